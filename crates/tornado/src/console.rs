@@ -5,8 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-
-use crate::failure::Failure;
+use tornado_export::Failure;
 
 /// Prints a command's result, and a line end.
 pub fn print(text: impl Display) -> Result<(), Failure> {

@@ -1,24 +1,8 @@
 //! The `tornado` program: watch, run and measure a tornado tearing a town apart.
 
-mod bake;
 mod bench;
-mod buildings;
-mod canvas;
 mod cli;
 mod console;
-mod damage;
-mod failure;
-mod files;
-mod film;
-mod interrupt;
-mod map;
-mod paper;
-mod render;
-mod sweep;
-mod timing;
-mod trail;
-mod viewer;
-mod words;
 
 use std::process::ExitCode;
 

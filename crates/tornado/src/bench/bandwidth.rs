@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use serde::Serialize;
+use tornado_export::Failure;
 
 use super::{Plan, Table};
-use crate::failure::Failure;
 
 const BYTES: usize = 512 << 20;
 const PASSES: usize = 3;

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use serde::Serialize;
+use tornado_export::Failure;
+use tornado_export::words;
 use tornado_sim::{Options, Scene, Simd, TICK_SECONDS, World};
 
 use super::{Plan, Table, bandwidth, options, quantile, time_ticks};
-use crate::failure::Failure;
-use crate::words;
 
 pub struct Case {
     pub name: &'static str,

@@ -1,11 +1,11 @@
 //! Rigid bodies: the time of a tick, and how much of it is ours and how much Rapier's.
 
 use serde::Serialize;
+use tornado_export::Failure;
+use tornado_export::words;
 use tornado_sim::{Scene, Simd, TICK_SECONDS, World};
 
 use super::{Plan, Table, options, time_ticks};
-use crate::failure::Failure;
-use crate::words;
 
 pub const CASE: (&str, &str) =
     ("bodies", "From 1,000 to 10,000 rigid bodies in the arena, and 1,000 or 4,000 inside its vortex");

@@ -5,12 +5,13 @@ use std::time::Instant;
 use clap::ValueEnum;
 use glam::DVec3;
 use serde::Serialize;
+use tornado_export::Failure;
+use tornado_export::words;
+use tornado_render::{Camera, Gpu, Look, Quality, Studio};
 use tornado_sim::{Scene, World};
 
 use super::{Plan, Table, quantile};
-use crate::failure::Failure;
-use crate::render::{Camera, Gpu, Look, Quality, Studio};
-use crate::{console, words};
+use crate::console;
 
 pub const CASE: (&str, &str) = ("frames", "Drawing the town, and the same street in a small city and a huge one");
 

@@ -10,11 +10,11 @@ use std::fmt;
 use std::time::Instant;
 
 use serde::Serialize;
+use tornado_export::Failure;
 use tornado_sim::{Options, Simd, World};
 
 use self::table::Table;
 use crate::console;
-use crate::failure::Failure;
 
 /// What to measure.
 pub struct Plan {

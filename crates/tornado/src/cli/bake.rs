@@ -4,13 +4,14 @@ use std::io;
 use std::path::PathBuf;
 
 use serde_json::json;
+use tornado_export::Failure;
+use tornado_export::bake::{Extras, Format, Recorder};
+use tornado_export::files::{self, Output};
+use tornado_export::words;
 
 use super::pace::Pace;
 use super::setup::{self, Length, Machine, Overrides};
-use crate::bake::{Extras, Format, Recorder};
-use crate::failure::Failure;
-use crate::files::{self, Output};
-use crate::{console, words};
+use crate::console;
 
 /// What a new file in Blender or Houdini has.
 const DEFAULT_FPS: f64 = 24.0;
@@ -31,11 +32,35 @@ pub struct Args {
     #[command(flatten)]
     pace: Pace,
     #[command(flatten)]
-    extras: Extras,
+    extras: ExtraArgs,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
     machine: Machine,
+}
+
+/// What to bake besides bare bars, faces, bodies and walls.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "What else to bake")]
+struct ExtraArgs {
+    /// The funnel's cubes
+    #[arg(long)]
+    funnel: bool,
+    /// The camera that `render` would use
+    #[arg(long)]
+    camera: bool,
+    /// The bars along the edges of a model's faces
+    #[arg(long)]
+    frame: bool,
+    /// The hidden bars that hold a model up
+    #[arg(long)]
+    braces: bool,
+}
+
+impl From<ExtraArgs> for Extras {
+    fn from(ExtraArgs { funnel, camera, frame, braces }: ExtraArgs) -> Self {
+        Self { funnel, camera, frame, braces }
+    }
 }
 
 pub fn bake(args: &Args) -> Result<(), Failure> {
@@ -47,12 +72,12 @@ pub fn bake(args: &Args) -> Result<(), Failure> {
     let timing = args.pace.timing(args.length.ticks(), fps)?.with_last_moment();
     let mut world = opened.build(args.machine.options())?;
     setup::warn(&world.survey().warnings);
-    format.check_fits(&world, args.extras, timing.frames)?;
+    format.check_fits(&world, args.extras.into(), timing.frames)?;
 
     let start = world.ticks();
     let mut counts = (0, 0);
     output.fill(|out| -> io::Result<()> {
-        let mut recorder = Recorder::new(&world, args.extras, fps, out.spool()?);
+        let mut recorder = Recorder::new(&world, args.extras.into(), fps, out.spool()?);
         for frame in console::progress("Simulating", timing.frames).wrap_iter(0..timing.frames) {
             let moment = timing.moment(frame);
             world.run(start + moment.ticks - world.ticks());

@@ -1,12 +1,12 @@
 //! `tornado bench`.
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use tornado_export::Failure;
 use tornado_sim::Simd;
 
 use super::setup::Machine;
 use crate::bench::{self, Plan};
 use crate::console;
-use crate::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |arg| arg.help("Measure on this many threads only [default: one, and all cores]")))]

@@ -2,10 +2,10 @@
 
 use clap::Command;
 use clap_complete::Shell;
+use tornado_export::Failure;
 
 use super::scenes;
 use crate::console;
-use crate::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

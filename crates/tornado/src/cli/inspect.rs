@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tornado_export::Failure;
+use tornado_export::words;
 
 use super::setup::{self, Machine, Overrides};
-use crate::failure::Failure;
-use crate::{console, words};
+use crate::console;
 
 #[derive(clap::Args)]
 pub struct Args {

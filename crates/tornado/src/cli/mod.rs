@@ -17,10 +17,10 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
+use tornado_export::Failure;
 use tornado_sim::Scene;
 
 use crate::console;
-use crate::failure::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,7 +100,7 @@ fn is_scene(word: &str) -> bool {
 }
 
 fn default_command() -> Command {
-    let line = if crate::viewer::display_available() {
+    let line = if tornado_viewer::display_available() {
         "tornado view town"
     } else {
         let line = "tornado run town --map damage.png";

@@ -1,11 +1,11 @@
 //! The options that choose the frames of a film or a bake.
 
+use tornado_export::Failure;
+use tornado_export::timing::Timing;
+use tornado_export::words;
 use tornado_sim::TICK_SECONDS;
 
 use super::setup;
-use crate::failure::Failure;
-use crate::timing::Timing;
-use crate::words;
 
 const MAX_FRAMES: u64 = 1_000_000;
 

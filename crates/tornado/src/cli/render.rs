@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tornado_export::Failure;
+use tornado_export::files::{self, Output};
+use tornado_export::film::{self, Format};
+use tornado_export::timing::Timing;
+use tornado_export::words;
+use tornado_render::{Colouring, Gpu, Look, Models, Quality, Studio, Style};
 use tornado_sim::World;
 
 use super::pace::Pace;
 use super::setup::{self, Length, Machine, Overrides};
-use crate::failure::Failure;
-use crate::files::{self, Output};
-use crate::film::Format;
-use crate::render::{Colouring, Gpu, Look, Models, Quality, Studio, Style};
-use crate::timing::Timing;
-use crate::{console, words};
+use crate::console;
 
 /// The studio follows the tornadoes' tracks by a look at the world every so many ticks.
 const WATCH_TICKS: u64 = 5;
@@ -88,7 +89,9 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     for frame in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
         let moment = timing.moment(frame);
         advance(&mut world, start + moment.ticks, &mut studio, drop);
-        encoder.add(&studio.picture(&world, moment.fraction)?, &mut output)?;
+        let mut picture = studio.picture(&world, moment.fraction)?;
+        studio.legend(&world).inspect(|legend| film::stamp_legend(legend, &mut picture));
+        encoder.add(&picture, &mut output)?;
     }
     encoder.finish(&mut output)?;
     output.commit()?;

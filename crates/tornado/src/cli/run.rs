@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
+use tornado_export::Failure;
+use tornado_export::buildings::{self, Buildings};
+use tornado_export::damage::{Damage, Log};
+use tornado_export::files::{self, Output, fill};
+use tornado_export::{interrupt, map, trail, words};
 use tornado_sim::{TICK_SECONDS, World};
 
 use super::setup::{self, Length, Machine, Overrides};
 use super::tables;
-use crate::buildings::{self, Buildings};
-use crate::damage::{Damage, Log};
-use crate::failure::Failure;
-use crate::files::{self, Output, fill};
-use crate::{console, interrupt, map, trail, words};
+use crate::console;
 
 #[derive(clap::Args)]
 pub struct Args {

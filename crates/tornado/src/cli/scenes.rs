@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::json;
+use tornado_export::Failure;
+use tornado_export::files::Output;
 use tornado_sim::Scene;
 
 use super::setup;
 use crate::console;
-use crate::failure::Failure;
-use crate::files::Output;
 
 const SCHEMA_FILE: &str = "tornado.schema.json";
 

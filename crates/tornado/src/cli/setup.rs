@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
+use tornado_export::Failure;
 use tornado_sim::{Options, Scene, Simd, TICK_SECONDS, World};
 
 use crate::console;
-use crate::failure::Failure;
 
 pub const SCENE_HELP: &str =
     "A built-in scene's name (see `tornado scenes`), a .toml scene, a .snapshot, or an .obj, .gltf or .glb model";

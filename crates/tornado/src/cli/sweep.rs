@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
+use tornado_export::Failure;
+use tornado_export::buildings::Row;
+use tornado_export::files::{self, Output};
+use tornado_export::sweep::{self, Axis, Curves, Family, Outcome, Plan, Point, Variation};
+use tornado_export::words;
 
 use super::setup::{self, Length, Machine, Overrides};
 use super::tables;
-use crate::buildings::Row;
-use crate::failure::Failure;
-use crate::files::{self, Output};
-use crate::sweep::{self, Axis, Curves, Family, Outcome, Plan, Point, Variation};
-use crate::{console, words};
+use crate::console;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,7 +78,7 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     let mut curves = Curves::new(&args.vary);
     let progress = console::progress("Sweeping", plan.runs().saturating_mul(plan.ticks));
     files::fill(&mut table, |out| writeln!(out, "value,seed,breaks,{}", Row::HEADER))?;
-    plan.run(&options, at_once, &progress, |outcome| {
+    plan.run(&options, at_once, &|ticks| progress.inc(ticks), |outcome| {
         progress.set_message(format!("{} = {}", args.vary.key, args.vary.values[outcome.value]));
         curves.add(&outcome);
         files::fill(&mut table, |out| write_rows(out, &args.vary, &outcome))

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
+use tornado_export::buildings::{Buildings, Row};
 use tornado_sim::{Break, World, scene::SolverKind};
-
-use crate::buildings::{Buildings, Row};
 
 pub const BREAKS_HEADER: &str = "tick,bar,end,x,y,z";
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tornado_export::Failure;
+use tornado_viewer::{Launch, Loader};
+
 use super::setup::{self, Machine, Overrides};
-use crate::failure::Failure;
-use crate::viewer::{self, Launch, Loader};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,9 +20,9 @@ pub struct Args {
 
 pub fn view(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
-    viewer::check_display()?;
+    tornado_viewer::check_display()?;
     let (source, options) = (args.scene.clone(), args.machine.options());
-    viewer::open(Launch { source, world: opened.build(options.clone())?, load: loader(args), options })
+    tornado_viewer::open(Launch { source, world: opened.build(options.clone())?, load: loader(args), options })
 }
 
 /// The overrides belong to the scene that was named, and not to others that are opened later.

@@ -1,0 +1,20 @@
+//! Writes a run to files: bakes, films, maps, plots and summaries of damage.
+//!
+//! This crate is internal to the `tornado` program: any release may change any of it. Build on `tornado-sim`.
+
+pub mod bake;
+pub mod buildings;
+mod canvas;
+pub mod damage;
+mod failure;
+pub mod files;
+pub mod film;
+pub mod interrupt;
+pub mod map;
+mod paper;
+pub mod sweep;
+pub mod timing;
+pub mod trail;
+pub mod words;
+
+pub use failure::Failure;

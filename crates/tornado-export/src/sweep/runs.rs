@@ -1,0 +1,144 @@
+//! A sweep's runs, side by side on all threads.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+
+use tornado_sim::{BuildingDamage, Options, Scene, World};
+
+use super::Variation;
+use crate::failure::Failure;
+use crate::words;
+
+const MOST_RUNS: u64 = 1_000_000;
+/// A world this large keeps every thread busy by itself, and several might not fit in memory.
+const LARGE_BYTES: usize = 200_000_000;
+const TICKS_A_SLICE: u64 = 50;
+
+/// Every value with every seed, numbered in that order.
+pub struct Plan<'a> {
+    scene: &'a Scene,
+    pub variation: &'a Variation,
+    pub seeds: u64,
+    pub ticks: u64,
+}
+
+pub struct Outcome {
+    /// The place of its value in the variation.
+    pub value: usize,
+    pub seed: u64,
+    pub breaks: u64,
+    pub buildings: Vec<BuildingDamage>,
+    /// How many more there are, all intact.
+    pub unlisted: u64,
+}
+
+impl<'a> Plan<'a> {
+    /// The seeds count up from the scene's.
+    pub fn new(scene: &'a Scene, variation: &'a Variation, seeds: u64, ticks: u64) -> Result<Self, Failure> {
+        let plan = Self { scene, variation, seeds, ticks };
+        if variation.key == "seed" {
+            return Err(Failure::input("the seed is varied by --seeds, counting up from --seed. Vary another key"));
+        }
+        if plan.runs() > MOST_RUNS {
+            let [runs, most] = [plan.runs(), MOST_RUNS].map(words::count);
+            return Err(Failure::input(format!("that is {runs} runs, and the limit is {most}. Ask for fewer")));
+        }
+        if scene.seed.saturating_add(seeds - 1) > i64::MAX as u64 {
+            return Err(Failure::input(format!("the seeds would pass {}. Start from a lower --seed", i64::MAX)));
+        }
+        Ok(plan)
+    }
+
+    pub fn runs(&self) -> u64 {
+        (self.variation.values.len() as u64).saturating_mul(self.seeds)
+    }
+
+    /// The scene with each value. One that the scene cannot take is refused here.
+    pub fn scenes(&self) -> impl Iterator<Item = Result<Scene, Failure>> {
+        (0..self.variation.values.len() as u64).map(|value| self.scene_of(value * self.seeds))
+    }
+
+    fn scene_of(&self, run: u64) -> Result<Scene, Failure> {
+        let mut scene = self.scene.clone();
+        scene.set(&self.variation.key, &self.variation.values[(run / self.seeds) as usize])?;
+        scene.seed = self.scene.seed + run % self.seeds;
+        Ok(scene)
+    }
+
+    /// Builds the first and the last value, to find faults in their files and sizes. Gives the warnings, and how many
+    /// runs should go at once.
+    pub fn rehearse(&self, options: &Options) -> Result<(Vec<String>, usize), Failure> {
+        let (mut warnings, mut at_once) = (Vec::new(), self.runs() as usize);
+        for run in [0, self.runs() - 1] {
+            let world = World::with_options(&self.scene_of(run)?, options)?;
+            at_once = at_once.min(if world.memory_bytes() > LARGE_BYTES { 1 } else { world.threads() });
+            warnings = world.survey().warnings;
+        }
+        Ok((warnings, at_once))
+    }
+
+    /// Gives `take` each outcome in the order of the runs, and stops at the first failure. `progress` is told of
+    /// ticks as they are done.
+    pub fn run(
+        &self,
+        options: &Options,
+        at_once: usize,
+        progress: &(dyn Fn(u64) + Sync),
+        mut take: impl FnMut(Outcome) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let mut options = options.clone();
+        let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        options.threads = Some((threads / at_once).max(1));
+        let (next, stopped, (sender, receiver)) =
+            (AtomicU64::new(0), AtomicBool::new(false), mpsc::sync_channel(at_once));
+        let work = |sender: mpsc::SyncSender<_>| {
+            let runs = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&run| run < self.runs());
+            // Sending fails once the receiver has given up.
+            _ = runs
+                .map(|run| (run, self.run_one(run, &options, progress, &stopped)))
+                .try_for_each(|done| sender.send(done));
+        };
+        std::thread::scope(|scope| {
+            for sender in std::iter::repeat_n(sender, at_once) {
+                scope.spawn(|| work(sender));
+            }
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            let ended = receiver.into_iter().try_for_each(|(run, outcome)| {
+                early.insert(run, outcome?);
+                while let Some(outcome) = early.remove(&due) {
+                    take(outcome)?;
+                    due += 1;
+                }
+                Ok(())
+            });
+            stopped.store(true, Relaxed);
+            ended
+        })
+    }
+
+    fn run_one(
+        &self,
+        run: u64,
+        options: &Options,
+        progress: &(dyn Fn(u64) + Sync),
+        stopped: &AtomicBool,
+    ) -> Result<Outcome, Failure> {
+        let scene = self.scene_of(run)?;
+        let mut world = World::with_options(&scene, options)?;
+        while world.ticks() < self.ticks && !stopped.load(Relaxed) {
+            let slice = TICKS_A_SLICE.min(self.ticks - world.ticks());
+            world.run(slice);
+            progress(slice);
+        }
+        let (value, breaks) = ((run / self.seeds) as usize, world.counts().breaks);
+        let buildings = world.damage();
+        Ok(Outcome {
+            value,
+            seed: scene.seed,
+            breaks,
+            unlisted: world.survey().buildings - buildings.len() as u64,
+            buildings,
+        })
+    }
+}

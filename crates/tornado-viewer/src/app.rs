@@ -1,0 +1,254 @@
+//! A frame of the window: input, then the simulation's turn, then the picture.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+
+use eframe::egui::{self, Align2, Context, Margin, Rect, Ui, ViewportCommand};
+use tornado_export::{Failure, film};
+use tornado_render::Legend;
+
+use crate::dialog::{FileDialog, Outcome, Purpose};
+use crate::director::Director;
+use crate::keys::{self, Action};
+use crate::notice::Notice;
+use crate::probe::Probe;
+use crate::rig::Mode;
+use crate::session::{Launch, Replacement, Session};
+use crate::simulation::{Change, Command};
+use crate::transport::{self, Playback};
+use crate::viewport::Viewport;
+use crate::{pads, panel, theme, timeline, watch, widgets};
+
+/// In a window narrower than this, the side panel would leave no room for the view.
+const NARROWEST_WITH_PANEL: f32 = 640.0;
+const OPENS: &[&str] = &["toml", "snapshot", "obj", "gltf", "glb"];
+
+pub struct Viewer {
+    pub(crate) session: Session,
+    pub(crate) playback: Playback,
+    pub(crate) viewport: Viewport,
+    /// Some actions wait here until the simulation is at hand.
+    actions: Vec<Action>,
+    director: Director,
+    probe: Option<Probe>,
+    dialog: Option<FileDialog>,
+    /// Where the take is to be saved, once the simulation is at hand.
+    saving: Option<PathBuf>,
+    shows_panels: bool,
+    shows_keys: bool,
+    title: String,
+    /// Told of the failure that closes the window.
+    report: Sender<Failure>,
+}
+
+impl Viewer {
+    pub fn new(
+        context: &eframe::CreationContext<'_>,
+        launch: Launch,
+        report: Sender<Failure>,
+    ) -> Result<Self, Failure> {
+        theme::apply(&context.egui_ctx);
+        Ok(Self {
+            session: Session::new(launch),
+            playback: Playback::default(),
+            viewport: Viewport::new(context.wgpu_render_state.as_ref().ok_or(tornado_render::Error::NoAdapter)?),
+            actions: vec![Action::ResetCamera],
+            director: Director::default(),
+            probe: None,
+            dialog: None,
+            saving: None,
+            shows_panels: true,
+            shows_keys: false,
+            title: String::new(),
+            report,
+        })
+    }
+
+    fn catch_up(&mut self, context: &Context, now: f64) {
+        if let Some(file) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.session.open(file);
+        }
+        if let Some(replacement) = self.session.catch_up(now) {
+            self.viewport.clear();
+            self.playback.reset();
+            self.actions.extend((replacement == Replacement::OtherScene).then_some(Action::ResetCamera));
+        }
+        let rig = &self.viewport.rig;
+        let follow = (rig.mode() == Mode::Follow).then_some(self.director.selected);
+        self.saving.take_if(|path| self.session.try_save(rig.camera().to_scene(follow), path));
+    }
+
+    fn act(&mut self, action: Action) {
+        match (action, self.session.simulation()) {
+            (Action::PlayOrPause, _) => self.playback.paused ^= true,
+            (Action::Step, _) => {
+                self.playback.paused = true;
+                self.session.commands.push(Command::Step);
+            }
+            (Action::Skip(ticks), _) => self.playback.skip(self.session.status.ticks, ticks),
+            (Action::Slower, _) => self.playback.change_speed(-1),
+            (Action::Faster, _) => self.playback.change_speed(1),
+            (Action::Camera(mode), _) => self.viewport.rig.choose(mode),
+            (Action::ToggleWind, _) => self.viewport.look.wind ^= true,
+            (Action::ToggleZones, _) => self.viewport.look.zones ^= true,
+            (Action::NextModels, _) => self.viewport.look.models = self.viewport.look.models.next(),
+            (Action::Drop(pad), _) => self
+                .session
+                .commands
+                .extend(self.session.status.pads.get(pad).map(|pad| Command::Change(Change::Drop(pad.group)))),
+            (Action::ClearBodies, _) => self.session.commands.push(Command::Change(Change::ClearBodies)),
+            (Action::TogglePanels, _) => self.shows_panels ^= true,
+            (Action::Help, _) => self.shows_keys ^= true,
+            (Action::OpenBuiltIn(name), _) => self.session.open(name.into()),
+            (Action::Open, _) => {
+                self.dialog = Some(FileDialog::new(Purpose::Open, OPENS, self.folder(), String::new()))
+            }
+            (Action::Save, _) => {
+                let name = format!("{}-take.toml", self.session.stem().trim_end_matches("-take"));
+                self.dialog = Some(FileDialog::new(Purpose::Save, &["toml"], self.folder(), name));
+            }
+            (Action::Restart, Some(simulation)) => self.session.restart(simulation.tuned_scene()),
+            (Action::Replay, Some(simulation)) => match simulation.world.take() {
+                Ok(take) => self.session.restart(take),
+                Err(error) => self.session.notice = Notice::complaint(error),
+            },
+            (Action::ResetCamera, Some(simulation)) => {
+                self.viewport.reset_camera(simulation);
+                self.director.selected = simulation.world.scene().camera.follow;
+            }
+            (Action::Screenshot, Some(simulation)) => {
+                let path = unused_path(&format!("{}-{}", self.session.stem(), simulation.world.ticks()), "png");
+                let saved = self.viewport.photograph(simulation).and_then(|picture| film::save_png(&picture, &path));
+                self.session.notice = saved.map_or_else(Notice::complaint, |()| Notice::saved(&path));
+            }
+            (Action::Restart | Action::Replay | Action::ResetCamera | Action::Screenshot, None) => {
+                self.actions.push(action)
+            }
+        }
+    }
+
+    /// Where file dialogs start.
+    fn folder(&self) -> &Path {
+        self.session.source.parent().unwrap_or(Path::new(""))
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        if ui.available_width() >= NARROWEST_WITH_PANEL {
+            let side = egui::Panel::right("settings").exact_size(320.0).frame(theme::panel(Margin::symmetric(14, 12)));
+            side.resizable(false).show(ui, |ui| {
+                panel::show(ui, &mut self.session, &mut self.viewport.look, self.director.selected, &mut self.actions)
+            });
+        }
+        let bar = egui::Panel::bottom("transport")
+            .exact_size(timeline::HEIGHT + 48.0)
+            .frame(theme::panel(Margin::symmetric(12, 7)));
+        bar.resizable(false).show(ui, |ui| {
+            transport::show(ui, &mut self.playback, &self.session.status, self.viewport.rig.mode(), &mut self.actions);
+        });
+    }
+
+    fn show_view(&mut self, ui: &mut Ui, elapsed: f64) {
+        let selected = self.session.status.routes.get(self.director.selected);
+        let followed = selected.map(|route| route.storm).filter(|_| !self.director.needs_still_camera());
+        let view = self.viewport.interact(ui, followed, elapsed);
+        let pointer = view.hover_pos().filter(|_| self.shows_panels && !view.dragged());
+        self.session.exchange(|simulation, changed| {
+            self.viewport.stage(simulation, changed);
+            let ray = pointer.map(|pointer| self.viewport.projection(view.rect).ray(pointer));
+            let (world, models) = (&simulation.world, self.viewport.look.models);
+            self.probe = ray.and_then(|ray| Probe::take(world, simulation.fraction, ray, models));
+            self.playback.command(simulation, elapsed)
+        });
+        self.viewport.paint(ui, view.rect);
+        let projection = self.viewport.projection(view.rect);
+        self.probe.iter().for_each(|probe| probe.show(ui, &projection));
+        if self.director.leaves_clicks() {
+            self.actions.extend(pads::clicked_pad(&view, &projection, &self.session.status.pads));
+        }
+        if self.shows_panels {
+            self.director.show(ui, &view, &projection, &self.session.status.routes, &mut self.session.commands);
+        }
+        self.show_overlays(ui.ctx(), view.rect);
+    }
+
+    fn show_overlays(&mut self, context: &Context, view: Rect) {
+        if let Some(legend) = Legend::of(&self.viewport.look, &self.session.status.materials) {
+            widgets::read_out(context, view, Align2::LEFT_BOTTOM, |ui| widgets::legend(ui, &legend));
+        }
+        if let Some(progress) = self.session.progress() {
+            widgets::overlay(context, view, Align2::CENTER_CENTER, |ui| {
+                ui.label("Building");
+                ui.add(egui::ProgressBar::new(progress).desired_width(220.0).desired_height(6.0).fill(theme::ACCENT));
+            });
+        }
+        self.session.notice.show(context, view);
+        self.shows_keys = self.shows_keys && keys::show_sheet(context);
+        self.show_dialog(context);
+    }
+
+    fn show_dialog(&mut self, context: &Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        match dialog.show(context) {
+            Outcome::Pending => self.dialog = Some(dialog),
+            Outcome::Cancelled => {}
+            Outcome::Chosen(path) if dialog.purpose == Purpose::Save => self.saving = Some(path),
+            Outcome::Chosen(path) => self.session.open(path),
+        }
+    }
+
+    fn retitle(&mut self, context: &Context) {
+        let (name, tick) = (self.session.name(), self.session.status.ticks);
+        let title = if self.is_still() {
+            format!("{name}, paused at tick {tick} - Tornado")
+        } else {
+            format!("{name} - Tornado")
+        };
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    /// Whether the world is paused, and everything that was asked for has been done and shown.
+    pub(crate) fn is_still(&self) -> bool {
+        let is_at_rest = self.playback.paused && !self.playback.is_seeking();
+        is_at_rest && self.session.is_idle() && self.actions.is_empty() && self.saving.is_none()
+    }
+}
+
+impl eframe::App for Viewer {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        if let Err(failure) = self.viewport.gpu.check() {
+            _ = self.report.send(failure.into());
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        let (now, elapsed) = ui.input(|input| (input.time, f64::from(input.stable_dt).min(1.0)));
+        self.catch_up(&context, now);
+        if self.dialog.is_none() {
+            self.actions.extend(keys::pressed(&context));
+        }
+        if self.shows_panels {
+            self.show_panels(ui);
+        }
+        for action in std::mem::take(&mut self.actions) {
+            self.act(action);
+        }
+        self.playback.pass(elapsed);
+        self.playback.measure_pace(now, self.session.status.seconds);
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_view(ui, elapsed));
+        self.retitle(&context);
+        if !(self.is_still() && self.viewport.is_complete()) {
+            context.request_repaint();
+        } else if self.session.watches_files() {
+            context.request_repaint_after_secs(watch::POLL_SECONDS as f32);
+        }
+    }
+}
+
+/// A name in the working folder that no file has yet.
+fn unused_path(stem: &str, extension: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
+    let mut paths = [format!("{stem}.{extension}")].into_iter().chain(numbered).map(PathBuf::from);
+    paths.find(|path| !path.exists()).expect("the numbers never end")
+}

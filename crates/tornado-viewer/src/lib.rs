@@ -1,0 +1,79 @@
+//! The window.
+//!
+//! This crate is internal to the `tornado` program: any release may change any of it. Build on `tornado-sim`.
+//!
+//! Widgets never touch the world. They read a `Status` and queue `Command`s, which a worker thread carries out between
+//! ticks, so the controls answer however slow the scene is.
+
+mod app;
+mod dialog;
+mod director;
+mod display;
+mod force;
+mod history;
+mod keys;
+mod notice;
+mod pads;
+mod panel;
+mod probe;
+mod projection;
+mod rig;
+mod route;
+mod session;
+mod simulation;
+mod sliders;
+mod take;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod transport;
+mod viewport;
+mod watch;
+mod widgets;
+mod worker;
+
+use std::sync::Arc;
+
+use eframe::{egui, egui_wgpu};
+use tornado_export::Failure;
+use tornado_render::Gpu;
+
+use app::Viewer;
+pub use display::{check_display, display_available};
+pub use session::{Launch, Loader};
+
+/// Shows the window until it is closed. Call [`check_display`] first.
+pub fn open(launch: Launch) -> Result<(), Failure> {
+    let (report, failures) = std::sync::mpsc::channel();
+    let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(Viewer::new(context, launch, report)?)));
+    eframe::run_native("tornado", window_options(), create).map_err(explain)?;
+    failures.try_recv().map_or(Ok(()), Err)
+}
+
+fn window_options() -> eframe::NativeOptions {
+    let setup = egui_wgpu::WgpuSetupCreateNew {
+        device_descriptor: Arc::new(Gpu::requirements),
+        ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
+    };
+    let mut options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_title("Tornado")
+            .with_app_id("tornado")
+            .with_inner_size([1280.0, 720.0])
+            .with_min_inner_size([480.0, 320.0]),
+        dithering: false,
+        ..Default::default()
+    };
+    options.wgpu_options.wgpu_setup = setup.into();
+    options
+}
+
+fn explain(error: eframe::Error) -> Failure {
+    use egui_wgpu::WgpuError::{CreateSurfaceError, RequestAdapterError};
+    match error {
+        eframe::Error::Wgpu(RequestAdapterError(_) | CreateSurfaceError(_)) => tornado_render::Error::NoAdapter.into(),
+        eframe::Error::WinitEventLoop(_) => display::unreachable(),
+        other => Failure::other(format!("cannot open the window: {other}\n`tornado run` needs no window.")),
+    }
+}
