@@ -3,6 +3,8 @@
 //! Every exported function is safe Rust: raw pointers stay inside the types of [`memory`], which only C can make.
 // Exporting a name counts as unsafe code.
 #![allow(unsafe_code)]
+// The library's enums may grow. A variant that C has no name for yet fails these lints, and never panics.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod changing;
 mod handles;

@@ -14,6 +14,11 @@ fn within_tick(fraction: f32) -> Outcome<f32> {
     (0.0..=1.0).contains(&fraction).then_some(fraction).ok_or_else(fault)
 }
 
+fn fill_transforms(list: &mut List<Transform>, transforms: &[tornado_sim::Transform]) -> Outcome {
+    let named = || transforms.iter().filter_map(Transform::new);
+    list.fill_with(named().count(), named())
+}
+
 /// Counts what is in the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_counts(world: World, counts: Option<&mut MaybeUninit<Counts>>) -> Status {
@@ -51,7 +56,7 @@ pub extern "C" fn tornado_world_transforms(
     call(|| {
         WORLDS.with(world.id, |Held { world, scratch, .. }| {
             world.transforms(within_tick(fraction)?, scratch);
-            given(transforms, "transforms")?.fill(scratch.iter().map(Transform::from))
+            fill_transforms(given(transforms, "transforms")?, scratch)
         })
     })
 }
@@ -73,7 +78,7 @@ pub extern "C" fn tornado_world_changed_transforms(
                 newest.extend(owed.drain(..).chain(scratch.drain(..)).map(|transform| (transform.piece, transform)));
                 scratch.extend(newest.into_values());
             }
-            list.fill(scratch.iter().map(Transform::from)).inspect_err(|_| std::mem::swap(owed, scratch))
+            fill_transforms(list, scratch).inspect_err(|_| std::mem::swap(owed, scratch))
         })
     })
 }

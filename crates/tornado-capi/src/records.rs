@@ -164,23 +164,25 @@ impl From<&tornado_sim::World> for Counts {
     }
 }
 
-impl From<&tornado_sim::Transform> for Transform {
-    fn from(
-        &tornado_sim::Transform { piece, shape, position, rotation, scale, colour, .. }: &tornado_sim::Transform,
-    ) -> Self {
+impl Transform {
+    /// `None` for a kind of piece that C has no name for, and so could not follow from frame to frame.
+    pub(crate) fn new(transform: &tornado_sim::Transform) -> Option<Self> {
+        let &tornado_sim::Transform { piece, shape, position, rotation, scale, colour, .. } = transform;
         let (piece, id) = match piece {
             tornado_sim::Piece::Bar(id) => (Piece::Bar, id.into()),
             tornado_sim::Piece::Body(id) => (Piece::Body, id),
             tornado_sim::Piece::Cube(index) => (Piece::Cube, index.into()),
-            _ => unreachable!("{piece:?} has no name in C"),
+            _ => return None,
         };
         let shape = match shape {
+            scene::Shape::Cube => Shape::Cube,
             scene::Shape::Sphere => Shape::Sphere,
             scene::Shape::Cylinder => Shape::Cylinder,
             scene::Shape::Capsule => Shape::Capsule,
+            // Every shape fills the unit cube, which stands in for one that C has no name for.
             _ => Shape::Cube,
         };
-        Self { piece, shape, id, position: position.into(), rotation, scale: scale.into(), colour }
+        Some(Self { piece, shape, id, position: position.into(), rotation, scale: scale.into(), colour })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Scenes: what worlds are built from.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 use tornado_sim::Scene as Description;
 
@@ -16,23 +17,23 @@ pub struct Scene {
     pub id: u64,
 }
 
-pub fn new_scene(handle: Option<&mut Scene>, make: impl FnOnce() -> Outcome<Description>) -> Status {
+pub fn new_scene(handle: Option<&mut MaybeUninit<Scene>>, make: impl FnOnce() -> Outcome<Description>) -> Status {
     call(|| {
         let handle = given(handle, "scene")?;
-        handle.id = SCENES.add(make()?);
+        handle.write(Scene { id: SCENES.add(make()?) });
         Ok(())
     })
 }
 
 /// Opens a built-in scene by its name, a `.toml` scene, or a model's file.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_scene_open(name_or_path: Text, scene: Option<&mut Scene>) -> Status {
+pub extern "C" fn tornado_scene_open(name_or_path: Text, scene: Option<&mut MaybeUninit<Scene>>) -> Status {
     new_scene(scene, || Ok(Description::open(name_or_path.read("name_or_path")?)?))
 }
 
 /// Reads a scene from TOML. The files that it names are relative to the working folder.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_scene_from_toml(toml: Text, scene: Option<&mut Scene>) -> Status {
+pub extern "C" fn tornado_scene_from_toml(toml: Text, scene: Option<&mut MaybeUninit<Scene>>) -> Status {
     new_scene(scene, || Ok(Description::from_toml(toml.read("toml")?)?))
 }
 

@@ -1,5 +1,7 @@
 //! Saving a world and going back to it.
 
+use std::mem::MaybeUninit;
+
 use crate::memory::{List, Slice, given};
 use crate::scene::{Scene, new_scene};
 use crate::status::Status;
@@ -17,7 +19,7 @@ pub extern "C" fn tornado_world_checkpoint(world: World, bytes: Option<&mut List
     world.with(|world| given(bytes, "bytes")?.fill(world.checkpoint()))
 }
 
-/// Goes back or forward to a snapshot or a checkpoint of a world with the same structures.
+/// Goes back or forward to a snapshot of the same ground and walls, or to a checkpoint of the same structures too.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_restore(world: World, bytes: Slice<u8>) -> Status {
     world.with(|world| Ok(world.restore(bytes.read()?)?))
@@ -25,12 +27,16 @@ pub extern "C" fn tornado_world_restore(world: World, bytes: Slice<u8>) -> Statu
 
 /// Makes a world from a snapshot. `pool` is as for tornado_world_new().
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_from_snapshot(bytes: Slice<u8>, pool: Pool, world: Option<&mut World>) -> Status {
+pub extern "C" fn tornado_world_from_snapshot(
+    bytes: Slice<u8>,
+    pool: Pool,
+    world: Option<&mut MaybeUninit<World>>,
+) -> Status {
     new_world(world, pool, |options| Ok(tornado_sim::World::from_snapshot(bytes.read()?, options)?))
 }
 
 /// Makes the scene that plays this run again, with its steering. Fails after a cut, a strike, or a change of structures.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_take(world: World, scene: Option<&mut Scene>) -> Status {
+pub extern "C" fn tornado_world_take(world: World, scene: Option<&mut MaybeUninit<Scene>>) -> Status {
     new_scene(scene, || WORLDS.with(world.id, |held| Ok(held.world.take()?)))
 }

@@ -42,18 +42,23 @@ impl World {
     }
 }
 
-pub fn new_world(handle: Option<&mut World>, pool: Pool, make: impl FnOnce(&Options) -> Outcome<Simulation>) -> Status {
+pub fn new_world(
+    handle: Option<&mut MaybeUninit<World>>,
+    pool: Pool,
+    make: impl FnOnce(&Options) -> Outcome<Simulation>,
+) -> Status {
     call(|| {
         let (handle, mut options) = (given(handle, "world")?, Options::default());
         options.pool = (pool.id != 0).then(|| POOLS.with(pool.id, |pool| Ok(pool.clone()))).transpose()?;
-        handle.id = WORLDS.add(Held { world: make(&options)?, shown: Shown::default(), owed: vec![], scratch: vec![] });
+        let held = Held { world: make(&options)?, shown: Shown::default(), owed: vec![], scratch: vec![] };
+        handle.write(World { id: WORLDS.add(held) });
         Ok(())
     })
 }
 
 /// Starts from 1 to 1,024 threads.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_pool_new(threads: u32, pool: Option<&mut Pool>) -> Status {
+pub extern "C" fn tornado_pool_new(threads: u32, pool: Option<&mut MaybeUninit<Pool>>) -> Status {
     call(|| {
         let handle = given(pool, "pool")?;
         if !(1..=MOST_THREADS).contains(&threads) {
@@ -64,7 +69,7 @@ pub extern "C" fn tornado_pool_new(threads: u32, pool: Option<&mut Pool>) -> Sta
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads as usize).build();
         let pool = pool.map_err(|error| Failure(Status::Failed, format!("cannot start {threads} threads: {error}")))?;
-        handle.id = POOLS.add(Arc::new(pool));
+        handle.write(Pool { id: POOLS.add(Arc::new(pool)) });
         Ok(())
     })
 }
@@ -77,7 +82,7 @@ pub extern "C" fn tornado_pool_free(pool: Pool) -> Status {
 
 /// Builds a scene. With a zero `pool`, the world starts a thread of its own for each core.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_new(scene: Scene, pool: Pool, world: Option<&mut World>) -> Status {
+pub extern "C" fn tornado_world_new(scene: Scene, pool: Pool, world: Option<&mut MaybeUninit<World>>) -> Status {
     new_world(world, pool, |options| {
         let scene = SCENES.with(scene.id, |scene| Ok(scene.clone()))?;
         Ok(Simulation::with_options(&scene, options)?)
