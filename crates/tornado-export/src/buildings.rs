@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::Serialize;
 use tornado_sim::{BuildingDamage, BuildingKind, DamageState, scene::Vortex};
@@ -13,27 +12,24 @@ use crate::words;
 const MOST_IN_SUMMARY: usize = 8;
 const MOST_IN_JSON: usize = 1000;
 
-/// One building: an object in the JSON and, through `Display`, a row of CSV under [`Row::HEADER`].
+/// One building: an object in the JSON and a row of CSV.
 #[derive(Serialize)]
 pub struct Row {
-    first_bar: u32,
-    kind: BuildingKind,
-    x: f64,
-    z: f64,
-    peak_gust: Option<f32>,
-    state: DamageState,
-    bars_broken: f32,
-    frame_gone: Option<f32>,
-    roof_sheets_gone: Option<f32>,
-    roof_gone: Option<f32>,
-    outer_walls_gone: Option<f32>,
-    walls_gone: Option<f32>,
+    pub first_bar: u32,
+    pub kind: BuildingKind,
+    pub x: f64,
+    pub z: f64,
+    pub peak_gust: Option<f32>,
+    pub state: DamageState,
+    pub bars_broken: f32,
+    pub frame_gone: Option<f32>,
+    pub roof_sheets_gone: Option<f32>,
+    pub roof_gone: Option<f32>,
+    pub outer_walls_gone: Option<f32>,
+    pub walls_gone: Option<f32>,
 }
 
 impl Row {
-    pub const HEADER: &str = "first_bar,kind,x,z,peak_gust,state,\
-        bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone";
-
     pub fn new(building: &BuildingDamage) -> Self {
         Self {
             first_bar: building.bars.start,
@@ -49,16 +45,6 @@ impl Row {
             outer_walls_gone: building.outer_walls_gone,
             walls_gone: building.walls_gone,
         }
-    }
-}
-
-impl fmt::Display for Row {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let cell = |number: Option<f32>| number.map(|number| number.to_string()).unwrap_or_default();
-        let Self { first_bar, kind, x, z, state, bars_broken, .. } = self;
-        write!(out, "{first_bar},{kind},{x},{z},{},{state},{bars_broken}", cell(self.peak_gust))?;
-        let shares = [self.frame_gone, self.roof_sheets_gone, self.roof_gone, self.outer_walls_gone, self.walls_gone];
-        shares.into_iter().try_for_each(|share| write!(out, ",{}", cell(share)))
     }
 }
 

@@ -1,25 +1,32 @@
 //! A picture of smooth shapes and text, drawn on the CPU and saved as a PNG.
 
 use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
 
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
+
 use skrifa::{FontRef, MetadataProvider};
 use vello_cpu::color::{AlphaColor, Srgb};
-use vello_cpu::kurbo::{Affine, BezPath, Point, Rect, Shape, Stroke, Vec2};
-use vello_cpu::{Pixmap, RenderContext, Resources};
+use vello_cpu::kurbo::{Point, Rect, Shape, Stroke, Vec2};
+use vello_cpu::peniko::{Blob, FontData};
+use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 
 pub type Colour = AlphaColor<Srgb>;
 
 /// How far a drawn curve may stray from the true one, in pixels.
 const TOLERANCE: f64 = 0.05;
+/// The height of a capital or a digit, as a share of the font's size.
+const CAP_HEIGHT: f64 = 0.68;
+
+static FONT: LazyLock<FontData> =
+    LazyLock::new(|| FontData::new(Blob::new(Arc::new(epaint_default_fonts::UBUNTU_LIGHT)), 0));
 
 pub const fn rgb(hex: u32) -> Colour {
     Colour::from_rgb8((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
 #[derive(Clone, Copy)]
-pub struct Lettering {
+pub struct TextStyle {
     /// In pixels.
     pub size: f32,
     pub colour: Colour,
@@ -29,7 +36,7 @@ pub struct Lettering {
     pub plate: Option<Colour>,
 }
 
-impl Lettering {
+impl TextStyle {
     pub const fn new(size: f32, colour: Colour) -> Self {
         Self { size, colour, align: 0.0, plate: None }
     }
@@ -43,13 +50,14 @@ impl Lettering {
     }
 
     pub fn width(self, text: &str) -> f64 {
-        outline(text, self.size).1
+        layout(text, self.size).1
     }
 }
 
 pub struct Canvas {
     /// Shapes that have yet to be laid over `pixels`.
     shapes: RenderContext,
+    resources: Resources,
     pixels: Vec<[u8; 3]>,
     clip: Option<Rect>,
 }
@@ -58,7 +66,11 @@ impl Canvas {
     pub fn new(width: u16, height: u16, paper: Colour) -> Self {
         let [red, green, blue, _] = paper.to_rgba8().to_u8_array();
         let pixels = vec![[red, green, blue]; usize::from(width) * usize::from(height)];
-        Self { shapes: RenderContext::new(width, height), pixels, clip: None }
+        Self { shapes: RenderContext::new(width, height), resources: Resources::new(), pixels, clip: None }
+    }
+
+    pub fn size(&self) -> [u16; 2] {
+        [self.shapes.width(), self.shapes.height()]
     }
 
     /// Keeps the shapes that `draw` makes inside a rectangle.
@@ -69,30 +81,35 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, shape: impl Shape, colour: Colour) {
-        self.paint(colour, |shapes| shapes.fill_path(&shape.to_path(TOLERANCE)));
+        self.paint(colour, |shapes, _| shapes.fill_path(&shape.to_path(TOLERANCE)));
     }
 
     pub fn stroke(&mut self, shape: impl Shape, width: f64, colour: Colour) {
         self.shapes.set_stroke(Stroke::new(width));
-        self.paint(colour, |shapes| shapes.stroke_path(&shape.to_path(TOLERANCE)));
+        self.paint(colour, |shapes, _| shapes.stroke_path(&shape.to_path(TOLERANCE)));
     }
 
     /// Writes a line of text, centred in height on `at`.
-    pub fn text(&mut self, text: &str, at: impl Into<Point>, lettering: Lettering) {
-        let size = f64::from(lettering.size);
-        let (mut path, width) = outline(text, lettering.size);
-        let start = (at.into() + Vec2::new(-width * lettering.align, 0.34 * size)).round();
-        path.apply_affine(Affine::translate(start.to_vec2()));
-        if let Some(plate) = lettering.plate {
-            self.fill(path.bounding_box().inflate(4.0, 4.0).to_rounded_rect(4.0), plate);
+    pub fn text(&mut self, text: &str, at: impl Into<Point>, style: TextStyle) {
+        let size = f64::from(style.size);
+        let (glyphs, width) = layout(text, style.size);
+        let start = (at.into() + Vec2::new(-width * style.align, CAP_HEIGHT * size / 2.0)).round();
+        if let Some(plate) = style.plate {
+            let bounds = Rect::from_points(start, start + (width, -CAP_HEIGHT * size));
+            self.fill(bounds.inflate(3.0, 4.0).to_rounded_rect(4.0), plate);
         }
-        self.fill(&path, lettering.colour);
-        // The font is a light one, and needs this to hold its own.
-        self.stroke(&path, 0.022 * size, lettering.colour);
+        let run = glyphs.iter().map(|glyph| Glyph { x: glyph.x + start.x as f32, y: start.y as f32, ..*glyph });
+        // The font is a light one, so its outline is stroked too.
+        self.shapes.set_stroke(Stroke::new(0.022 * size));
+        self.paint(style.colour, |shapes, resources| {
+            // A glyph that cannot be drawn leaves a gap.
+            _ = shapes.glyph_run(resources, &FONT).font_size(style.size).hint(false).fill_glyphs(run.clone());
+            _ = shapes.glyph_run(resources, &FONT).font_size(style.size).hint(false).stroke_glyphs(run);
+        });
     }
 
     /// Lays `colour` over the pixels of `area`, each as thickly as `opacities` says, row by row.
-    pub fn stain(&mut self, area: Rect, colour: Colour, opacities: impl Iterator<Item = f32>) {
+    pub fn blend_mask(&mut self, area: Rect, colour: Colour, opacities: impl Iterator<Item = f32>) {
         self.flatten();
         let (stride, width) = (usize::from(self.shapes.width()), area.width() as usize);
         let rows = self.pixels.chunks_mut(stride).skip(area.y0 as usize);
@@ -116,12 +133,12 @@ impl Canvas {
         Ok(writer.finish()?)
     }
 
-    fn paint(&mut self, colour: Colour, draw: impl FnOnce(&mut RenderContext)) {
+    fn paint(&mut self, colour: Colour, draw: impl FnOnce(&mut RenderContext, &mut Resources)) {
         self.shapes.set_paint(colour);
         if let Some(clip) = &self.clip {
             self.shapes.push_clip_rect(clip);
         }
-        draw(&mut self.shapes);
+        draw(&mut self.shapes, &mut self.resources);
         if self.clip.is_some() {
             self.shapes.pop_clip();
         }
@@ -130,7 +147,7 @@ impl Canvas {
     fn flatten(&mut self) {
         let mut layer = Pixmap::new(self.shapes.width(), self.shapes.height());
         self.shapes.flush();
-        self.shapes.render(&mut layer, &mut Resources::new());
+        self.shapes.render(&mut layer, &mut self.resources);
         self.shapes.reset();
         self.pixels.iter_mut().zip(layer.data()).for_each(|(pixel, over)| blend(pixel, over.to_u8_array()));
     }
@@ -143,49 +160,14 @@ fn blend(pixel: &mut [u8; 3], over: [u8; 4]) {
     }
 }
 
-/// The shape of a line of text that starts at zero, and its width.
-fn outline(text: &str, size: f32) -> (BezPath, f64) {
-    let font = FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound");
-    let (size, glyphs) = (Size::new(size), font.outline_glyphs());
-    let metrics = font.glyph_metrics(size, LocationRef::default());
-    let mut pen = Pen { path: BezPath::new(), advance: 0.0 };
-    for glyph in text.chars().map(|letter| font.charmap().map(letter).unwrap_or_default()) {
-        // A letter that cannot be drawn leaves a gap.
-        let _ = glyphs.get(glyph).map(|outline| outline.draw(size, &mut pen));
-        pen.advance += metrics.advance_width(glyph).unwrap_or(0.0);
+/// The glyphs of a line of text that starts at zero, and its width.
+fn layout(text: &str, size: f32) -> (Vec<Glyph>, f64) {
+    let font = FontRef::new(FONT.data.data()).expect("the built-in font is sound");
+    let (charmap, metrics) = (font.charmap(), font.glyph_metrics(Size::new(size), LocationRef::default()));
+    let (mut glyphs, mut x) = (Vec::new(), 0.0);
+    for id in text.chars().map(|letter| charmap.map(letter).unwrap_or_default()) {
+        glyphs.push(Glyph { id: id.to_u32(), x, y: 0.0 });
+        x += metrics.advance_width(id).unwrap_or(0.0);
     }
-    (pen.path, pen.advance.into())
-}
-
-struct Pen {
-    path: BezPath,
-    advance: f32,
-}
-
-impl Pen {
-    fn point(&self, x: f32, y: f32) -> Point {
-        Point::new((self.advance + x).into(), (-y).into())
-    }
-}
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.path.move_to(self.point(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.path.line_to(self.point(x, y));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.path.quad_to(self.point(x1, y1), self.point(x, y));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.path.curve_to(self.point(x1, y1), self.point(x2, y2), self.point(x, y));
-    }
-
-    fn close(&mut self) {
-        self.path.close_path();
-    }
+    (glyphs, x.into())
 }

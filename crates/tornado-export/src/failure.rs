@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use tornado_sim::ErrorKind;
 
-/// A message that names the cause and the cure.
+/// A message that names the cause, with a hint.
 #[derive(Debug)]
 pub struct Failure {
     message: String,

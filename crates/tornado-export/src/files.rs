@@ -144,9 +144,9 @@ pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Output>, inputs:
 
 /// A temporary folder that Ctrl-C removes too.
 pub fn scratch_folder() -> io::Result<TempDir> {
-    let mut litter = interrupt::litter();
+    let mut unfinished = interrupt::unfinished();
     let folder = TempDir::with_prefix("tornado-")?;
-    litter.push(folder.path().to_owned());
+    unfinished.push(folder.path().to_owned());
     Ok(folder)
 }
 
@@ -164,11 +164,11 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 fn new_draft(place: &Path) -> io::Result<(File, TempPath)> {
     let folder = place.parent().ok_or(ErrorKind::IsADirectory)?;
-    let mut litter = interrupt::litter();
-    litter.retain(|earlier| earlier.exists());
+    let mut unfinished = interrupt::unfinished();
+    unfinished.retain(|earlier| earlier.exists());
     // Opening it ourselves gives it the permissions of any new file, where a temporary one would be private.
     let draft = tempfile::Builder::new().prefix(".tornado-").make_in(folder, |path| File::create_new(path))?;
-    litter.push(draft.path().to_owned());
+    unfinished.push(draft.path().to_owned());
     Ok(draft.into_parts())
 }
 

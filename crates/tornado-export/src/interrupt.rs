@@ -13,7 +13,7 @@ static STOP_IS_WANTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on, the first Ctrl-C only makes [`stop_is_wanted`] true. A second ends the program.
 pub fn allow_time_to_save() {
-    drop(litter());
+    drop(unfinished());
     IS_PATIENT.store(true, Ordering::SeqCst);
 }
 
@@ -22,22 +22,22 @@ pub fn stop_is_wanted() -> bool {
 }
 
 /// The files and folders to remove if the program is interrupted. It is not, for as long as the list is held.
-pub fn litter() -> MutexGuard<'static, Vec<PathBuf>> {
-    static LITTER: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+pub fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         // Without a handler Ctrl-C still ends the program, and harms no earlier file.
         keeping_nohup(|| drop(ctrlc::set_handler(clean_up_and_exit)));
     });
-    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn clean_up_and_exit() {
     if IS_PATIENT.load(Ordering::SeqCst) && !STOP_IS_WANTED.swap(true, Ordering::SeqCst) {
         return;
     }
-    let litter = litter();
-    for path in litter.iter() {
+    let unfinished = unfinished();
+    for path in unfinished.iter() {
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
     std::process::exit(INTERRUPTED.into());

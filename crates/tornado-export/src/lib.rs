@@ -1,4 +1,4 @@
-//! Writes a run to files: bakes, films, maps, plots and summaries of damage.
+//! Writes a run to files: bakes, films, maps, plots, tables and summaries of damage.
 //!
 //! This crate is internal to the `tornado` program: any release may change any of it. Build on `tornado-sim`.
 
@@ -13,6 +13,7 @@ pub mod interrupt;
 pub mod map;
 mod paper;
 pub mod sweep;
+pub mod tables;
 pub mod timing;
 pub mod trail;
 pub mod words;

@@ -1,4 +1,4 @@
-//! Binary glTF: a node for each piece, with keys only where it moves.
+//! Binary glTF: a node for each object, with keys only where it moves.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
@@ -8,47 +8,49 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::curve::Curve;
-use super::piece::{Form, Group, Piece};
+use super::object::{Geometry, Group, Object};
+use super::recording::Recording;
 use super::solid::Solid;
-use super::take::Take;
 use super::terrain::Terrain;
 use crate::failure::Failure;
 use crate::words;
 
-/// Editors make an object of each node, and take hours over more than this.
-const MAX_PIECES: u64 = 100_000;
+/// Editors take hours to import more nodes than this.
+const MAX_OBJECTS: u64 = 100_000;
 /// The format stops at 4 GiB, and many readers at 2.
 const MAX_BYTES: u64 = i32::MAX as u64;
 /// A time and a position, and a time and a rotation.
 const BYTES_A_KEY: u64 = 36;
-const CURE: &str = "Bake fewer --seconds or at a lower --fps, or write a .usda";
+const HINT: &str = "Bake fewer --seconds or at a lower --fps, or write a .usda";
 
 /// How far a curve may stray: in metres, in parts of a quaternion, and in scale.
 const TOLERANCES: [f32; 3] = [0.002, 0.0005, 0.004];
 
-pub fn check_fits(pieces: u64, awake: u64, frames: u64) -> Result<(), Failure> {
+pub fn check_fits(objects: u64, awake: u64, frames: u64) -> Result<(), Failure> {
     let bytes = awake.saturating_mul(frames).saturating_mul(BYTES_A_KEY);
-    if pieces > MAX_PIECES {
-        let (pieces, most) = (words::count(pieces), words::count(MAX_PIECES));
-        Err(Failure::input(format!("the scene has {pieces} pieces, and readers of a GLB manage {most}. Write a .usda")))
+    if objects > MAX_OBJECTS {
+        let (objects, most) = (words::count(objects), words::count(MAX_OBJECTS));
+        Err(Failure::input(format!(
+            "the scene has {objects} pieces, and readers of a GLB manage {most}. Write a .usda"
+        )))
     } else if bytes > MAX_BYTES {
         let bytes = words::bytes(bytes as usize);
-        Err(Failure::input(format!("the GLB could grow to {bytes}, and its readers stop at 2 GiB. {CURE}")))
+        Err(Failure::input(format!("the GLB could grow to {bytes}, and its readers stop at 2 GiB. {HINT}")))
     } else {
         Ok(())
     }
 }
 
-pub fn write(take: &Take, out: &mut impl Write) -> io::Result<()> {
+pub fn write(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
     let mut document = Document::default();
-    take.pieces.iter().for_each(|piece| document.add_piece(piece));
-    for (node, motion) in motions(take)? {
-        document.add_curve(node, "translation", &motion.at, take.fps);
-        document.add_curve(node, "rotation", &motion.turn, take.fps);
-        document.add_curve(node, "scale", &motion.scale, take.fps);
+    recording.objects.iter().for_each(|object| document.add_object(object));
+    for (node, motion) in motions(recording)? {
+        document.add_curve(node, "translation", &motion.position, recording.fps);
+        document.add_curve(node, "rotation", &motion.rotation, recording.fps);
+        document.add_curve(node, "scale", &motion.scale, recording.fps);
     }
-    let root = document.add_groups(take);
-    let mut json = document.to_json(take, root).into_bytes();
+    let root = document.add_groups(recording);
+    let mut json = document.to_json(recording, root).into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
 
     let chunks = [(b"JSON", &json), (b"BIN\0", &document.buffer)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
@@ -64,39 +66,41 @@ pub fn write(take: &Take, out: &mut impl Write) -> io::Result<()> {
 
 /// What sleeps at the start may wake, so the first estimate can be too low.
 fn check_length(bytes: usize) -> io::Result<()> {
-    if bytes as u64 > MAX_BYTES { Err(io::Error::other(format!("it would pass 2 GiB. {CURE}"))) } else { Ok(()) }
+    if bytes as u64 > MAX_BYTES { Err(io::Error::other(format!("it would pass 2 GiB. {HINT}"))) } else { Ok(()) }
 }
 
 struct Motion {
-    at: Curve<3>,
-    turn: Curve<4>,
+    position: Curve<3>,
+    rotation: Curve<4>,
     scale: Curve<3>,
 }
 
-/// The curves of the pieces that move, each with its index.
-fn motions(take: &Take) -> io::Result<impl Iterator<Item = (usize, Box<Motion>)>> {
-    let start = |&Piece { first, moves, .. }: &Piece| {
-        let [at, turn, scale] = TOLERANCES;
+/// The curves of the objects that move, each with its index.
+fn motions(recording: &Recording) -> io::Result<impl Iterator<Item = (usize, Box<Motion>)>> {
+    let start = |&Object { first, moves, .. }: &Object| {
+        let [at, rotation, scale] = TOLERANCES;
         let curves = || Motion {
-            at: Curve::new(first.at, at),
-            turn: Curve::new(first.turn, turn),
+            position: Curve::new(first.position, at),
+            rotation: Curve::new(first.rotation, rotation),
             scale: Curve::new(first.scale, scale),
         };
         moves.then(|| Box::new(curves()))
     };
-    let mut motions: Vec<_> = take.pieces.iter().map(start).collect();
-    take.replay(|frame| {
+    let mut motions: Vec<_> = recording.objects.iter().map(start).collect();
+    recording.replay(|frame| {
         // The last frame keys everything, so that the animation lasts as long as the run.
-        let closing = if frame.number + 1 == take.frames { 0..take.pieces.len() } else { 0..0 };
-        for piece in frame.keyed().chain(closing) {
-            let (Some(motion), pose) = (&mut motions[piece], frame.poses[piece]) else { continue };
-            motion.at.add(frame.number as u32, pose.at);
-            motion.turn.add(frame.number as u32, pose.turn);
+        let closing = if frame.number + 1 == recording.frames { 0..recording.objects.len() } else { 0..0 };
+        for object in frame.keyed().chain(closing) {
+            let (Some(motion), pose) = (&mut motions[object], frame.poses[object]) else { continue };
+            motion.position.add(frame.number as u32, pose.position);
+            motion.rotation.add(frame.number as u32, pose.rotation);
             motion.scale.add(frame.number as u32, pose.scale);
         }
-        check_length(motions.iter().flatten().map(|m| 12 * m.at.values.len() + 16 * m.turn.values.len()).sum())
+        check_length(
+            motions.iter().flatten().map(|m| 12 * m.position.values.len() + 16 * m.rotation.values.len()).sum(),
+        )
     })?;
-    Ok(motions.into_iter().enumerate().filter_map(|(piece, motion)| Some((piece, motion?))))
+    Ok(motions.into_iter().enumerate().filter_map(|(object, motion)| Some((object, motion?))))
 }
 
 /// One of the document's lists. It is kept as text, which takes a fraction of the memory of a tree of values.
@@ -117,7 +121,7 @@ impl List {
 
 #[derive(Default)]
 struct Document {
-    /// The pieces come first, in order.
+    /// The objects come first, in order.
     nodes: List,
     meshes: List,
     cameras: List,
@@ -137,31 +141,32 @@ const VERTICES: Option<u32> = Some(34962);
 const INDICES: Option<u32> = Some(34963);
 
 impl Document {
-    fn add_piece(&mut self, piece: &Piece) {
-        let (key, index) = match piece.form {
-            Form::Solid(solid) => ("mesh", self.solid_mesh(solid, piece.colour)),
-            Form::Triangle(corners) => {
+    fn add_object(&mut self, object: &Object) {
+        let (key, index) = match object.geometry {
+            Geometry::Solid(solid) => ("mesh", self.solid_mesh(solid, object.colour)),
+            Geometry::Triangle(corners) => {
                 let primitive =
-                    json!({ "attributes": { "POSITION": self.add_corners(&corners) }, "material": piece.colour });
+                    json!({ "attributes": { "POSITION": self.add_corners(&corners) }, "material": object.colour });
                 ("mesh", self.meshes.add(json!({ "primitives": [primitive] })))
             }
-            Form::Camera(angle) => {
+            Geometry::Camera(angle) => {
                 let lens = json!({ "yfov": angle, "aspectRatio": 16.0 / 9.0, "znear": 0.1, "zfar": 10_000 });
                 ("camera", self.cameras.add(json!({ "type": "perspective", "perspective": lens })))
             }
         };
-        let (name, pose) = (format!("{}_{}", piece.group.names().1, piece.id), piece.first);
+        let (name, pose) = (format!("{}_{}", object.group.names().1, object.id), object.first);
         self.nodes.add(
-            json!({ "name": name, key: index, "translation": pose.at, "rotation": pose.turn, "scale": pose.scale }),
+            json!({ "name": name, key: index, "translation": pose.position, "rotation": pose.rotation, "scale": pose.scale }),
         );
     }
 
-    /// Puts the pieces under a node for each group, and those under a root, whose index it gives.
-    fn add_groups(&mut self, take: &Take) -> usize {
-        let mut root = json!({ "name": "Tornado", "translation": take.origin.to_array() });
-        let mut groups = Vec::from_iter(take.terrain.as_ref().map(|terrain| self.add_terrain(terrain)));
+    /// Puts the objects under a node for each group, and those under a root, whose index it gives.
+    fn add_groups(&mut self, recording: &Recording) -> usize {
+        let mut root = json!({ "name": "Tornado", "translation": recording.origin.to_array() });
+        let mut groups = Vec::from_iter(recording.terrain.as_ref().map(|terrain| self.add_terrain(terrain)));
         for group in Group::ALL {
-            let children: Vec<_> = (0..take.pieces.len()).filter(|&piece| take.pieces[piece].group == group).collect();
+            let children: Vec<_> =
+                (0..recording.objects.len()).filter(|&object| recording.objects[object].group == group).collect();
             if !children.is_empty() {
                 groups.push(self.nodes.add(json!({ "name": group.names().0, "children": children })));
             }
@@ -238,9 +243,9 @@ impl Document {
         self.accessors.add(accessor)
     }
 
-    fn to_json(&self, take: &Take, root: usize) -> String {
+    fn to_json(&self, recording: &Recording, root: usize) -> String {
         let (mut materials, mut buffers, mut animations) = <(List, List, List)>::default();
-        for (index, &[red, green, blue]) in take.palette.colours.iter().enumerate() {
+        for (index, &[red, green, blue]) in recording.palette.colours.iter().enumerate() {
             let surface =
                 json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0, "roughnessFactor": 0.7 });
             materials.add(

@@ -1,15 +1,15 @@
 //! Bakes a run into an animation for other tools.
 //!
-//! A [`Recorder`] turns whatever is in the world into rigid pieces, and spools their poses to disk frame by frame. The
-//! finished [`Take`] is then replayed by the writer of a format, as often as that needs.
+//! A [`Recorder`] turns whatever is in the world into rigid objects, and spools their poses to disk frame by frame. The
+//! finished [`Recording`] is then replayed by the writer of a format, as often as that needs.
 
 mod curve;
 mod glb;
+mod object;
 mod palette;
-mod piece;
 mod recorder;
+mod recording;
 mod solid;
-mod take;
 mod terrain;
 mod usda;
 
@@ -19,7 +19,7 @@ use std::path::Path;
 use tornado_sim::World;
 
 pub use self::recorder::{Extras, Recorder};
-pub use self::take::Take;
+pub use self::recording::Recording;
 use crate::failure::Failure;
 
 #[derive(Clone, Copy)]
@@ -39,17 +39,17 @@ impl Format {
 
     /// Refuses, before any of it is simulated, a bake that the format or its readers could not hold.
     pub fn check_fits(self, world: &World, extras: Extras, frames: u64) -> Result<(), Failure> {
-        let (pieces, awake) = recorder::forecast(world, extras);
+        let (objects, awake) = recorder::forecast(world, extras);
         match self {
-            Self::Glb => glb::check_fits(pieces, awake, frames),
-            Self::Usda => usda::check_fits(pieces),
+            Self::Glb => glb::check_fits(objects, awake, frames),
+            Self::Usda => usda::check_fits(objects),
         }
     }
 
-    pub fn write(self, take: &Take, out: &mut impl Write) -> io::Result<()> {
+    pub fn write(self, recording: &Recording, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Self::Glb => glb::write(take, out),
-            Self::Usda => usda::write(take, out),
+            Self::Glb => glb::write(recording, out),
+            Self::Usda => usda::write(recording, out),
         }
     }
 }

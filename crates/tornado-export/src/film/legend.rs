@@ -4,7 +4,7 @@ use glam::Vec2;
 use tornado_render::{Legend, Mark, Picture};
 use vello_cpu::kurbo::Rect;
 
-use crate::canvas::{Canvas, Colour, Lettering};
+use crate::canvas::{Canvas, Colour, TextStyle};
 
 const PAPER: [u8; 3] = [21, 25, 31];
 
@@ -26,8 +26,8 @@ pub fn stamp_legend(legend: &Legend, picture: &mut Picture) {
                 canvas.fill(Rect::from_points(place(corner), place(corner + size)), paint(colour))
             }
             Mark::Text { at, align, ref text, colour } => {
-                let lettering = Lettering::new(Legend::TEXT_SIZE * zoom, paint(colour)).aligned(align.into());
-                canvas.text(text, place(at), lettering)
+                let style = TextStyle::new(Legend::TEXT_SIZE * zoom, paint(colour)).aligned(align.into());
+                canvas.text(text, place(at), style)
             }
         }
     }

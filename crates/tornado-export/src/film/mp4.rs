@@ -79,7 +79,7 @@ impl Drop for Mp4 {
 }
 
 fn best_codec() -> Result<(&'static str, &'static str), Failure> {
-    let cure =
+    let hint =
         "Install it (`sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`), or write a .gif";
     let listing = Command::new("ffmpeg").args(["-v", "error", "-encoders"]).output().map_err(|error| {
         let cause = if error.kind() == ErrorKind::NotFound {
@@ -87,9 +87,9 @@ fn best_codec() -> Result<(&'static str, &'static str), Failure> {
         } else {
             format!("does not run: {error}")
         };
-        Failure::other(format!("an MP4 needs ffmpeg, which {cause}.\n{cure}"))
+        Failure::other(format!("an MP4 needs ffmpeg, which {cause}.\n{hint}"))
     })?;
     let listing = String::from_utf8_lossy(&listing.stdout);
     let best = CODECS.into_iter().find(|(codec, _)| listing.split_whitespace().any(|word| word == *codec));
-    best.ok_or_else(|| Failure::other(format!("an MP4 needs an ffmpeg that has an H.264 or MPEG-4 encoder.\n{cure}")))
+    best.ok_or_else(|| Failure::other(format!("an MP4 needs an ffmpeg that has an H.264 or MPEG-4 encoder.\n{hint}")))
 }

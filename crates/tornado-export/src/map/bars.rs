@@ -151,6 +151,6 @@ impl Ink {
 
     /// Many lines on one pixel darken it up to `most`, so that what is beneath still shows.
     fn draw(&self, canvas: &mut Canvas, colour: Colour, most: f32) {
-        canvas.stain(self.view.page, colour, self.amounts.iter().map(|amount| most * amount / (amount + 1.0)));
+        canvas.blend_mask(self.view.page, colour, self.amounts.iter().map(|amount| most * amount / (amount + 1.0)));
     }
 }

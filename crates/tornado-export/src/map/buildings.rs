@@ -5,10 +5,10 @@ use vello_cpu::kurbo::{Circle, Point, Rect};
 
 use super::view::View;
 use crate::buildings::Buildings;
-use crate::canvas::{Canvas, Lettering};
+use crate::canvas::{Canvas, TextStyle};
 use crate::paper::style::{PAPER, TEXT, state_colour};
 
-const GUST: Lettering = Lettering::new(14.0, TEXT).aligned(0.5);
+const GUST: TextStyle = TextStyle::new(14.0, TEXT).aligned(0.5);
 /// With more than this in view, the numbers would hide the picture.
 const MOST_LABELS: usize = 400;
 

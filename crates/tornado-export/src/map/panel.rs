@@ -29,10 +29,10 @@ impl<'a> Panel<'a> {
     }
 
     pub fn title(&mut self, name: &str, subtitle: &str) {
-        let mut lettering = TITLE;
-        lettering.size *= (PANEL.width() / TITLE.width(name)).clamp(0.5, 1.0) as f32;
+        let mut style = TITLE;
+        style.size *= (PANEL.width() / TITLE.width(name)).clamp(0.5, 1.0) as f32;
         let row = self.take(46.0);
-        self.canvas.within(row, |canvas| canvas.text(name, left(row), lettering));
+        self.canvas.within(row, |canvas| canvas.text(name, left(row), style));
         let row = self.take(LINE);
         self.canvas.text(subtitle, left(row), NOTE);
     }

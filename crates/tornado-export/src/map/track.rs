@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use vello_cpu::kurbo::{BezPath, Circle, Point, Rect, Shape, Vec2};
 
 use super::view::{View, plan};
-use crate::canvas::{Canvas, Lettering};
+use crate::canvas::{Canvas, TextStyle};
 use crate::paper::scale::{multiples, round_up};
 use crate::paper::style::{PAPER, SWATH, TRACK};
 use crate::trail::Mark;
@@ -13,7 +13,7 @@ use crate::words;
 
 /// The least distance between two marks along a track, in pixels.
 const MARK_SPACING: f64 = 70.0;
-const LABEL: Lettering = Lettering::new(18.0, TRACK).on(PAPER.with_alpha(0.9)).aligned(0.5);
+const LABEL: TextStyle = TextStyle::new(18.0, TRACK).on(PAPER.with_alpha(0.9)).aligned(0.5);
 
 pub struct Track {
     /// Never empty.

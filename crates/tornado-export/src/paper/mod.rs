@@ -1,4 +1,7 @@
-//! What the map and the plots share: a style, and round numbers for axes.
+//! What the map and the plots are drawn with: a style, round numbers for grids, and a backend for `plotters`.
 
+mod backend;
 pub mod scale;
 pub mod style;
+
+pub use backend::Backend;

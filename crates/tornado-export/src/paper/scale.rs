@@ -1,4 +1,4 @@
-//! Round numbers for axes.
+//! Round numbers for the map's grid and scale.
 
 /// The least of 1, 2, 5, 10, 20 and so on, or their tenths, that is at least `value`.
 pub fn round_up(value: f64) -> f64 {

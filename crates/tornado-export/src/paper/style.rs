@@ -3,7 +3,7 @@
 use tornado_sim::DamageState;
 use vello_cpu::kurbo::Rect;
 
-use crate::canvas::{Colour, Lettering, rgb};
+use crate::canvas::{Colour, TextStyle, rgb};
 
 pub const PAGE: [u16; 2] = [1600, 1200];
 pub const PLOT: Rect = Rect::new(84.0, 28.0, 1196.0, 1140.0);
@@ -34,7 +34,7 @@ pub fn state_colour(state: DamageState) -> Colour {
     })
 }
 
-pub const TITLE: Lettering = Lettering::new(38.0, TEXT);
-pub const HEADING: Lettering = Lettering::new(20.0, TEXT);
-pub const BODY: Lettering = Lettering::new(18.0, TEXT);
-pub const NOTE: Lettering = Lettering::new(16.0, MUTED);
+pub const TITLE: TextStyle = TextStyle::new(38.0, TEXT);
+pub const HEADING: TextStyle = TextStyle::new(20.0, TEXT);
+pub const BODY: TextStyle = TextStyle::new(18.0, TEXT);
+pub const NOTE: TextStyle = TextStyle::new(16.0, MUTED);

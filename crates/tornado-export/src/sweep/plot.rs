@@ -1,20 +1,32 @@
 //! A sweep's curves as a PNG, with a chart for each kind of building.
 
+use std::convert::Infallible;
 use std::io::{self, Write};
+use std::ops::Range;
 
+use plotters::coord::{Shift, types::RangedCoordf64};
+use plotters::drawing::DrawingAreaErrorKind;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 use tornado_sim::scene::Vortex;
-use vello_cpu::kurbo::{BezPath, Circle, Line, PathEl, Point, Rect};
 
 use super::{Axis, Family, Variation};
-use crate::canvas::Canvas;
-use crate::paper::scale::{multiples, round_up};
+use crate::canvas::{self, Canvas, Colour};
+use crate::paper::Backend;
 use crate::paper::style::*;
 use crate::words;
 
-const WIDTH: f64 = 1400.0;
-const HEAD: f64 = 100.0;
-const CHART_HEIGHT: f64 = 520.0;
-const LEGEND_WIDTH: f64 = 330.0;
+const WIDTH: u16 = 1400;
+const HEAD: u16 = 100;
+const CHART_HEIGHT: u16 = 520;
+const LEGEND_WIDTH: u16 = 370;
+const MOST_TICKS: usize = 13;
+/// With room above 100% for the names of the ratings.
+const SHARES: Range<f64> = -0.02..1.09;
+
+type Area<'a> = DrawingArea<Backend<'a>, Shift>;
+type Chart<'a, 'b> = ChartContext<'a, Backend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Drawn = Result<(), DrawingAreaErrorKind<Infallible>>;
 
 pub fn draw(
     [title, subtitle]: [&str; 2],
@@ -23,104 +35,131 @@ pub fn draw(
     families: &[Family],
     out: impl Write,
 ) -> io::Result<()> {
-    let height = HEAD + CHART_HEIGHT * families.len().max(1) as f64;
-    let mut canvas = Canvas::new(WIDTH as u16, height as u16, PAPER);
+    let mut canvas = Canvas::new(WIDTH, HEAD + CHART_HEIGHT * families.len().max(1) as u16, PAPER);
     canvas.text(title, (40.0, 44.0), TITLE);
     canvas.text(subtitle, (40.0, 84.0), NOTE);
     if families.is_empty() {
-        canvas.text("No building was in the wind, so there are no curves.", (40.0, HEAD + 40.0), BODY);
-    }
-    for (family, row) in families.iter().zip(0..) {
-        let top = HEAD + CHART_HEIGHT * f64::from(row);
-        let page = Rect::new(100.0, top + 60.0, WIDTH - LEGEND_WIDTH - 40.0, top + CHART_HEIGHT - 80.0);
-        let chart = Chart { page, span: span(families, axis), axis };
-        canvas.text(
-            &format!("{}: the share that reached each state", words::phrase(family.kind)),
-            (page.x0, top + 34.0),
-            HEADING,
-        );
-        chart.draw_frame(&mut canvas, variation);
-        chart.draw_curves(&mut canvas, family);
+        canvas.text("No building was in the wind, so there are no curves.", (40.0, f64::from(HEAD) + 40.0), BODY);
+    } else {
+        let plot = Plot { variation, axis, span: span(families, axis) };
+        let rows =
+            Backend(&mut canvas).into_drawing_area().margin(i32::from(HEAD), 0, 0, 0).split_evenly((families.len(), 1));
+        rows.iter().zip(families).try_for_each(|(row, family)| plot.draw(row, family)).map_err(io::Error::other)?;
     }
     canvas.write_png(out)
 }
 
-fn span(families: &[Family], axis: Axis) -> [f64; 2] {
+fn span(families: &[Family], axis: Axis) -> Range<f64> {
     let places =
         families.iter().flat_map(|family| &family.curves).flat_map(|curve| &curve.points).map(|point| point.at);
     let (low, high) = places.fold((f64::MAX, f64::MIN), |(low, high), place| (low.min(place), high.max(place)));
+    // The search for round ticks never ends on an axis whose length overflows.
+    let [low, high] = [low, high].map(|end| end.clamp(-1e300, 1e300));
     let margin = if axis == Axis::Index || high <= low { 0.5 } else { 0.03 * (high - low) };
     let margin = margin.max(1e-9 * high.abs());
-    [low - margin, high + margin]
+    low - margin..high + margin
 }
 
-struct Chart {
-    page: Rect,
-    span: [f64; 2],
+/// What the charts share.
+struct Plot<'a> {
+    variation: &'a Variation,
     axis: Axis,
+    span: Range<f64>,
 }
 
-impl Chart {
-    fn point(&self, [place, share]: [f64; 2]) -> Point {
-        let along = (place - self.span[0]) / (self.span[1] - self.span[0]);
-        Point::new(self.page.x0 + along * self.page.width(), self.page.y1 - (0.02 + 0.9 * share) * self.page.height())
-    }
-
-    fn draw_frame(&self, canvas: &mut Canvas, variation: &Variation) {
-        let (page, [low, high]) = (self.page, self.span);
+impl Plot<'_> {
+    fn draw(&self, area: &Area, family: &Family) -> Drawn {
+        let heading = format!("{}: the share that reached each state", words::phrase(family.kind));
+        area.draw_text(&heading, &font(HEADING), (100, 24))?;
+        let (left, legend) = area.margin(60, 16, 0, 0).split_horizontally(i32::from(WIDTH - LEGEND_WIDTH));
+        let mut builder = ChartBuilder::on(&left);
+        let mut chart =
+            builder.x_label_area_size(64).y_label_area_size(100).build_cartesian_2d(self.span.clone(), SHARES)?;
         if self.axis == Axis::PeakGust {
-            self.draw_ratings(canvas);
+            self.draw_ratings(&mut chart)?;
         }
-        for percent in (0..=100).step_by(25) {
-            let y = self.point([low, f64::from(percent) / 100.0]).y.floor();
-            canvas.fill(Rect::new(page.x0, y, page.x1, y + 1.0), if percent == 50 { MUTED } else { RULE });
-            canvas.text(&format!("{percent}%"), (page.x0 - 10.0, y), NOTE.aligned(1.0));
-        }
-        let step = round_up((high - low) / 12.0).max(if self.axis == Axis::Index { 1.0 } else { 0.0 });
-        for place in multiples(step, low, high) {
-            let x = self.point([place, 0.0]).x.floor();
-            let value = variation.values.get(place as usize).filter(|_| self.axis == Axis::Index);
-            let decimals = (-step.log10().floor()).max(0.0) as usize;
-            let label = value.map_or_else(|| words::trimmed(place, decimals), |text| text.chars().take(24).collect());
-            canvas.fill(Rect::new(x, page.y1, x + 1.0, page.y1 + 6.0), MUTED);
-            canvas.text(&label, (x, page.y1 + 20.0), NOTE.aligned(0.5));
-        }
-        let name = if self.axis == Axis::PeakGust { "Peak 3-second gust at 10 m (m/s)" } else { &variation.key };
-        canvas.text(name, (page.center().x, page.y1 + 50.0), BODY.aligned(0.5));
-        canvas.stroke(page.inflate(0.5, 0.5), 1.0, MUTED);
+        self.draw_axes(&mut chart)?;
+        draw_curves(&mut chart, family)?;
+        self.draw_legend(&legend, family)
     }
 
-    fn draw_ratings(&self, canvas: &mut Canvas) {
-        let x = |gust: f64| self.point([gust, 0.0]).x.clamp(self.page.x0, self.page.x1);
+    fn draw_axes(&self, chart: &mut Chart) -> Drawn {
+        let Variation { key, values } = self.variation;
+        let decimals = (2.0 - (self.span.end - self.span.start).log10().floor()).max(0.0) as usize;
+        let label = |&place: &f64| match self.axis {
+            Axis::Index => {
+                values.get(place.round() as usize).map_or(String::new(), |text| text.chars().take(24).collect())
+            }
+            _ => words::trimmed(place, decimals),
+        };
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(paint(RULE))
+            .axis_style(paint(MUTED))
+            .label_style(font(NOTE))
+            .axis_desc_style(font(BODY))
+            .x_desc(if self.axis == Axis::PeakGust { "Peak 3-second gust at 10 m (m/s)" } else { key })
+            .x_labels(if self.axis == Axis::Index { values.len().min(MOST_TICKS) } else { MOST_TICKS })
+            .x_label_formatter(&label)
+            .y_labels(12)
+            .y_label_formatter(&|share| format!("{:.0}%", 100.0 * share.abs()))
+            .draw()?;
+        let one_half = [self.span.start, self.span.end].map(|place| (place, 0.5));
+        chart.draw_series(LineSeries::new(one_half, paint(MUTED))).map(drop)
+    }
+
+    fn draw_ratings(&self, chart: &mut Chart) -> Drawn {
+        let (Range { start, end }, area) = (self.span.clone(), chart.plotting_area());
         for (rating, &least) in Vortex::EF_GUSTS.iter().enumerate() {
-            let most = Vortex::EF_GUSTS.get(rating + 1).map_or(self.page.x1, |&most| x(most));
-            let band = Rect { x0: x(least), x1: most, ..self.page };
-            canvas.fill(band, if rating % 2 == 0 { GROUND } else { PAPER });
-            if band.width() > 36.0 {
-                canvas.text(&format!("EF{rating}"), (band.center().x, band.y0 + 14.0), NOTE.aligned(0.5));
+            let most = Vortex::EF_GUSTS.get(rating + 1).copied().unwrap_or(end);
+            let [from, to] = [least, most].map(|gust| gust.clamp(start, end));
+            let shade = paint(if rating % 2 == 0 { GROUND } else { PAPER }).filled();
+            area.draw(&Rectangle::new([(from, SHARES.start), (to, SHARES.end)], shade))?;
+            if to - from > 0.04 * (end - start) {
+                let centred = font(NOTE).pos(Pos::new(HPos::Center, VPos::Center));
+                area.draw(&Text::new(format!("EF{rating}"), (from.midpoint(to), SHARES.end.midpoint(1.0)), centred))?;
             }
         }
+        Ok(())
     }
 
-    fn draw_curves(&self, canvas: &mut Canvas, family: &Family) {
-        for (curve, row) in family.curves.iter().zip(0..) {
-            let colour = state_colour(curve.state);
-            let mut places = curve.line.iter().map(|point| self.point([point.at, point.share]));
-            let start = places.next().map(PathEl::MoveTo);
-            canvas.stroke(start.into_iter().chain(places.map(PathEl::LineTo)).collect::<BezPath>(), 3.0, colour);
-            // A dot's area follows the number of buildings behind it.
-            let most = curve.points.iter().map(|point| point.buildings).max().unwrap_or(1) as f64;
-            for point in &curve.points {
-                let radius = (6.0 * (point.buildings as f64 / most).sqrt()).max(1.5);
-                canvas.fill(Circle::new(self.point([point.at, point.share]), radius), colour.with_alpha(0.7));
-            }
-
-            let key = Point::new(self.page.x1 + 30.0, self.page.y0 + 14.0 + 60.0 * f64::from(row));
-            canvas.stroke(Line::new(key, key + (36.0, 0.0)), 5.0, colour);
-            canvas.text(&words::phrase(curve.state), key + (50.0, 0.0), BODY);
+    /// Beside the chart, since the library's own legend would cover the curves.
+    fn draw_legend(&self, area: &Area, family: &Family) -> Drawn {
+        for (curve, y) in family.curves.iter().zip((14..).step_by(60)) {
+            area.draw(&PathElement::new([(30, y), (66, y)], paint(state_colour(curve.state)).stroke_width(5)))?;
+            area.draw_text(&words::phrase(curve.state), &font(BODY), (80, y - 9))?;
             if self.axis != Axis::Index {
-                canvas.text(&format!("median {}", curve.median_in_words(self.axis)), key + (50.0, 23.0), NOTE);
+                area.draw_text(&format!("median {}", curve.median_in_words(self.axis)), &font(NOTE), (80, y + 15))?;
             }
         }
+        Ok(())
     }
+}
+
+fn draw_curves(chart: &mut Chart, family: &Family) -> Drawn {
+    for curve in &family.curves {
+        let colour = paint(state_colour(curve.state));
+        chart.draw_series(LineSeries::new(
+            curve.line.iter().map(|point| (point.at, point.share)),
+            colour.stroke_width(3),
+        ))?;
+        // A dot's area follows the number of buildings behind it.
+        let most = curve.points.iter().map(|point| point.buildings).max().unwrap_or(1) as f64;
+        chart.draw_series(curve.points.iter().map(|point| {
+            let radius = (6.0 * (point.buildings as f64 / most).sqrt()).round().max(2.0);
+            Circle::new((point.at, point.share), radius, colour.mix(0.7).filled())
+        }))?;
+    }
+    Ok(())
+}
+
+fn paint(colour: Colour) -> RGBColor {
+    let [red, green, blue, _] = colour.to_rgba8().to_u8_array();
+    RGBColor(red, green, blue)
+}
+
+fn font(style: canvas::TextStyle) -> TextStyle<'static> {
+    (FontFamily::SansSerif, f64::from(style.size)).into_font().color(&paint(style.colour))
 }

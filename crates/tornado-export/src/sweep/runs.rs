@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
 
     /// Builds the first and the last value, to find faults in their files and sizes. Gives the warnings, and how many
     /// runs should go at once.
-    pub fn rehearse(&self, options: &Options) -> Result<(Vec<String>, usize), Failure> {
+    pub fn trial_build(&self, options: &Options) -> Result<(Vec<String>, usize), Failure> {
         let (mut warnings, mut at_once) = (Vec::new(), self.runs() as usize);
         for run in [0, self.runs() - 1] {
             let world = World::with_options(&self.scene_of(run)?, options)?;
@@ -78,14 +78,14 @@ impl<'a> Plan<'a> {
         Ok((warnings, at_once))
     }
 
-    /// Gives `take` each outcome in the order of the runs, and stops at the first failure. `progress` is told of
+    /// Gives `consume` each outcome in the order of the runs, and stops at the first failure. `progress` is told of
     /// ticks as they are done.
     pub fn run(
         &self,
         options: &Options,
         at_once: usize,
         progress: &(dyn Fn(u64) + Sync),
-        mut take: impl FnMut(Outcome) -> Result<(), Failure>,
+        mut consume: impl FnMut(Outcome) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let mut options = options.clone();
         let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
             let ended = receiver.into_iter().try_for_each(|(run, outcome)| {
                 early.insert(run, outcome?);
                 while let Some(outcome) = early.remove(&due) {
-                    take(outcome)?;
+                    consume(outcome)?;
                     due += 1;
                 }
                 Ok(())

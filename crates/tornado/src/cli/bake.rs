@@ -9,7 +9,7 @@ use tornado_export::bake::{Extras, Format, Recorder};
 use tornado_export::files::{self, Output};
 use tornado_export::words;
 
-use super::pace::Pace;
+use super::frames::FrameArgs;
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
-    pace: Pace,
+    frames: FrameArgs,
     #[command(flatten)]
     extras: ExtraArgs,
     #[command(flatten)]
@@ -68,8 +68,8 @@ pub fn bake(args: &Args) -> Result<(), Failure> {
     let mut output = Output::create(&args.output)?;
     files::check_distinct([&output], &opened.inputs())?;
     let format = Format::of(&args.output)?;
-    let fps = args.pace.fps.unwrap_or(DEFAULT_FPS);
-    let timing = args.pace.timing(args.length.ticks(), fps)?.with_last_moment();
+    let fps = args.frames.fps.unwrap_or(DEFAULT_FPS);
+    let timing = args.frames.timing(args.length.ticks(), fps)?.with_last_moment();
     let mut world = opened.build(args.machine.options())?;
     setup::warn(&world.survey().warnings);
     format.check_fits(&world, args.extras.into(), timing.frames)?;
@@ -83,9 +83,9 @@ pub fn bake(args: &Args) -> Result<(), Failure> {
             world.run(start + moment.ticks - world.ticks());
             recorder.record(&world, moment.fraction)?;
         }
-        let take = recorder.finish();
-        counts = (take.pieces.len(), take.pieces.iter().filter(|piece| piece.moves).count());
-        format.write(&take, &mut console::byte_counter("Writing").wrap_write(out))
+        let recording = recorder.finish();
+        counts = (recording.objects.len(), recording.objects.iter().filter(|object| object.moves).count());
+        format.write(&recording, &mut console::byte_counter("Writing").wrap_write(out))
     })?;
     output.commit()?;
 

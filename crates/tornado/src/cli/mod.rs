@@ -3,14 +3,14 @@
 mod bake;
 mod bench;
 mod completions;
+mod frames;
 mod inspect;
-mod pace;
 mod render;
 mod run;
 mod scenes;
 mod setup;
 mod sweep;
-mod tables;
+
 mod view;
 
 use std::path::Path;

@@ -11,7 +11,7 @@ use tornado_export::words;
 use tornado_render::{Colouring, Gpu, Look, Models, Quality, Studio, Style};
 use tornado_sim::World;
 
-use super::pace::Pace;
+use super::frames::FrameArgs;
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
-    pace: Pace,
+    frames: FrameArgs,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
@@ -72,10 +72,10 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     files::check_distinct([&output], &opened.inputs())?;
     let format = Format::of(&args.output)?;
     let size = args.picture.size.unwrap_or(format.default_size());
-    let fps = args.pace.fps.unwrap_or(format.default_fps());
+    let fps = args.frames.fps.unwrap_or(format.default_fps());
     let ticks = args.length.ticks();
     let timing =
-        if format == Format::Png { Timing::still(ticks) } else { args.pace.timing(ticks, fps)?.at_least_one_frame() };
+        if format == Format::Png { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
     let mut encoder = format.encoder(size, fps)?;
     let mut studio = Studio::new(&Gpu::headless()?, size, args.picture.look())?;
 

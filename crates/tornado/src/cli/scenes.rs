@@ -55,8 +55,8 @@ pub fn new(args: &NewArgs) -> Result<(), Failure> {
     let mut output = Output::create(path)?;
     setup::expect_extension(path, "toml")?;
     if !args.force && path.metadata().is_ok_and(|earlier| earlier.len() > 0) {
-        let cure = "Choose another name, or add --force to replace it";
-        return Err(Failure::input(format!("{}: there is a file of this name. {cure}", path.display())));
+        let hint = "Choose another name, or add --force to replace it";
+        return Err(Failure::input(format!("{}: there is a file of this name. {hint}", path.display())));
     }
     let has_schema = output.is_file() && write_schema(&path.with_file_name(SCHEMA_FILE)).is_ok();
     let pointer = if has_schema { format!("#:schema ./{SCHEMA_FILE}\n\n") } else { String::new() };

@@ -1,18 +1,17 @@
 //! `tornado sweep`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
 use tornado_export::Failure;
-use tornado_export::buildings::Row;
+
 use tornado_export::files::{self, Output};
-use tornado_export::sweep::{self, Axis, Curves, Family, Outcome, Plan, Point, Variation};
-use tornado_export::words;
+use tornado_export::sweep::{self, Axis, Curves, Family, Plan, Point, Variation};
+use tornado_export::{tables, words};
 
 use super::setup::{self, Length, Machine, Overrides};
-use super::tables;
+
 use crate::console;
 
 const EXAMPLES: &str = "\
@@ -72,16 +71,16 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     }
     let [mut table, mut plot] = args.create_files(&inputs)?;
     let (started, options) = (Instant::now(), args.machine.options());
-    let (warnings, at_once) = plan.rehearse(&options)?;
+    let (warnings, at_once) = plan.trial_build(&options)?;
     setup::warn(&warnings);
 
     let mut curves = Curves::new(&args.vary);
     let progress = console::progress("Sweeping", plan.runs().saturating_mul(plan.ticks));
-    files::fill(&mut table, |out| writeln!(out, "value,seed,breaks,{}", Row::HEADER))?;
+    files::fill(&mut table, |out| tables::write_sweep_header(out))?;
     plan.run(&options, at_once, &|ticks| progress.inc(ticks), |outcome| {
         progress.set_message(format!("{} = {}", args.vary.key, args.vary.values[outcome.value]));
         curves.add(&outcome);
-        files::fill(&mut table, |out| write_rows(out, &args.vary, &outcome))
+        files::fill(&mut table, |out| tables::write_sweep_run(out, &args.vary, &outcome))
     })?;
     drop(progress);
 
@@ -114,15 +113,6 @@ impl Args {
         files::check_distinct(outputs.iter().flatten(), inputs)?;
         Ok(outputs)
     }
-}
-
-/// A run with no building to list still gets a row, for its breaks.
-fn write_rows(out: &mut impl Write, variation: &Variation, outcome: &Outcome) -> io::Result<()> {
-    let run = format!("{},{},{}", tables::cell(&variation.values[outcome.value]), outcome.seed, outcome.breaks);
-    if outcome.buildings.is_empty() {
-        return writeln!(out, "{run}{}", ",".repeat(Row::HEADER.split(',').count()));
-    }
-    outcome.buildings.iter().try_for_each(|building| writeln!(out, "{run},{}", Row::new(building)))
 }
 
 impl Report<'_> {

@@ -5,11 +5,11 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::solid::Solid;
 
-pub struct Piece {
+pub struct Object {
     pub group: Group,
     /// Its number within its group: for a bar or a body, its id.
     pub id: u64,
-    pub form: Form,
+    pub geometry: Geometry,
     /// An index into the palette.
     pub colour: usize,
     /// In the first frame.
@@ -28,7 +28,7 @@ pub enum Group {
 }
 
 #[derive(Clone, Copy)]
-pub enum Form {
+pub enum Geometry {
     Solid(Solid),
     /// Its corners, in its own axes.
     Triangle([Vec3; 3]),
@@ -39,9 +39,9 @@ pub enum Form {
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pose {
-    pub at: [f32; 3],
+    pub position: [f32; 3],
     /// A quaternion: x, y, z, w.
-    pub turn: [f32; 4],
+    pub rotation: [f32; 4],
     /// Zero hides it.
     pub scale: [f32; 3],
 }
@@ -49,7 +49,7 @@ pub struct Pose {
 impl Group {
     pub const ALL: [Self; 6] = [Self::Bars, Self::Faces, Self::Bodies, Self::Walls, Self::Funnel, Self::Cameras];
 
-    /// What the group is called, and what one of its pieces is.
+    /// What the group is called, and what one of its objects is.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Bars => ("Bars", "bar"),
@@ -63,15 +63,15 @@ impl Group {
 }
 
 impl Pose {
-    pub fn new(at: Vec3, turn: Quat, scale: Vec3) -> Self {
-        Self { at: at.into(), turn: turn.normalize().into(), scale: scale.into() }
+    pub fn new(at: Vec3, rotation: Quat, scale: Vec3) -> Self {
+        Self { position: at.into(), rotation: rotation.normalize().into(), scale: scale.into() }
     }
 
     /// A unit cube stretched along its y from `a` to `b`. It swings the short way from `before`, so it never twists.
     pub fn of_bar([a, b]: [Vec3; 2], thickness: f32, before: Quat) -> Self {
         let was = (before * Vec3::Y).normalize();
-        let turn = shortest_turn(was, (b - a).normalize_or(was)) * before;
-        Self::new(a.midpoint(b), turn, Vec3::new(thickness, a.distance(b), thickness))
+        let rotation = shortest_arc(was, (b - a).normalize_or(was)) * before;
+        Self::new(a.midpoint(b), rotation, Vec3::new(thickness, a.distance(b), thickness))
     }
 
     /// A triangle's pose, and its corners in its own axes: its first side runs along x, and it lies in z = 0.
@@ -85,8 +85,8 @@ impl Pose {
         (Self::new(origin, Quat::from_mat3(&axes), Vec3::ONE), own)
     }
 
-    pub fn turn(&self) -> Quat {
-        Quat::from_array(self.turn)
+    pub fn rotation(&self) -> Quat {
+        Quat::from_array(self.rotation)
     }
 
     pub fn hidden(self) -> Self {
@@ -95,7 +95,11 @@ impl Pose {
 
     /// The same pose, with the quaternion's sign that is nearer to `before`'s.
     pub fn following(self, before: &Self) -> Self {
-        if self.turn().dot(before.turn()) < 0.0 { Self { turn: (-self.turn()).into(), ..self } } else { self }
+        if self.rotation().dot(before.rotation()) < 0.0 {
+            Self { rotation: (-self.rotation()).into(), ..self }
+        } else {
+            self
+        }
     }
 
     pub fn is_near(&self, other: &Self) -> bool {
@@ -104,12 +108,12 @@ impl Pose {
     }
 
     pub fn apply(&self, own: Vec3) -> Vec3 {
-        Vec3::from(self.at) + self.turn() * (Vec3::from(self.scale) * own)
+        Vec3::from(self.position) + self.rotation() * (Vec3::from(self.scale) * own)
     }
 }
 
 /// Unlike `Quat::from_rotation_arc`, this does not round small turns down to none.
-fn shortest_turn(from: Vec3, to: Vec3) -> Quat {
+fn shortest_arc(from: Vec3, to: Vec3) -> Quat {
     match (from + to).length() {
         ..1e-3 => Quat::from_rotation_arc(from, to),
         _ => Quat::from_vec4(from.cross(to).extend(from.dot(from + to))),

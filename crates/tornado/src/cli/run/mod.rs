@@ -1,6 +1,7 @@
 //! `tornado run`.
 
-use std::io::Write;
+mod outputs;
+
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -8,12 +9,12 @@ use serde::Serialize;
 use tornado_export::Failure;
 use tornado_export::buildings::{self, Buildings};
 use tornado_export::damage::{Damage, Log};
-use tornado_export::files::{self, Output, fill};
-use tornado_export::{interrupt, map, trail, words};
+use tornado_export::files::{Output, fill};
+use tornado_export::{interrupt, map, tables, trail, words};
 use tornado_sim::{TICK_SECONDS, World};
 
+use self::outputs::Paths;
 use super::setup::{self, Length, Machine, Overrides};
-use super::tables;
 use crate::console;
 
 #[derive(clap::Args)]
@@ -26,41 +27,12 @@ pub struct Args {
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
-    files: Files,
+    files: Paths,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
     machine: Machine,
 }
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Files to write")]
-struct Files {
-    /// A PNG from above: the track, and the damage along it
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-    /// A CSV of the bars' last state: bar,ax,ay,az,bx,by,bz,load
-    #[arg(long, value_name = "FILE")]
-    bars: Option<PathBuf>,
-    /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z
-    #[arg(long, value_name = "FILE")]
-    breaks: Option<PathBuf>,
-    /// A CSV of each building's peak gust and damage
-    #[arg(long, value_name = "FILE")]
-    buildings: Option<PathBuf>,
-    /// A CSV of the rigid bodies' last state: body,shape,x,y,z,vx,vy,vz,qx,qy,qz,qw
-    #[arg(long, value_name = "FILE")]
-    bodies: Option<PathBuf>,
-    /// A CSV of the funnel's cubes in the last state: cube,x,y,z
-    #[arg(long, value_name = "FILE")]
-    cubes: Option<PathBuf>,
-    /// A .snapshot of the last state, to take up later; Ctrl-C then keeps what was done
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
-}
-
-/// In the order of [`Files::paths`].
-type Outputs = [Option<Output>; 7];
 
 /// What `--json` prints.
 #[derive(Serialize)]
@@ -88,31 +60,30 @@ struct Report {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
     let mut outputs = args.files.create(&opened.inputs())?;
-    let [map_file, _, breaks_file, .., snapshot_file] = &mut outputs;
 
     let started = Instant::now();
     let mut world = opened.build(args.machine.options())?;
     let build_seconds = started.elapsed().as_secs_f64();
-    if snapshot_file.is_some() {
+    if outputs.snapshot.is_some() {
         interrupt::allow_time_to_save();
     }
     let survey = world.survey();
     setup::warn(&survey.warnings);
 
     let mut log = Log::new(&world, args.length.ticks());
-    let longest_slice = if map_file.is_some() { trail::TICKS } else { 50 };
-    let step_seconds = simulate(&mut world, &mut log, longest_slice, breaks_file)?;
+    let longest_slice = if outputs.map.is_some() { trail::TICKS } else { 50 };
+    let step_seconds = simulate(&mut world, &mut log, longest_slice, &mut outputs.breaks)?;
 
     let notices: Vec<_> = world.notices().iter().map(ToString::to_string).collect();
     setup::warn(&notices);
 
     let buildings = &Buildings { listed: world.damage(), count: survey.buildings };
     // These read every bar that has moved, and the JSON has no use for them.
-    let are_shown = !args.json || args.files.map.is_some();
+    let are_shown = !args.json || outputs.map.is_some();
     let figures =
         &if are_shown { Damage::assess(&world, &log).figures(&world, &log, survey.islands) } else { Vec::new() };
     let name = &opened.name;
-    write_files(outputs, &map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures })?;
+    outputs.finish(&map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures })?;
     if let Some(snapshot) = args.files.save.as_ref().filter(|_| world.ticks() < log.timeline.ticks.end) {
         let (time, file) = (words::seconds(world.seconds()), snapshot.display());
         return Err(Failure::interrupted(format!("interrupted after {time}. To go on from there, run {file}")));
@@ -127,18 +98,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     console::print_figures(&format!("{name} after {}", words::seconds(report.seconds)), &lines)
 }
 
-/// Writes the last state. No file takes its place until all of them are written.
-fn write_files(mut outputs: Outputs, run: &map::Subject) -> Result<(), Failure> {
-    let [map_file, bars_file, _, buildings_file, bodies_file, cubes_file, snapshot_file] = &mut outputs;
-    fill(snapshot_file, |out| out.write_all(&run.world.snapshot()))?;
-    fill(bars_file, |out| tables::write_bars(out, run.world))?;
-    fill(buildings_file, |out| tables::write_buildings(out, run.buildings))?;
-    fill(bodies_file, |out| tables::write_bodies(out, run.world))?;
-    fill(cubes_file, |out| tables::write_cubes(out, run.world))?;
-    fill(map_file, |out| map::draw(run, out))?;
-    outputs.into_iter().flatten().try_for_each(Output::commit)
-}
-
 /// Runs the log's ticks, and gives the wall time that they took.
 fn simulate(
     world: &mut World,
@@ -149,7 +108,7 @@ fn simulate(
     let ticks = log.timeline.ticks.clone();
     let progress = console::progress("Simulating", ticks.end - ticks.start);
     let mut step_seconds = 0.0;
-    fill(breaks_file, |out| writeln!(out, "{}", tables::BREAKS_HEADER))?;
+    fill(breaks_file, |out| tables::write_breaks_header(out))?;
     while world.ticks() < ticks.end && !interrupt::stop_is_wanted() {
         let slice = slice_ticks(world).min(longest_slice).min(ticks.end - world.ticks());
         let started = Instant::now();
@@ -174,34 +133,6 @@ fn slice_ticks(world: &World) -> u64 {
     const BODY: u64 = 2000;
     let counts = world.counts();
     (BAR_TICKS / (counts.awake_bars + BODY * counts.awake_bodies).max(1)).max(1)
-}
-
-impl Files {
-    fn paths(&self) -> [Option<&PathBuf>; 7] {
-        [&self.map, &self.bars, &self.breaks, &self.buildings, &self.bodies, &self.cubes, &self.save]
-            .map(Option::as_ref)
-    }
-
-    fn create(&self, inputs: &[PathBuf]) -> Result<Outputs, Failure> {
-        let mut outputs = [const { None }; 7];
-        for (output, path) in outputs.iter_mut().zip(self.paths()) {
-            *output = path.map(Output::create).transpose()?;
-        }
-        // Only a snapshot may replace the one that the run resumes from.
-        let [others @ .., _] = &outputs;
-        files::check_distinct(others.iter().flatten(), inputs)?;
-        let sources: Vec<PathBuf> = inputs.iter().filter(|input| !setup::is_snapshot(input)).cloned().collect();
-        files::check_distinct(outputs.iter().flatten(), &sources)?;
-        if let Some(path) = self.save.as_ref().filter(|path| !setup::is_snapshot(path)) {
-            return Err(Failure::input(format!("{}: end a snapshot's name in .snapshot", path.display())));
-        }
-        self.map.iter().try_for_each(|map| setup::expect_extension(map, "png"))?;
-        Ok(outputs)
-    }
-
-    fn figures(&self) -> Vec<(&'static str, String)> {
-        self.paths().into_iter().flatten().map(|path| ("Wrote", path.display().to_string())).collect()
-    }
 }
 
 impl Report {
@@ -242,9 +173,9 @@ impl Report {
             format!("in {}; {}", words::duration(self.build_seconds), words::bytes(self.memory_bytes)),
         ));
         if ticks > 0 {
-            let pace = words::rough(ticks as f64 * TICK_SECONDS / self.step_seconds.max(1e-9));
+            let speed = words::rough(ticks as f64 * TICK_SECONDS / self.step_seconds.max(1e-9));
             let (time, threads) = (words::duration(self.step_seconds), words::counted(self.threads as u64, "thread"));
-            figures.push(("Simulated", format!("in {time}, {pace} times real time; {threads}, SIMD {}", self.simd)));
+            figures.push(("Simulated", format!("in {time}, {speed} times real time; {threads}, SIMD {}", self.simd)));
         }
         figures.push(("Hash", format!("{} (seed {})", self.hash, self.seed)));
         figures

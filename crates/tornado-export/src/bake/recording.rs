@@ -6,12 +6,12 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
+use super::object::{Object, Pose};
 use super::palette::Palette;
-use super::piece::{Piece, Pose};
 use super::terrain::Terrain;
 
-pub struct Take {
-    pub pieces: Vec<Piece>,
+pub struct Recording {
+    pub objects: Vec<Object>,
     pub terrain: Option<Terrain>,
     pub palette: Palette,
     /// Poses are single-precision offsets from this place.
@@ -25,7 +25,7 @@ pub struct Take {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Change {
-    piece: u32,
+    object: u32,
     pose: Pose,
 }
 
@@ -34,43 +34,43 @@ const END_OF_FRAME: u32 = u32::MAX;
 /// One frame of a replay.
 pub struct Frame<'a> {
     pub number: u64,
-    /// By piece.
+    /// By object.
     pub poses: &'a [Pose],
     changes: [&'a [Change]; 2],
 }
 
 impl Frame<'_> {
-    /// The pieces that need a key here: those that have just moved, or are about to. One may come twice.
+    /// The objects that need a key here: those that have just moved, or are about to. One may come twice.
     pub fn keyed(&self) -> impl Iterator<Item = usize> {
-        self.changes.into_iter().flatten().map(|change| change.piece as usize)
+        self.changes.into_iter().flatten().map(|change| change.object as usize)
     }
 }
 
-impl Take {
+impl Recording {
     pub fn new(spool: File, origin: DVec3, fps: f64) -> Self {
         let spool = BufWriter::with_capacity(1 << 16, spool);
-        Self { pieces: Vec::new(), terrain: None, palette: Palette::default(), origin, fps, frames: 0, spool }
+        Self { objects: Vec::new(), terrain: None, palette: Palette::default(), origin, fps, frames: 0, spool }
     }
 
-    pub fn change(&mut self, piece: usize, pose: Pose) -> io::Result<()> {
-        self.pieces[piece].moves = true;
-        self.spool.write_all(bytemuck::bytes_of(&Change { piece: piece as u32, pose }))
+    pub fn change(&mut self, object: usize, pose: Pose) -> io::Result<()> {
+        self.objects[object].moves = true;
+        self.spool.write_all(bytemuck::bytes_of(&Change { object: object as u32, pose }))
     }
 
     pub fn end_frame(&mut self) -> io::Result<()> {
         self.frames += 1;
-        self.spool.write_all(bytemuck::bytes_of(&Change { piece: END_OF_FRAME, ..Change::zeroed() }))?;
+        self.spool.write_all(bytemuck::bytes_of(&Change { object: END_OF_FRAME, ..Change::zeroed() }))?;
         self.spool.flush()
     }
 
     pub fn replay(&self, mut watch: impl FnMut(&Frame) -> io::Result<()>) -> io::Result<()> {
         let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_ref());
         spool.rewind()?;
-        let mut poses: Vec<_> = self.pieces.iter().map(|piece| piece.first).collect();
+        let mut poses: Vec<_> = self.objects.iter().map(|object| object.first).collect();
         let mut now = read_frame(&mut spool)?;
         for number in 0..self.frames {
             let next = if number + 1 < self.frames { read_frame(&mut spool)? } else { Vec::new() };
-            now.iter().for_each(|change| poses[change.piece as usize] = change.pose);
+            now.iter().for_each(|change| poses[change.object as usize] = change.pose);
             watch(&Frame { number, poses: &poses, changes: [&now, &next] })?;
             now = next;
         }
@@ -83,7 +83,7 @@ fn read_frame(spool: &mut impl Read) -> io::Result<Vec<Change>> {
     loop {
         let mut change = Change::zeroed();
         spool.read_exact(bytemuck::bytes_of_mut(&mut change))?;
-        if change.piece == END_OF_FRAME {
+        if change.object == END_OF_FRAME {
             return Ok(changes);
         }
         changes.push(change);

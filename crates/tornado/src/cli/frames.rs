@@ -11,7 +11,7 @@ const MAX_FRAMES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Frames")]
-pub struct Pace {
+pub struct FrameArgs {
     /// Start this many seconds in; it still ends at --seconds
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = setup::parse_seconds)]
     from: f64,
@@ -23,7 +23,7 @@ pub struct Pace {
     speed: f64,
 }
 
-impl Pace {
+impl FrameArgs {
     pub fn timing(&self, ticks: u64, fps: f64) -> Result<Timing, Failure> {
         let end = ticks as f64 * TICK_SECONDS;
         if self.from > 0.0 && self.from >= end {

@@ -1,0 +1,102 @@
+//! The files that `tornado run` writes.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use tornado_export::files::{self, Output, fill};
+use tornado_export::{Failure, map, tables};
+
+use crate::cli::setup;
+use crate::console;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Files to write")]
+pub struct Paths {
+    /// A PNG from above: the track, and the damage along it
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// A CSV of the bars' last state: bar,ax,ay,az,bx,by,bz,load
+    #[arg(long, value_name = "FILE")]
+    bars: Option<PathBuf>,
+    /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z
+    #[arg(long, value_name = "FILE")]
+    breaks: Option<PathBuf>,
+    /// A CSV of each building's peak gust and damage
+    #[arg(long, value_name = "FILE")]
+    buildings: Option<PathBuf>,
+    /// A CSV of the rigid bodies' last state: body,shape,x,y,z,vx,vy,vz,qx,qy,qz,qw
+    #[arg(long, value_name = "FILE")]
+    bodies: Option<PathBuf>,
+    /// A CSV of the funnel's cubes in the last state: cube,x,y,z
+    #[arg(long, value_name = "FILE")]
+    cubes: Option<PathBuf>,
+    /// A .snapshot of the last state, to resume later; Ctrl-C then keeps what was done
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+/// The files that were asked for, checked and ready to write.
+pub struct Outputs {
+    pub map: Option<Output>,
+    bars: Option<Output>,
+    /// Written as the run goes.
+    pub breaks: Option<Output>,
+    buildings: Option<Output>,
+    bodies: Option<Output>,
+    cubes: Option<Output>,
+    pub snapshot: Option<Output>,
+}
+
+impl Paths {
+    pub fn create(&self, inputs: &[PathBuf]) -> Result<Outputs, Failure> {
+        let create = |path: &Option<PathBuf>| path.as_ref().map(Output::create).transpose();
+        let outputs = Outputs {
+            map: create(&self.map)?,
+            bars: create(&self.bars)?,
+            breaks: create(&self.breaks)?,
+            buildings: create(&self.buildings)?,
+            bodies: create(&self.bodies)?,
+            cubes: create(&self.cubes)?,
+            snapshot: create(&self.save)?,
+        };
+        outputs.check_distinct(inputs)?;
+        if let Some(path) = self.save.as_ref().filter(|path| !setup::is_snapshot(path)) {
+            return Err(Failure::input(format!("{}: end a snapshot's name in .snapshot", path.display())));
+        }
+        self.map.iter().try_for_each(|map| setup::expect_extension(map, "png"))?;
+        Ok(outputs)
+    }
+
+    /// The summary's lines about the files.
+    pub fn figures(&self) -> Vec<(&'static str, String)> {
+        let Self { map, bars, breaks, buildings, bodies, cubes, save } = self;
+        let paths = [map, bars, breaks, buildings, bodies, cubes, save].into_iter().flatten();
+        paths.map(|path| ("Wrote", path.display().to_string())).collect()
+    }
+}
+
+impl Outputs {
+    /// Only a snapshot may replace the one that the run resumes from.
+    pub fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let Self { map, bars, breaks, buildings, bodies, cubes, snapshot } = self;
+        let reports = [map, bars, breaks, buildings, bodies, cubes].into_iter().flatten();
+        files::check_distinct(reports.clone(), inputs)?;
+        let sources: Vec<PathBuf> = inputs.iter().filter(|input| !setup::is_snapshot(input)).cloned().collect();
+        files::check_distinct(reports.chain(snapshot), &sources)
+    }
+
+    /// Writes the last state. No file takes its place until all of them are written.
+    pub fn finish(self, run: &map::Subject) -> Result<(), Failure> {
+        let Self { mut map, mut bars, breaks, mut buildings, mut bodies, mut cubes, mut snapshot } = self;
+        fill(&mut snapshot, |out| out.write_all(&run.world.snapshot()))?;
+        fill(&mut bars, |out| {
+            let progress = console::progress("Writing bars", run.world.counts().bars);
+            tables::write_bars(out, run.world, progress.wrap_iter(run.world.bars()))
+        })?;
+        fill(&mut buildings, |out| tables::write_buildings(out, run.buildings))?;
+        fill(&mut bodies, |out| tables::write_bodies(out, run.world))?;
+        fill(&mut cubes, |out| tables::write_cubes(out, run.world))?;
+        fill(&mut map, |out| map::draw(run, out))?;
+        [map, bars, breaks, buildings, bodies, cubes, snapshot].into_iter().flatten().try_for_each(Output::commit)
+    }
+}
