@@ -9,7 +9,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A scene, file or argument is wrong. The message names the place and the cure.
+    /// A scene, file or argument is wrong. The message names the place and the hint.
     Input,
     /// The input was sound, but the machine could not do the work.
     Other,

@@ -20,19 +20,18 @@
 #![warn(missing_docs)]
 
 mod bodies;
-mod bounds;
+mod build;
+mod contact;
 mod error;
-mod land;
+mod generate;
+mod import;
 mod lanes;
-mod memory;
-mod random;
+mod model;
 pub mod scene;
-mod sets;
 mod snapshot;
 mod solver;
-mod structure;
-mod text;
-mod time;
+mod support;
+mod v1;
 mod wind;
 mod world;
 
@@ -45,12 +44,12 @@ struct Manual;
 pub use bodies::{Notice, Profile};
 pub use error::{Error, ErrorKind, Result};
 pub use lanes::Simd;
+pub use model::{BuildingKind, Role};
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
 pub use solver::{Break, End};
-pub use structure::{BuildingKind, Role};
-pub use time::{Advance, TICK_SECONDS};
+pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, Chunk, Core, Counts, Cube, DamageState, Face, FunnelView, GroundView, Options, Pad,
     Piece, Shown, Survey, Transform, VortexView, World,

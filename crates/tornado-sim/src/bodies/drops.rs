@@ -3,26 +3,23 @@
 //! The scene's drops wait outside Rapier until the next tick, so the order of the changes to the scene between two
 //! ticks cannot affect the result. A game's call admits them first.
 
-use super::{Debris, Piece, engine::Engine, piece::Make};
+use super::{BodyState, RigidBodies, engine::Engine, state::BodyProperties};
 use crate::{
-    bounds::Bounds,
-    random::Purpose,
     scene::{Bodies, MOST_BODIES, Scene},
-    time::nearest_tick,
+    support::{bounds::Bounds, random::Purpose, time::nearest_tick},
 };
 use glam::{DVec3, Vec3};
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// The scene's events of the coming tick that have been carried out for good. Snapshots hold these fields as they are.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// The scene's events of the coming tick that have been carried out for good.
+#[derive(Clone, Default)]
 pub(super) struct Done {
-    clearings: u32,
+    pub clearings: u32,
     /// By group.
-    drops: Vec<u32>,
+    pub drops: Vec<u32>,
 }
 
-impl Debris {
+impl RigidBodies {
     /// Does what the scene asks for at the start of `tick`: first a clearing, then drops. Doing so again is harmless.
     pub fn refit(&mut self, scene: &Scene, tick: u64) {
         let clearings = || scene.clear_times.iter().copied().map(nearest_tick);
@@ -49,13 +46,13 @@ impl Debris {
     }
 
     fn drop_grid(&mut self, bodies: &Bodies, group: Option<usize>, seed: u64) {
-        let (make, first) = (Make::of(bodies, group), self.entered + self.arrivals.len() as u64);
+        let (properties, first) = (BodyProperties::of(bodies, group), self.entered + self.arrivals.len() as u64);
         let velocity = bodies.velocity.map(|speed| speed as f32);
         self.arrivals.extend(bodies.places().zip(first..).map(|(place, id)| {
             let mut random = Purpose::Scatter.random(seed, 0).stream(id);
             let [x, z] = [(); 2].map(|()| random.between(-bodies.scatter, bodies.scatter));
             let position = self.land.place(place + DVec3::new(x, 0.0, z)) - self.origin;
-            Piece { velocity, ..Piece::at_rest(id, make, position.as_vec3().into()) }
+            BodyState { velocity, ..BodyState::at_rest(id, properties, position.as_vec3().into()) }
         }));
     }
 
@@ -69,10 +66,10 @@ impl Debris {
     /// Takes out the engine, with every arrival in it. The caller puts it back.
     pub(super) fn engine_with_arrivals(&mut self, scene: &Scene) -> Box<Engine> {
         let mut engine = self.engine.take().unwrap_or_else(|| Box::new(Engine::new(scene, &self.land, self.origin)));
-        self.handles.extend(self.arrivals.iter().map(|piece| engine.insert(piece)));
+        self.handles.extend(self.arrivals.iter().map(|state| engine.insert(state)));
         self.entered += self.arrivals.len() as u64;
         self.awake += self.arrivals.len();
-        self.pieces.extend(std::mem::take(&mut self.arrivals));
+        self.states.extend(std::mem::take(&mut self.arrivals));
         engine
     }
 
@@ -96,9 +93,9 @@ impl Debris {
 
     /// Removes the body at `index` in the order of ids.
     pub fn remove(&mut self, scene: &Scene, tick: u64, index: usize) {
-        self.handle(scene, tick, |debris, engine| {
-            engine.remove(debris.handles.remove(index));
-            debris.awake -= usize::from(debris.pieces.remove(index).awake);
+        self.handle(scene, tick, |bodies, engine| {
+            engine.remove(bodies.handles.remove(index));
+            bodies.awake -= usize::from(bodies.states.remove(index).awake);
         });
     }
 
@@ -107,11 +104,11 @@ impl Debris {
         if self.len() == 0 {
             return;
         }
-        self.handle(scene, tick, |debris, engine| {
-            for (piece, &handle) in debris.pieces.iter_mut().zip(&debris.handles) {
-                if let Some(kick) = velocity_at(debris.origin + Vec3::from(piece.now.position).as_dvec3()) {
-                    piece.velocity = engine.kick(handle, kick).into();
-                    debris.awake += usize::from(!std::mem::replace(&mut piece.awake, true));
+        self.handle(scene, tick, |bodies, engine| {
+            for (state, &handle) in bodies.states.iter_mut().zip(&bodies.handles) {
+                if let Some(change) = velocity_at(bodies.origin + Vec3::from(state.now.position).as_dvec3()) {
+                    state.velocity = engine.add_velocity(handle, change).into();
+                    bodies.awake += usize::from(!std::mem::replace(&mut state.awake, true));
                 }
             }
         });

@@ -1,15 +1,15 @@
 //! Rapier, set up for our bodies.
 
 use super::{
-    piece::{Piece, Pose},
     scenery::Scenery,
     shortcuts,
+    state::{BodyState, Pose},
     terrain::Terrain,
 };
 use crate::{
-    land::Land,
+    contact::Land,
     scene::{Scene, Shape},
-    time::TICK_SECONDS,
+    support::time::TICK_SECONDS,
 };
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::{math::Pose as Placement, prelude::*};
@@ -56,23 +56,28 @@ impl Engine {
         self.physics.bodies.contains(handle)
     }
 
-    pub fn insert(&mut self, piece: &Piece) -> Handle {
-        let make = &piece.make;
+    pub fn insert(&mut self, state: &BodyState) -> Handle {
+        let properties = &state.properties;
         let body = RigidBodyBuilder::dynamic()
-            .pose(Placement::from_parts(piece.now.position.into(), Quat::from_array(piece.now.rotation)))
-            .linvel(piece.velocity.into())
-            .angvel(piece.spin.into())
-            .linear_damping(make.damping)
-            .angular_damping(make.angular_damping)
+            .pose(Placement::from_parts(state.now.position.into(), Quat::from_array(state.now.rotation)))
+            .linvel(state.velocity.into())
+            .angvel(state.spin.into())
+            .linear_damping(properties.damping)
+            .angular_damping(properties.angular_damping)
             .can_sleep(self.sleep);
-        let [radius, half_height, _] = make.shape.extents(make.size / 2.0);
-        let collider = match make.shape {
+        let [radius, half_height, _] = properties.shape.extents(properties.size / 2.0);
+        let collider = match properties.shape {
             Shape::Cube => ColliderBuilder::cuboid(radius, radius, radius),
             Shape::Sphere => ColliderBuilder::ball(radius),
             Shape::Cylinder => ColliderBuilder::cylinder(half_height, radius),
             Shape::Capsule => ColliderBuilder::capsule_y(half_height - radius, radius),
         };
-        self.physics.insert(body, collider.mass(make.mass).friction(make.friction).restitution(make.restitution)).0
+        self.physics
+            .insert(
+                body,
+                collider.mass(properties.mass).friction(properties.friction).restitution(properties.restitution),
+            )
+            .0
     }
 
     pub fn remove(&mut self, handle: Handle) {
@@ -81,7 +86,7 @@ impl Engine {
     }
 
     /// Wakes a body and adds to its velocity, which is returned.
-    pub fn kick(&mut self, handle: Handle, velocity: Vec3) -> Vec3 {
+    pub fn add_velocity(&mut self, handle: Handle, velocity: Vec3) -> Vec3 {
         let fastest = self.physics.integration_parameters.max_linear_velocity();
         let body = &mut self.physics.bodies[handle];
         body.wake_up(true);
@@ -137,21 +142,21 @@ impl Engine {
         report.bodies().iter().copied().chain(owners).collect()
     }
 
-    /// Brings `piece` up to date with the last step.
-    pub fn read(&self, handle: Handle, piece: &mut Piece) {
+    /// Brings `state` up to date with the last step.
+    pub fn read(&self, handle: Handle, state: &mut BodyState) {
         let body = &self.physics.bodies[handle];
         let now = Pose { position: body.translation().into(), rotation: (*body.rotation()).into() };
-        piece.awake = !body.is_sleeping();
-        (piece.before, piece.now) = (if piece.awake { piece.now } else { now }, now);
-        (piece.velocity, piece.spin) = (body.linvel().into(), body.angvel().into());
+        state.awake = !body.is_sleeping();
+        (state.before, state.now) = (if state.awake { state.now } else { now }, now);
+        (state.velocity, state.spin) = (body.linvel().into(), body.angvel().into());
     }
 
     /// Puts back a body whose centre has just entered the ground or a wall, and takes away its speed into it.
     ///
     /// Rapier's sweep misses a body that already touches the surface, such as a fast one that lands on a corner.
-    pub fn keep_out_of_scenery(&mut self, handle: Handle, piece: &mut Piece) {
-        let (from, to) = (Vec3::from(piece.before.position), Vec3::from(piece.now.position));
-        let half_width = piece.make.shape.extents(piece.make.size)[0] / 2.0;
+    pub fn keep_out_of_scenery(&mut self, handle: Handle, state: &mut BodyState) {
+        let (from, to) = (Vec3::from(state.before.position), Vec3::from(state.now.position));
+        let half_width = state.properties.shape.extents(state.properties.size)[0] / 2.0;
         let (position, normal) = if let Some(entry) = self.scenery.entry(&self.physics.colliders, from, to) {
             let share = entry.time_of_impact - half_width / (from - to).dot(entry.normal);
             (from.lerp(to, share.clamp(0.0, 1.0)), entry.normal)
@@ -160,9 +165,9 @@ impl Engine {
         } else {
             return;
         };
-        let velocity = Vec3::from(piece.velocity);
+        let velocity = Vec3::from(state.velocity);
         let velocity = velocity - normal * velocity.dot(normal).min(0.0);
-        (piece.now.position, piece.velocity) = (position.into(), velocity.into());
+        (state.now.position, state.velocity) = (position.into(), velocity.into());
         let body = &mut self.physics.bodies[handle];
         body.set_translation(position, false);
         body.set_linvel(velocity, false);

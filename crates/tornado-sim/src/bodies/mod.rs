@@ -1,24 +1,24 @@
 //! Rigid bodies, on Rapier.
 //!
-//! Each body is kept as a plain [`Piece`], which views, the wind and the hash read.
+//! Each body is kept as a plain [`BodyState`], which views, the wind and the hash read.
 
 mod drops;
 mod engine;
-mod piece;
 mod report;
 mod saved;
 mod scenery;
 mod shortcuts;
+mod state;
 mod terrain;
 
-pub(crate) use piece::Piece;
 pub use report::{Notice, Profile};
 pub(crate) use saved::SavedBodies;
+pub(crate) use state::BodyState;
 
 use crate::{
-    land::Land,
+    contact::Land,
     scene::Scene,
-    wind::{self, Blast, Flier},
+    wind::{self, BodyInAir, WindField},
 };
 use drops::Done;
 use engine::{Engine, Handle};
@@ -31,18 +31,18 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// All of a world's bodies.
 #[derive(Default)]
-pub(crate) struct Debris {
+pub(crate) struct RigidBodies {
     /// Where Rapier's single-precision places are measured from.
     origin: DVec3,
     land: Arc<Land>,
     /// Made when the first body needs it.
     engine: Option<Box<Engine>>,
     /// The bodies in the engine, by id, and their handles in the same order.
-    pieces: Vec<Piece>,
+    states: Vec<BodyState>,
     handles: Vec<Handle>,
     awake: usize,
     /// Dropped since the last tick.
-    arrivals: Vec<Piece>,
+    arrivals: Vec<BodyState>,
     /// How many have entered the engine, which is the next one's id.
     entered: u64,
     done: Done,
@@ -53,18 +53,18 @@ pub(crate) struct Debris {
     pub report: Report,
 }
 
-impl Debris {
+impl RigidBodies {
     pub fn new(scene: &Scene, land: Arc<Land>) -> Self {
-        let mut debris = Self { land, ..Self::default() };
-        debris.refit(scene, 0);
-        debris
+        let mut bodies = Self { land, ..Self::default() };
+        bodies.refit(scene, 0);
+        bodies
     }
 
     /// Does the tick numbered `tick`.
-    pub fn step(&mut self, scene: &Scene, tick: u64, blasts: &[Blast], pool: &ThreadPool) {
+    pub fn step(&mut self, scene: &Scene, tick: u64, winds: &[WindField], pool: &ThreadPool) {
         if self.len() > 0 {
             let start = Instant::now();
-            let rapier_seconds = self.move_bodies(scene, tick, blasts, pool);
+            let rapier_seconds = self.move_bodies(scene, tick, winds, pool);
             self.report.profile.rapier_seconds += rapier_seconds;
             self.report.profile.bodies_seconds += start.elapsed().as_secs_f64() - rapier_seconds;
         }
@@ -75,10 +75,10 @@ impl Debris {
     }
 
     /// Returns the time spent in Rapier's step.
-    fn move_bodies(&mut self, scene: &Scene, tick: u64, blasts: &[Blast], pool: &ThreadPool) -> f64 {
+    fn move_bodies(&mut self, scene: &Scene, tick: u64, winds: &[WindField], pool: &ThreadPool) -> f64 {
         let mut engine = self.engine_with_arrivals(scene);
         engine.follow(scene);
-        self.blow(&mut engine, blasts);
+        self.blow(&mut engine, winds);
         let mut rapier_seconds = 0.0;
         if self.awake > 0 || engine.is_stirred() {
             let start = Instant::now();
@@ -92,18 +92,19 @@ impl Debris {
         rapier_seconds
     }
 
-    fn blow(&self, engine: &mut Engine, blasts: &[Blast]) {
-        if blasts.is_empty() {
+    fn blow(&self, engine: &mut Engine, winds: &[WindField]) {
+        if winds.is_empty() {
             return;
         }
-        let centres: Vec<[f32; 2]> = blasts.iter().map(|blast| blast.centre_from(self.origin.xz())).collect();
-        let any_drags = blasts.iter().any(Blast::drags);
-        for (piece, &handle) in self.pieces.iter().zip(&self.handles) {
-            let (position, key) = (self.land.in_wind(self.origin.xz(), piece.now.position.into()), piece.id as u32);
-            if let Some(force) = wind::force_on_body(blasts, &centres, position, piece.make.mass, key) {
+        let centres: Vec<[f32; 2]> =
+            winds.iter().map(|tornado_wind| tornado_wind.centre_from(self.origin.xz())).collect();
+        let any_drags = winds.iter().any(WindField::drags);
+        for (state, &handle) in self.states.iter().zip(&self.handles) {
+            let (position, key) = (self.land.in_wind(self.origin.xz(), state.now.position.into()), state.id as u32);
+            if let Some(force) = wind::force_on_body(winds, &centres, position, state.properties.mass, key) {
                 engine.push(handle, force);
             }
-            if any_drags && let Some(force) = (Flier { position, ..piece.flier() }).drag(blasts, &centres) {
+            if any_drags && let Some(force) = (BodyInAir { position, ..state.in_air() }).drag(winds, &centres) {
                 engine.push(handle, force);
             }
         }
@@ -117,32 +118,33 @@ impl Debris {
             self.moved[slot(handle)] = true;
         }
         self.awake = 0;
-        for (piece, &handle) in self.pieces.iter_mut().zip(&self.handles) {
-            if piece.awake || self.moved.get(slot(handle)) == Some(&true) {
-                engine.read(handle, piece);
-                engine.keep_out_of_scenery(handle, piece);
-                self.awake += usize::from(piece.awake);
+        for (state, &handle) in self.states.iter_mut().zip(&self.handles) {
+            if state.awake || self.moved.get(slot(handle)) == Some(&true) {
+                engine.read(handle, state);
+                engine.keep_out_of_scenery(handle, state);
+                self.awake += usize::from(state.awake);
             }
         }
     }
 
     /// Removes the bodies that Rapier disabled and, if the floor `has_edges`, those that fell off it.
     fn remove_lost(&mut self, engine: &mut Engine, has_edges: bool, tick: u64) {
-        let altitude = |piece: &Piece| self.land.in_wind(self.origin.xz(), piece.now.position.into()).y;
-        let (disabled, has_fallen) = (engine.disabled(), |piece: &Piece| has_edges && altitude(piece) < -FLOOR_DEPTH);
-        if !self.pieces.iter().any(has_fallen) && disabled.is_empty() {
+        let altitude = |state: &BodyState| self.land.in_wind(self.origin.xz(), state.now.position.into()).y;
+        let (disabled, has_fallen) =
+            (engine.disabled(), |state: &BodyState| has_edges && altitude(state) < -FLOOR_DEPTH);
+        if !self.states.iter().any(has_fallen) && disabled.is_empty() {
             return;
         }
         let (mut failed, mut handles) = (Vec::new(), std::mem::take(&mut self.handles).into_iter());
         self.handles.reserve(handles.len());
-        self.pieces.retain(|piece| {
+        self.states.retain(|state| {
             let Some(handle) = handles.next() else { return false };
             let is_disabled = disabled.contains(&handle);
-            failed.extend(is_disabled.then_some(piece.id));
-            let is_lost = is_disabled || has_fallen(piece);
+            failed.extend(is_disabled.then_some(state.id));
+            let is_lost = is_disabled || has_fallen(state);
             if is_lost {
                 engine.remove(handle);
-                self.awake -= usize::from(piece.awake);
+                self.awake -= usize::from(state.awake);
             } else {
                 self.handles.push(handle);
             }
@@ -156,7 +158,7 @@ impl Debris {
     }
 
     pub fn len(&self) -> usize {
-        self.pieces.len() + self.arrivals.len()
+        self.states.len() + self.arrivals.len()
     }
 
     pub fn awake(&self) -> usize {
@@ -164,14 +166,14 @@ impl Debris {
     }
 
     /// The body at `index` in the order of ids.
-    pub fn piece(&self, index: usize) -> &Piece {
-        self.pieces.get(index).unwrap_or_else(|| &self.arrivals[index - self.pieces.len()])
+    pub fn state(&self, index: usize) -> &BodyState {
+        self.states.get(index).unwrap_or_else(|| &self.arrivals[index - self.states.len()])
     }
 
     /// Where a body is in the order of ids.
     pub fn index_of(&self, id: u64) -> Option<usize> {
-        let find = |pieces: &[Piece]| pieces.binary_search_by_key(&id, |piece| piece.id).ok();
-        find(&self.pieces).or_else(|| Some(self.pieces.len() + find(&self.arrivals)?))
+        let find = |states: &[BodyState]| states.binary_search_by_key(&id, |state| state.id).ok();
+        find(&self.states).or_else(|| Some(self.states.len() + find(&self.arrivals)?))
     }
 
     pub fn to_world(&self, position: [f32; 3]) -> [f64; 3] {
@@ -179,16 +181,16 @@ impl Debris {
     }
 
     pub fn hash(&self, hasher: &mut Xxh3) {
-        for piece in self.pieces.iter().chain(&self.arrivals) {
-            hasher.update(bytemuck::bytes_of(&[piece.id, piece.make.shape as u64, piece.awake.into()]));
-            hasher.update(bytemuck::bytes_of(&self.to_world(piece.now.position)));
-            hasher.update(bytemuck::bytes_of(&piece.now.rotation));
-            hasher.update(bytemuck::bytes_of(&[piece.velocity, piece.spin]));
+        for state in self.states.iter().chain(&self.arrivals) {
+            hasher.update(bytemuck::bytes_of(&[state.id, state.properties.shape as u64, state.awake.into()]));
+            hasher.update(bytemuck::bytes_of(&self.to_world(state.now.position)));
+            hasher.update(bytemuck::bytes_of(&state.now.rotation));
+            hasher.update(bytemuck::bytes_of(&[state.velocity, state.spin]));
         }
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.len() * size_of::<(Piece, Handle)>() + self.engine.as_ref().map_or(0, |engine| engine.memory_bytes())
+        self.len() * size_of::<(BodyState, Handle)>() + self.engine.as_ref().map_or(0, |engine| engine.memory_bytes())
     }
 }
 
@@ -199,14 +201,14 @@ mod tests {
     #[test]
     fn a_body_that_rapier_disables_is_removed_and_reported() {
         let scene = Scene::from_toml("version = 1\n[[bodies]]\ngrid = [3, 1, 1]").unwrap();
-        let (mut debris, pool) =
-            (Debris::new(&scene, Arc::default()), rayon::ThreadPoolBuilder::new().build().unwrap());
-        debris.step(&scene, 0, &[], &pool);
-        debris.engine.as_mut().unwrap().push(debris.handles[1], glam::Vec3::NAN);
-        (1..5).for_each(|tick| debris.step(&scene, tick, &[], &pool));
-        assert_eq!(debris.pieces.iter().map(|piece| piece.id).collect::<Vec<_>>(), [0, 2]);
-        assert!(debris.pieces.iter().all(|piece| piece.velocity[1] < -0.9));
-        let [notice] = &debris.report.notices[..] else { panic!("{:?}", debris.report.notices) };
+        let (mut bodies, pool) =
+            (RigidBodies::new(&scene, Arc::default()), rayon::ThreadPoolBuilder::new().build().unwrap());
+        bodies.step(&scene, 0, &[], &pool);
+        bodies.engine.as_mut().unwrap().push(bodies.handles[1], glam::Vec3::NAN);
+        (1..5).for_each(|tick| bodies.step(&scene, tick, &[], &pool));
+        assert_eq!(bodies.states.iter().map(|state| state.id).collect::<Vec<_>>(), [0, 2]);
+        assert!(bodies.states.iter().all(|state| state.velocity[1] < -0.9));
+        let [notice] = &bodies.report.notices[..] else { panic!("{:?}", bodies.report.notices) };
         assert!(notice.tick == 1 && notice.text.contains("body 1 "), "{notice}");
     }
 }

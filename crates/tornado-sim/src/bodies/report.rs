@@ -1,6 +1,6 @@
 //! What the bodies have to tell: notices, and where the time went.
 
-use crate::time::seconds_at;
+use crate::support::time::seconds_at;
 use std::fmt;
 
 const MOST_NOTICES: usize = 64;

@@ -1,29 +1,87 @@
 //! Bodies as snapshots hold them: plainly, and with Rapier's own state as an extra.
 
 use super::{
-    Debris, Piece,
+    BodyState, RigidBodies,
     drops::Done,
     engine::{Engine, Handle},
+    state::{BodyProperties, Pose},
 };
 use crate::{
     Result,
+    contact::Land,
     error::ensure_sound,
-    land::Land,
-    scene::{MOST_BODIES, Scene},
+    scene::{MOST_BODIES, Scene, Shape},
 };
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 
 /// Rises whenever the fields of [`Engine`] change.
 const ENGINE_LAYOUT: u32 = 1;
 
-/// A file format, with [`Piece`]: their fields and order must never change. Arrivals follow from the scene.
+/// A file format, with the types below: their fields and order must never change. Arrivals follow from the scene.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct SavedBodies<'a> {
+pub(crate) struct SavedBodies {
     origin: [f64; 3],
     entered: u64,
+    #[serde(with = "DoneFields")]
     done: Done,
-    pieces: Cow<'a, [Piece]>,
+    states: Vec<SavedBody>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Done")]
+struct DoneFields {
+    clearings: u32,
+    drops: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBody(#[serde(with = "BodyFields")] BodyState);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "BodyState")]
+struct BodyFields {
+    id: u64,
+    #[serde(with = "PropertyFields")]
+    properties: BodyProperties,
+    #[serde(with = "PoseFields")]
+    now: Pose,
+    #[serde(with = "PoseFields")]
+    before: Pose,
+    velocity: [f32; 3],
+    spin: [f32; 3],
+    awake: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "BodyProperties")]
+struct PropertyFields {
+    group: Option<u32>,
+    #[serde(with = "ShapeCodes")]
+    shape: Shape,
+    size: f32,
+    mass: f32,
+    damping: f32,
+    angular_damping: f32,
+    friction: f32,
+    restitution: f32,
+    colour: [f32; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Shape")]
+enum ShapeCodes {
+    Cube,
+    Sphere,
+    Cylinder,
+    Capsule,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Pose")]
+struct PoseFields {
+    position: [f32; 3],
+    rotation: [f32; 4],
 }
 
 /// Rapier's contacts, trees and islands are readable only by the version that wrote them.
@@ -31,13 +89,13 @@ fn engine_tag() -> String {
     format!("Rapier {}, layout {ENGINE_LAYOUT}", rapier3d::VERSION)
 }
 
-impl Debris {
-    pub fn save(&self) -> SavedBodies<'_> {
+impl RigidBodies {
+    pub fn save(&self) -> SavedBodies {
         SavedBodies {
             origin: self.origin.into(),
             entered: self.entered,
             done: self.done.clone(),
-            pieces: Cow::from(&self.pieces),
+            states: self.states.iter().copied().map(SavedBody).collect(),
         }
     }
 
@@ -47,33 +105,35 @@ impl Debris {
     }
 }
 
-impl SavedBodies<'_> {
-    /// The bodies at the start of `tick`. `extra` is the encoded [`Debris::save_engine`].
-    pub fn restore(self, extra: Option<&[u8]>, scene: &Scene, land: &Arc<Land>, tick: u64) -> Result<Debris> {
+impl SavedBodies {
+    /// The bodies at the start of `tick`. `extra` is the encoded [`RigidBodies::save_engine`].
+    pub fn restore(self, extra: Option<&[u8]>, scene: &Scene, land: &Arc<Land>, tick: u64) -> Result<RigidBodies> {
         ensure_sound(self.is_sound(), "its bodies are impossible")?;
-        let (origin, awake) = (self.origin.into(), self.pieces.iter().filter(|piece| piece.awake).count());
-        let (entered, done, pieces) = (self.entered, self.done, self.pieces.into());
-        let mut debris = Debris { origin, land: land.clone(), awake, entered, done, pieces, ..Debris::default() };
-        if let Some((handles, mut engine)) = extra.and_then(|extra| revive(extra, debris.pieces.len())) {
+        let states: Vec<BodyState> = self.states.into_iter().map(|saved| saved.0).collect();
+        let (origin, awake) = (self.origin.into(), states.iter().filter(|state| state.awake).count());
+        let (entered, done) = (self.entered, self.done);
+        let mut bodies =
+            RigidBodies { origin, land: land.clone(), awake, entered, done, states, ..RigidBodies::default() };
+        if let Some((handles, mut engine)) = extra.and_then(|extra| revive(extra, bodies.states.len())) {
             engine.attach(scene, land, origin);
-            (debris.handles, debris.engine) = (handles, Some(engine));
-        } else if !debris.pieces.is_empty() {
+            (bodies.handles, bodies.engine) = (handles, Some(engine));
+        } else if !bodies.states.is_empty() {
             let mut engine = Box::new(Engine::new(scene, land, origin));
-            debris.handles = debris.pieces.iter().map(|piece| engine.insert(piece)).collect();
-            debris.engine = Some(engine);
+            bodies.handles = bodies.states.iter().map(|state| engine.insert(state)).collect();
+            bodies.engine = Some(engine);
             let cause = format!("the snapshot has no contacts that Rapier {} can read", rapier3d::VERSION);
-            debris.report.note(tick, format!("{cause}, so the bodies' last bits may differ from the unbroken run's"));
+            bodies.report.note(tick, format!("{cause}, so the bodies' last bits may differ from the unbroken run's"));
         }
-        debris.refit(scene, tick);
-        Ok(debris)
+        bodies.refit(scene, tick);
+        Ok(bodies)
     }
 
     fn is_sound(&self) -> bool {
         self.origin.iter().all(|axis| axis.abs() < 1e12)
             && self.entered < 1 << 62
-            && self.pieces.len() as u64 <= MOST_BODIES
-            && self.pieces.is_sorted_by(|first, second| first.id < second.id)
-            && self.pieces.iter().all(|piece| piece.id < self.entered && piece.is_sound())
+            && self.states.len() as u64 <= MOST_BODIES
+            && self.states.is_sorted_by(|first, second| first.0.id < second.0.id)
+            && self.states.iter().all(|SavedBody(state)| state.id < self.entered && state.is_sound())
     }
 }
 

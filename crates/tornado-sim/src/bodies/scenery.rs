@@ -1,6 +1,6 @@
 //! The ground and the walls.
 
-use crate::{land::Land, scene::Scene};
+use crate::{contact::Land, scene::Scene};
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::{
     math::Pose,

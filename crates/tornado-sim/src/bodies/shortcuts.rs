@@ -39,7 +39,7 @@ impl Shortcuts {
 
 /// The plane of the points whose dot product with `normal` is `offset`.
 #[derive(Clone, Copy, PartialEq)]
-struct Face {
+struct BoxSide {
     normal: Vec3,
     offset: f32,
 }
@@ -47,21 +47,24 @@ struct Face {
 /// The one face of `block` that a body of `radius` at `centre`, outside it, can touch. `None` near an edge.
 ///
 /// A plane is several times quicker than the general search, which also loses its precision on a large box.
-fn face_under(block: &dyn Shape, centre: Vec3, radius: f32) -> Option<Face> {
+fn face_under(block: &dyn Shape, centre: Vec3, radius: f32) -> Option<BoxSide> {
     match block.as_typed_shape() {
-        TypedShape::HalfSpace(ground) => Some(Face { normal: ground.normal, offset: 0.0 }),
+        TypedShape::HalfSpace(ground) => Some(BoxSide { normal: ground.normal, offset: 0.0 }),
         TypedShape::Cuboid(cuboid) => {
             let clearance = centre.abs() - cuboid.half_extents;
             let axis = clearance.max_position();
             let within = clearance[(axis + 1) % 3].max(clearance[(axis + 2) % 3]) < -radius;
-            within.then(|| Face { normal: Vec3::AXES[axis] * centre[axis].signum(), offset: cuboid.half_extents[axis] })
+            within.then(|| BoxSide {
+                normal: Vec3::AXES[axis] * centre[axis].signum(),
+                offset: cuboid.half_extents[axis],
+            })
         }
         _ => None,
     }
 }
 
 /// Like [`face_under`], for the whole of a straight path.
-fn face_along(block: &dyn Shape, from: Vec3, to: Vec3, radius: f32) -> Option<Face> {
+fn face_along(block: &dyn Shape, from: Vec3, to: Vec3, radius: f32) -> Option<BoxSide> {
     let face = face_under(block, from, radius)?;
     let above_at_end = to.reject_from_normalized(face.normal) + face.normal * face.offset;
     face_under(block, above_at_end, radius).filter(|&at_end| at_end == face)
@@ -190,7 +193,7 @@ impl QueryDispatcher for Shortcuts {
     ) -> Answer<Option<ShapeCastHit>> {
         let [from, to] = [start, end].map(|time| fixed.start.inv_mul(&motion.position_at_time(time)));
         let face = match self.terrain_for(block).map(|terrain| terrain.face_ahead(from.translation, to.translation)) {
-            Some(Some((normal, offset))) => Face { normal, offset },
+            Some(Some((normal, offset))) => BoxSide { normal, offset },
             Some(None) => return Ok(None),
             None => face_along(block, from.translation, to.translation, radius_of(body)).ok_or(Unsupported)?,
         };

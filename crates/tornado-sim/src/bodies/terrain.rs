@@ -4,8 +4,8 @@
 //! the ground has no end, and its heights stay out of Rapier's saved state.
 
 use crate::{
-    bounds::Bounds,
-    land::{Facet, Land, Relief},
+    contact::{Facet, Land, Relief},
+    support::bounds::Bounds,
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use rapier3d::{

@@ -1,7 +1,7 @@
 //! Choosing an instruction set at run time.
 
 use super::{Real, pair::Pair};
-use crate::{Error, Result, text};
+use crate::{Error, Result, support::text};
 use std::{fmt, str::FromStr};
 
 /// Which vector instructions to use. The choice changes the speed, and never the result.

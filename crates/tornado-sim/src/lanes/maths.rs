@@ -41,7 +41,7 @@ pub(crate) fn noise<F: Real>(keys: F::Words, salt: u32) -> F {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::support::random::Random;
 
     #[test]
     fn the_sine_is_as_close_as_it_says() {

@@ -1,7 +1,7 @@
 //! Scenes as TOML text and files.
 
-use super::{Form, Mesh, Scene, Structure, check};
-use crate::{Error, Result, text};
+use super::{Form, Mesh, Scene, Structure, validate};
+use crate::{Error, Result, support::text};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
     ops::Range,
@@ -21,8 +21,8 @@ impl Scene {
         }
         if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
             let names: Vec<&str> = Self::built_ins().iter().map(|built_in| built_in.name).collect();
-            let cure = text::suggest(&name, &names);
-            return Err(Error::input(format!("`{name}` is neither a file nor a built-in scene; {cure}")));
+            let hint = text::suggest(&name, &names);
+            return Err(Error::input(format!("`{name}` is neither a file nor a built-in scene; {hint}")));
         }
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("snapshot")) {
             return Err(
@@ -95,7 +95,7 @@ fn parse(text: &str, name: &str) -> Result<Scene> {
     let table = table.map_err(|error: toml::de::Error| {
         quote(Error::input(format!("this is not valid TOML: {}", error.message())), text, name, error.span())
     })?;
-    check::into_scene(table).map_err(|fault| {
+    validate::into_scene(table).map_err(|fault| {
         let span = locate(text, &fault.key);
         quote(fault.into(), text, name, span)
     })

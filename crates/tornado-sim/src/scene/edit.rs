@@ -1,21 +1,10 @@
 //! Changing a scene by key, as `--set` does.
 
-use super::{Scene, check, schema::Node};
+use super::{Scene, schema::Node};
 use crate::{Error, Result};
 use toml::{Table, Value};
 
 impl Scene {
-    /// Sets one key, such as `tornado.0.reach`, to a value written in TOML. A word may go without its quotes, and the
-    /// index just past the end of a list adds an entry. On an error the scene is unchanged.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.set_all(&[(key, value)])
-    }
-
-    /// Sets several keys in turn, and checks only the outcome.
-    pub fn set_all(&mut self, changes: &[(&str, &str)]) -> Result<()> {
-        self.put_all(changes.iter().map(|&(key, text)| (key, parse_value(text))))
-    }
-
     /// The value of a key, if the scene has one.
     pub(super) fn get(&self, key: &str) -> Result<Option<Value>> {
         let root = Value::Table(self.to_table()?);
@@ -26,17 +15,16 @@ impl Scene {
         Ok(found.cloned())
     }
 
-    pub(super) fn put_all<'a>(&mut self, changes: impl IntoIterator<Item = (&'a str, Result<Value>)>) -> Result<()> {
-        let mut root = Value::Table(self.to_table()?);
+    /// The scene as TOML with these changes, unchecked.
+    pub(super) fn edited<'a>(&self, changes: impl IntoIterator<Item = (&'a str, Result<Value>)>) -> Result<Table> {
+        let mut root = self.to_table()?;
         for (key, value) in changes {
             let parts: Vec<&str> = key.split('.').map(str::trim).collect();
-            let done = value.and_then(|value| put(&mut root, Some(Node::root()), &parts, value));
+            let done =
+                value.and_then(|value| put_in_table(&mut root, Some(Node::root()), parts[0], &parts[1..], value));
             done.map_err(|error| error.at(format_args!("`{key}`")))?;
         }
-        if let Value::Table(table) = root {
-            *self = check::into_scene(table)?;
-        }
-        Ok(())
+        Ok(root)
     }
 }
 
@@ -57,23 +45,25 @@ fn put(place: &mut Value, node: Option<Node>, key: &[&str], value: Value) -> Res
         return Ok(());
     };
     match place {
-        Value::Table(table) => {
-            let keys = node.map(|node| node.keys_for(table)).unwrap_or_default();
-            let inner = keys.iter().find(|&&(known, _)| known == first).map(|&(_, inner)| inner);
-            let empty = if inner.is_some_and(|inner| inner.kind() == "array") { Value::Array(vec![]) } else { blank() };
-            let old = table.get(first).filter(|_| rest.is_empty()).cloned();
-            put(table.entry(first).or_insert(empty), inner, rest, value)?;
-            inner.and_then(|inner| table.remove(inner.get("x-replaces").as_str()?));
-            if let Some(node) = node.filter(|node| node.choice().is_some_and(|(tag, _)| tag == first))
-                && old.as_ref() != table.get(first)
-            {
-                drop_keys_of_old_kind(table, &keys, node, first);
-            }
-            Ok(())
-        }
+        Value::Table(table) => put_in_table(table, node, first, rest, value),
         Value::Array(items) => put(entry(items, first)?, node.map(Node::items), rest, value),
         _ => Err(Error::input(format!("a single value has no part called `{first}`"))),
     }
+}
+
+fn put_in_table(table: &mut Table, node: Option<Node>, first: &str, rest: &[&str], value: Value) -> Result<()> {
+    let keys = node.map(|node| node.keys_for(table)).unwrap_or_default();
+    let inner = keys.iter().find(|&&(known, _)| known == first).map(|&(_, inner)| inner);
+    let empty = if inner.is_some_and(|inner| inner.kind() == "array") { Value::Array(vec![]) } else { blank() };
+    let old = table.get(first).filter(|_| rest.is_empty()).cloned();
+    put(table.entry(first).or_insert(empty), inner, rest, value)?;
+    inner.and_then(|inner| table.remove(inner.get("x-replaces").as_str()?));
+    if let Some(node) = node.filter(|node| node.choice().is_some_and(|(tag, _)| tag == first))
+        && old.as_ref() != table.get(first)
+    {
+        drop_keys_of_old_kind(table, &keys, node, first);
+    }
+    Ok(())
 }
 
 fn blank() -> Value {

@@ -4,50 +4,24 @@
 //! with y up, and a place on the ground is `[x, z]`. The types here are the single source of the file format: their
 //! attributes give the JSON Schema, which in turn drives checking, sliders and the reference manual.
 
-mod bodies;
-mod buildings;
 mod built_in;
-mod camera;
-mod check;
 mod document;
 mod edit;
-mod editor;
-mod geometry;
-mod ground;
-mod key;
-mod lerp;
-mod material;
-mod mesh;
-mod path;
-#[cfg(test)]
-mod reference;
 mod schema;
 mod script;
-mod settings;
-mod solver;
-mod structure;
-mod tornado;
-mod vortex;
+mod tables;
+mod validate;
 
-pub(crate) use bodies::MOST_BODIES;
-pub use bodies::{Bodies, Floor, Shape, Wall};
-pub use buildings::{Barn, House, PowerLine, RoofJoints, Suburb, Tower};
 pub use built_in::BuiltIn;
-pub use camera::Camera;
 pub(crate) use edit::parse_value;
-pub use geometry::Geometry;
-pub use ground::Ground;
-pub(crate) use key::Key;
-pub use lerp::Lerp;
-pub use material::{Material, MaterialId, Section};
-pub use mesh::{Mesh, Up};
-pub use path::{Path, PathKind};
+pub use schema::Setting;
 pub(crate) use script::{Change, Script};
-pub use settings::Setting;
-pub use solver::{Solver, SolverKind};
-pub use structure::{City, Form, Lattice, Structure, Table, Town};
-pub use tornado::{Funnel, Swirl, Tornado, Wind};
-pub use vortex::{Vortex, VortexProfile};
+pub use tables::{
+    Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Lattice, Lerp, Material, MaterialId,
+    Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb, Swirl, Table,
+    Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
+};
+pub(crate) use tables::{Key, MOST_BODIES};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -80,7 +54,7 @@ pub struct Scene {
     pub tornadoes: Vec<Tornado>,
     /// Materials for bars, besides the built-in `timber`, `steel`, `aluminium` and `masonry`.
     #[serde(rename = "material", skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = material::MOST_MATERIALS))]
+    #[schemars(length(max = tables::MOST_MATERIALS))]
     pub materials: Vec<Material>,
     /// What is built of bars. Bars get their ids in this order.
     #[serde(rename = "structure")]
@@ -104,7 +78,7 @@ pub struct Scene {
     pub camera: Camera,
     /// Changes that happen at a time.
     #[serde(rename = "key", skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = key::MOST_KEYS))]
+    #[schemars(length(max = tables::MOST_KEYS))]
     pub(crate) keys: Vec<Key>,
 }
 

@@ -1,14 +1,14 @@
-//! The section that holds the buildings' states.
+//! The section that holds the islands' states.
 //!
-//! Each building has a byte that says whether it differs from its start. If so, a byte of flags for each bar follows,
+//! Each island has a byte that says whether it differs from its start. If so, a byte of flags for each bar follows,
 //! then its starting points, then the points made by splits in the order of their bars and ends. Under the
 //! `physical` solver, the same points' motions come next, and then the bars' tensions.
 
 use crate::{
     Error, Result,
     error::ensure_sound,
+    model::Island,
     solver::{Motion, Point, Solver, State, Tension},
-    structure::Building,
 };
 use bytemuck::Pod;
 use rayon::prelude::*;
@@ -19,23 +19,23 @@ const SPLIT: [u8; 2] = [2, 4];
 const LARGEST: f32 = 1e15;
 
 /// Runs on the current thread pool.
-pub(crate) fn write(solver: &dyn Solver, buildings: &[Building], bytes: &mut Vec<u8>) {
+pub(crate) fn write(solver: &dyn Solver, islands: &[Island], bytes: &mut Vec<u8>) {
     let add = |(mut state, mut part): (State, Vec<u8>), index: usize| {
         if solver.is_untouched(index) {
             part.push(false.into());
         } else {
-            solver.read(buildings, index, &mut state);
-            write_building(&buildings[index], &state, &mut part);
+            solver.read(islands, index, &mut state);
+            write_island(&islands[index], &state, &mut part);
         }
         (state, part)
     };
-    let parts: Vec<(State, Vec<u8>)> = (0..buildings.len()).into_par_iter().fold(Default::default, add).collect();
+    let parts: Vec<(State, Vec<u8>)> = (0..islands.len()).into_par_iter().fold(Default::default, add).collect();
     parts.into_iter().for_each(|(_, part)| bytes.extend_from_slice(&part));
 }
 
-fn write_building(building: &Building, state: &State, bytes: &mut Vec<u8>) {
-    let is_split = |point: u32| point as usize >= building.points();
-    let has_changed = !is_at_start(building, state);
+fn write_island(island: &Island, state: &State, bytes: &mut Vec<u8>) {
+    let is_split = |point: u32| point as usize >= island.points();
+    let has_changed = !is_at_start(island, state);
     bytes.push(has_changed.into());
     if !has_changed {
         return;
@@ -45,7 +45,7 @@ fn write_building(building: &Building, state: &State, bytes: &mut Vec<u8>) {
         flag(AWAKE, link.awake) | flag(SPLIT[0], is_split(link.ends[0])) | flag(SPLIT[1], is_split(link.ends[1]))
     }));
     let splits = state.bars.iter().flat_map(|link| link.ends).filter(|&point| is_split(point));
-    let order = (0..building.points() as u32).chain(splits).map(|point| point as usize);
+    let order = (0..island.points() as u32).chain(splits).map(|point| point as usize);
     order.clone().for_each(|point| put(&state.points[point], bytes));
     order.filter_map(|point| state.motions.get(point)).for_each(|motion| put(motion, bytes));
     state.tensions.iter().for_each(|tension| put(tension, bytes));
@@ -67,20 +67,20 @@ fn records<T: Pod>(bytes: &[u8]) -> Vec<T> {
     records
 }
 
-fn is_at_start(building: &Building, state: &State) -> bool {
+fn is_at_start(island: &Island, state: &State) -> bool {
     let is_still = |(point, &at): (&Point, _)| {
         bytemuck::bytes_of(point) == bytemuck::bytes_of(&Point { now: at, before: at, ..Point::default() })
     };
-    building.fabric.is_none()
-        && state.points.iter().zip(&building.start).all(is_still)
+    !island.is_physical()
+        && state.points.iter().zip(&island.start).all(is_still)
         && state
             .bars
             .iter()
-            .zip(&building.shape.ends)
-            .all(|(link, &ends)| link.ends == ends && link.awake != building.starts_asleep)
+            .zip(&island.topology.ends)
+            .all(|(link, &ends)| link.ends == ends && link.awake != island.starts_asleep)
 }
 
-/// One building's part of the section, checked. Empty if the building is as it started.
+/// One island's part of the section, checked. Empty if the island is as it started.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stored<'a> {
     flags: &'a [u8],
@@ -89,30 +89,30 @@ pub(crate) struct Stored<'a> {
     tensions: &'a [u8],
 }
 
-pub(crate) fn read<'a>(mut bytes: &'a [u8], buildings: &[Building]) -> Result<Vec<Stored<'a>>> {
-    let next = |(index, building)| {
-        let stored = Stored::take(&mut bytes, building).filter(Stored::is_sound);
-        stored.ok_or_else(|| Error::damaged(format_args!("the state of building {index} is impossible")))
+pub(crate) fn read<'a>(mut bytes: &'a [u8], islands: &[Island]) -> Result<Vec<Stored<'a>>> {
+    let next = |(index, island)| {
+        let stored = Stored::take(&mut bytes, island).filter(Stored::is_sound);
+        stored.ok_or_else(|| Error::damaged(format_args!("the state of island {index} is impossible")))
     };
-    let all = buildings.iter().enumerate().map(next).collect::<Result<_>>()?;
-    ensure_sound(bytes.is_empty(), "it has more states than buildings")?;
+    let all = islands.iter().enumerate().map(next).collect::<Result<_>>()?;
+    ensure_sound(bytes.is_empty(), "it has more states than islands")?;
     Ok(all)
 }
 
 impl<'a> Stored<'a> {
-    fn take(bytes: &mut &'a [u8], building: &Building) -> Option<Self> {
+    fn take(bytes: &mut &'a [u8], island: &Island) -> Option<Self> {
         if *bytes.split_off_first()? == 0 {
             return Some(Self::default());
         }
-        let flags = bytes.split_off(..building.bars())?;
-        let count = building.points() + Self { flags, ..Self::default() }.split_points() as usize;
-        let physical = usize::from(building.fabric.is_some());
+        let flags = bytes.split_off(..island.bars())?;
+        let count = island.points() + Self { flags, ..Self::default() }.split_points() as usize;
+        let physical = usize::from(island.is_physical());
         let mut take = |count: usize, size: usize| bytes.split_off(..count.checked_mul(size)?);
         Some(Self {
             flags,
             points: take(count, size_of::<Point>())?,
             motions: take(physical * count, size_of::<Motion>())?,
-            tensions: take(physical * building.bars(), size_of::<Tension>())?,
+            tensions: take(physical * island.bars(), size_of::<Tension>())?,
         })
     }
 
@@ -132,14 +132,14 @@ impl<'a> Stored<'a> {
                 .all(|number| number.abs() <= LARGEST)
     }
 
-    pub fn state(&self, building: &Building) -> State {
-        let mut state = State::at_start(building);
+    pub fn state(&self, island: &Island) -> State {
+        let mut state = State::at_start(island);
         if self.is_at_start() {
             return state;
         }
         (state.points, state.motions, state.tensions) =
             (records(self.points), records(self.motions), records(self.tensions));
-        let mut next_split = building.points() as u32;
+        let mut next_split = island.points() as u32;
         for (link, flags) in state.bars.iter_mut().zip(self.flags) {
             link.awake = flags & AWAKE != 0;
             for end in (0..2).filter(|&end| flags & SPLIT[end] != 0) {

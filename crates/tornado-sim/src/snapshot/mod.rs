@@ -3,6 +3,8 @@
 //! What a section holds never changes within a version. New state goes in a new section.
 
 pub(crate) mod bars;
+pub(crate) mod model;
+pub(crate) mod records;
 
 use crate::{Error, Result, error::ensure_sound};
 use serde::{Deserialize, Serialize};

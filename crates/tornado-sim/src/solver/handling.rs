@@ -1,29 +1,29 @@
-//! What a caller can do to a building between two ticks.
+//! What a caller can do to an island between two ticks.
 
 use super::{Break, State, sleep};
-use crate::{structure::Building, time::TICK_SECONDS};
+use crate::{model::Island, support::time::TICK_SECONDS};
 use glam::{DVec3, Vec3};
 
 /// Frees a bar at each end that shares its joint or is anchored, before the tick numbered `tick`.
-pub(crate) fn cut(building: &Building, state: &mut State, bar: usize, tick: u64) -> Vec<Break> {
+pub(crate) fn cut(island: &Island, state: &mut State, bar: usize, tick: u64) -> Vec<Break> {
     let is_held = |state: &State, end: usize| {
         let point = state.bars[bar].ends[end];
-        building.is_anchor(point) || state.bars.iter().filter(|link| link.ends.contains(&point)).count() > 1
+        island.is_anchor(point) || state.bars.iter().filter(|link| link.ends.contains(&point)).count() > 1
     };
     let held: Vec<usize> = (0..2).filter(|&end| is_held(state, end)).collect();
-    let split = |end| Break::new(tick, building, bar, end, state.split(building, bar, end));
+    let split = |end| Break::new(tick, island, bar, end, state.split(island, bar, end));
     let breaks: Vec<Break> = held.into_iter().map(split).collect();
     if !breaks.is_empty() {
-        sleep::wake_whole(building, state);
+        sleep::wake_whole(island, state);
     }
     breaks
 }
 
 /// Adds to each free point the velocity that `velocity_at` gives for its place, if it gives one.
-pub(crate) fn strike(building: &Building, state: &mut State, velocity_at: impl Fn(DVec3) -> Option<Vec3>) {
+pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DVec3) -> Option<Vec3>) {
     let mut was_hit = false;
-    for (index, point) in (0..).zip(&mut state.points).filter(|&(index, _)| !building.is_anchor(index)) {
-        let Some(velocity) = velocity_at(building.to_world(point.now)) else { continue };
+    for (index, point) in (0..).zip(&mut state.points).filter(|&(index, _)| !island.is_anchor(index)) {
+        let Some(velocity) = velocity_at(island.to_world(point.now)) else { continue };
         match state.motions.get_mut(index as usize) {
             Some(motion) => motion.velocity += velocity,
             None => point.before -= velocity * TICK_SECONDS as f32,
@@ -31,6 +31,6 @@ pub(crate) fn strike(building: &Building, state: &mut State, velocity_at: impl F
         was_hit = true;
     }
     if was_hit {
-        sleep::wake_whole(building, state);
+        sleep::wake_whole(island, state);
     }
 }

@@ -7,18 +7,22 @@ mod reference;
 mod settle;
 mod sleep;
 mod state;
-mod uneven;
 
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, strike};
-pub(crate) use physical::Pace;
+pub(crate) use physical::Substepping;
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
 pub(crate) use sleep::Zone;
 pub(crate) use state::{Link, Motion, Point, State, Tension};
 
 use crate::{
-    bounds::Bounds, land::Land, lanes::Level, scene::Scene, structure::Building, time::TICK_SECONDS, wind::Blast,
+    contact::Land,
+    lanes::Level,
+    model::Island,
+    scene::Scene,
+    support::{bounds::Bounds, time::TICK_SECONDS},
+    wind::WindField,
 };
 use glam::Vec3;
 use std::{fmt, ops::Range};
@@ -53,9 +57,9 @@ pub struct Break {
 }
 
 impl Break {
-    fn new(tick: u64, building: &Building, bar: usize, end: usize, at: Vec3) -> Self {
-        let position = building.to_world(at).into();
-        Self { tick, bar: building.bar_ids.get(bar), end: [End::A, End::B][end], position }
+    fn new(tick: u64, island: &Island, bar: usize, end: usize, at: Vec3) -> Self {
+        let position = island.to_world(at).into();
+        Self { tick, bar: island.bar_ids.get(bar), end: [End::A, End::B][end], position }
     }
 }
 
@@ -101,10 +105,10 @@ pub(crate) struct Tick<'a> {
     pub number: u64,
     pub rules: Rules,
     /// For the `physical` solver.
-    pub pace: Pace,
-    pub buildings: &'a [Building],
+    pub substepping: Substepping,
+    pub islands: &'a [Island],
     pub land: &'a Land,
-    pub blasts: &'a [Blast],
+    pub winds: &'a [WindField],
     pub zones: &'a [Zone],
     /// The lanes for work that both solvers share.
     pub level: Level,
@@ -127,10 +131,10 @@ pub(crate) struct BarState {
     pub force: Option<f32>,
 }
 
-/// A few thousand bars that lie near one another: those in `bars` of each of `buildings`.
-pub(crate) struct Patch<'a> {
-    pub buildings: &'a [u32],
-    /// May run past a building's last bar.
+/// A few thousand bars that lie near one another: those in `bars` of each of `islands`.
+pub(crate) struct ChunkBars<'a> {
+    pub islands: &'a [u32],
+    /// May run past an island's last bar.
     pub bars: Range<usize>,
     /// Changes whenever the bars do, and never comes back.
     pub revision: u64,
@@ -139,40 +143,40 @@ pub(crate) struct Patch<'a> {
 pub(crate) trait Solver: Send + Sync {
     /// Adds the tick's breaks to `breaks`, in no particular order.
     fn step(&mut self, tick: &Tick, breaks: &mut Vec<Break>);
-    fn wake_all(&mut self, buildings: &[Building]);
-    /// Replaces every building's state. Runs on the current thread pool, and keeps the patches.
-    fn restore(&mut self, buildings: &[Building], state_of: &(dyn Fn(usize) -> State + Sync));
-    /// Like [`Solver::restore`], for the buildings that it has. It may pass over those that are untouched.
+    fn wake_all(&mut self, islands: &[Island]);
+    /// Replaces every island's state. Runs on the current thread pool, and keeps the chunks.
+    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync));
+    /// Like [`Solver::restore`], for the islands that it has. It may pass over those that are untouched.
     fn rewind(
         &mut self,
-        buildings: &[Building],
+        islands: &[Island],
         _is_at_start: &(dyn Fn(usize) -> bool + Sync),
         state_of: &(dyn Fn(usize) -> State + Sync),
     ) {
-        self.restore(buildings, state_of);
+        self.restore(islands, state_of);
     }
-    /// True only if a building is surely as [`State::at_start`] has it.
-    fn is_untouched(&self, _building: usize) -> bool {
+    /// True only if an island is surely as [`State::at_start`] has it.
+    fn is_untouched(&self, _island: usize) -> bool {
         false
     }
-    /// Takes in the buildings from `first` on. Runs on the current thread pool.
-    fn add(&mut self, buildings: &[Building], first: usize, state_of: &(dyn Fn(usize) -> State + Sync));
-    /// Forgets the buildings in `gone`, and numbers the rest as they will be once those have left the list.
-    fn remove(&mut self, buildings: &[Building], gone: Range<usize>);
-    /// Lets `change` move, wake or split anything in one building.
-    fn edit(&mut self, buildings: &[Building], building: usize, change: &mut dyn FnMut(&mut State));
+    /// Takes in the islands from `first` on. Runs on the current thread pool.
+    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync));
+    /// Forgets the islands in `gone`, and numbers the rest as they will be once those have left the list.
+    fn remove(&mut self, islands: &[Island], gone: Range<usize>);
+    /// Lets `change` move, wake or split anything in one island.
+    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State));
     fn awake_bars(&self) -> u64;
-    fn read(&self, buildings: &[Building], building: usize, into: &mut State);
-    fn state(&self, buildings: &[Building], building: usize) -> State {
+    fn read(&self, islands: &[Island], island: usize, into: &mut State);
+    fn state(&self, islands: &[Island], island: usize) -> State {
         let mut state = State::default();
-        self.read(buildings, building, &mut state);
+        self.read(islands, island, &mut state);
         state
     }
-    fn bar(&self, buildings: &[Building], building: usize, bar: usize) -> BarState;
-    fn patches(&self) -> usize;
-    fn patch(&self, index: usize) -> Patch<'_>;
-    /// A box around a patch, if one can be had more cheaply than from its bars.
-    fn patch_bounds(&self, _index: usize) -> Option<Bounds> {
+    fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState;
+    fn chunks(&self) -> usize;
+    fn chunk(&self, index: usize) -> ChunkBars<'_>;
+    /// A box around a chunk, if one can be had more cheaply than from its bars.
+    fn chunk_bounds(&self, _index: usize) -> Option<Bounds> {
         None
     }
     fn memory_bytes(&self) -> usize;

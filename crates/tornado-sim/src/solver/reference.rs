@@ -1,32 +1,31 @@
 //! The plain solver: one point at a time, then one bar at a time, in id order. It defines the right answer.
 
 use super::{
-    BarState, Break, Patch, Rules, Solver, State, TICK_SQUARED, Tick, Zone,
+    BarState, Break, ChunkBars, Rules, Solver, State, TICK_SQUARED, Tick, Zone,
     physical::Work,
-    sleep::{self, Judge, Tally},
-    uneven,
+    sleep::{self, SleepCheck, Tally},
 };
-use crate::{lanes::Real, structure::Building, wind};
+use crate::{contact::response, lanes::Real, model::Island, wind};
 use glam::Vec3;
 use std::ops::Range;
 
 pub(crate) struct Reference {
-    buildings: Vec<Plain>,
+    islands: Vec<Plain>,
     numbers: Vec<u32>,
     zones: Vec<Zone>,
-    judge: Judge,
+    check: SleepCheck,
     work: Work,
     revision: u64,
 }
 
-/// One building's state, and what follows from it for each point.
+/// One island's state, and what follows from it for each point.
 struct Plain {
     state: State,
-    roles: Vec<Role>,
+    infos: Vec<PointInfo>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Role {
+struct PointInfo {
     degree: u32,
     /// Awake and not anchored.
     moves: bool,
@@ -35,28 +34,28 @@ struct Role {
 }
 
 impl Reference {
-    pub fn new(buildings: &[Building]) -> Self {
-        let (zones, judge, work) = (Vec::new(), Judge::default(), Work::default());
-        let mut solver = Self { buildings: Vec::new(), numbers: Vec::new(), zones, judge, work, revision: 0 };
-        solver.add(buildings, 0, &|index| State::at_start(&buildings[index]));
+    pub fn new(islands: &[Island]) -> Self {
+        let (zones, check, work) = (Vec::new(), SleepCheck::default(), Work::default());
+        let mut solver = Self { islands: Vec::new(), numbers: Vec::new(), zones, check, work, revision: 0 };
+        solver.add(islands, 0, &|index| State::at_start(&islands[index]));
         solver
     }
 }
 
 impl Plain {
-    fn point_pass(&mut self, building: &Building, tick: &Tick) {
+    fn point_pass(&mut self, island: &Island, tick: &Tick) {
         let Rules { gravity, keep, friction, .. } = tick.rules;
         let tally = Tally::at(tick.number).filter(|_| tick.rules.sleep);
-        for (point, role) in self.state.points.iter_mut().zip(&self.roles).filter(|(_, role)| role.moves) {
+        for (point, info) in self.state.points.iter_mut().zip(&self.infos).filter(|(_, info)| info.moves) {
             if let Some(tally) = tally {
                 tally.apply(point);
             }
-            let in_wind = tick.land.in_wind(building.origin, point.now);
-            let wind = wind::acceleration(tick.blasts, building.origin, in_wind, point.now - point.before, role.key);
+            let in_wind = tick.land.in_wind(island.origin, point.now);
+            let wind = wind::acceleration(tick.winds, island.origin, in_wind, point.now - point.before, info.key);
             let velocity = (point.now - point.before + (wind - Vec3::new(0.0, gravity, 0.0)) * TICK_SQUARED) * keep;
             let (mut q, mut p) = (point.now, point.now + velocity);
             if tick.land.is_uneven() {
-                (p, q) = uneven::land_point(tick.land, building.origin, q, p, friction);
+                (p, q) = response::resolve_move(tick.land, island.origin, q, p, friction);
             } else if p.y < 0.0 {
                 p.y = 0.0;
                 q = Vec3::new(q.x + (p.x - q.x) * friction, -q.y, q.z + (p.z - q.z) * friction);
@@ -65,18 +64,18 @@ impl Plain {
         }
     }
 
-    fn bar_pass(&mut self, building: &Building, tick: &Tick, breaks: &mut Vec<Break>) {
-        for bar in 0..building.bars() {
+    fn bar_pass(&mut self, island: &Island, tick: &Tick, breaks: &mut Vec<Break>) {
+        for bar in 0..island.bars() {
             if !self.state.bars[bar].awake {
                 continue;
             }
             let [a, b] = self.state.bars[bar].ends.map(|end| end as usize);
-            let (points, roles) = (&mut self.state.points, [self.roles[a], self.roles[b]]);
+            let (points, infos) = (&mut self.state.points, [self.infos[a], self.infos[b]]);
             let d = points[b].now - points[a].now;
             let length = d.length();
-            let extra = length - building.rest[bar];
+            let extra = length - island.rest[bar];
             let scale = extra.over(length);
-            match roles.map(|role| role.moves) {
+            match infos.map(|info| info.moves) {
                 [true, true] => {
                     points[a].now += d * (scale * 0.5);
                     points[b].now -= d * (scale * 0.5);
@@ -86,28 +85,28 @@ impl Plain {
                 [false, false] => {}
             }
             if extra.abs() > tick.rules.break_stretch
-                && let Some(end) = tick.rules.end_to_split(roles.map(|role| !role.moves), roles.map(|role| role.degree))
+                && let Some(end) = tick.rules.end_to_split(infos.map(|info| !info.moves), infos.map(|info| info.degree))
             {
-                breaks.push(Break::new(tick.number, building, bar, end, self.split(building, bar, end)));
+                breaks.push(Break::new(tick.number, island, bar, end, self.split(island, bar, end)));
             }
         }
     }
 
     /// Gives the bar a point of its own, and returns where.
-    fn split(&mut self, building: &Building, bar: usize, end: usize) -> Vec3 {
-        self.roles[self.state.bars[bar].ends[end] as usize].degree -= 1;
-        self.roles.push(Role { degree: 1, moves: true, key: building.split_key(bar, end) });
-        self.state.split(building, bar, end)
+    fn split(&mut self, island: &Island, bar: usize, end: usize) -> Vec3 {
+        self.infos[self.state.bars[bar].ends[end] as usize].degree -= 1;
+        self.infos.push(PointInfo { degree: 1, moves: true, key: island.split_key(bar, end) });
+        self.state.split(island, bar, end)
     }
 
-    fn assign_roles(&mut self, building: &Building) {
-        self.roles = vec![Role::default(); self.state.points.len()];
+    fn index_points(&mut self, island: &Island) {
+        self.infos = vec![PointInfo::default(); self.state.points.len()];
         for (bar, link) in self.state.bars.iter().enumerate() {
             for (end, point) in link.ends.into_iter().enumerate() {
-                let (role, original) = (&mut self.roles[point as usize], (point as usize) < building.points());
-                role.degree += 1;
-                role.moves = link.awake && !building.is_anchor(point);
-                role.key = if original { building.point_ids.get(point as usize) } else { building.split_key(bar, end) };
+                let (info, original) = (&mut self.infos[point as usize], (point as usize) < island.points());
+                info.degree += 1;
+                info.moves = link.awake && !island.is_anchor(point);
+                info.key = if original { island.point_ids.get(point as usize) } else { island.split_key(bar, end) };
             }
         }
     }
@@ -117,84 +116,84 @@ impl Solver for Reference {
     fn step(&mut self, tick: &Tick, breaks: &mut Vec<Break>) {
         let zones_moved = tick.rules.sleep && self.zones != tick.zones;
         tick.zones.clone_into(&mut self.zones);
-        for (index, (plain, building)) in self.buildings.iter_mut().zip(tick.buildings).enumerate() {
-            if zones_moved && self.judge.wake(building, &mut plain.state, tick.zones) {
-                plain.assign_roles(building);
+        for (index, (plain, island)) in self.islands.iter_mut().zip(tick.islands).enumerate() {
+            if zones_moved && self.check.wake(island, &mut plain.state, tick.zones) {
+                plain.index_points(island);
             }
-            if let Some(fabric) = &building.fabric {
-                self.work.rig(building, fabric, &plain.state, tick.pace);
-                self.work.launch(building, fabric, &mut plain.state, tick);
+            if let Some(mechanics) = island.dynamics.mechanics() {
+                self.work.prepare(island, mechanics, &plain.state, tick.substepping);
+                self.work.apply_loads(island, mechanics, &mut plain.state, tick);
                 self.work.take_substeps(&mut plain.state, tick);
-                self.work.finish(building, fabric, &mut plain.state, tick, breaks);
+                self.work.finish(island, mechanics, &mut plain.state, tick, breaks);
             } else {
-                plain.point_pass(building, tick);
-                plain.bar_pass(building, tick, breaks);
+                plain.point_pass(island, tick);
+                plain.bar_pass(island, tick, breaks);
             }
             let due = tick.rules.sleep && sleep::is_due_for_review(index, tick.number);
-            if due && self.judge.review(building, &mut plain.state, tick.zones, tick.land) {
-                plain.assign_roles(building);
+            if due && self.check.review(island, &mut plain.state, tick.zones, tick.land) {
+                plain.index_points(island);
             }
         }
         self.revision += 1;
     }
 
-    fn wake_all(&mut self, buildings: &[Building]) {
-        for (plain, building) in self.buildings.iter_mut().zip(buildings) {
-            sleep::wake_whole(building, &mut plain.state);
-            plain.assign_roles(building);
+    fn wake_all(&mut self, islands: &[Island]) {
+        for (plain, island) in self.islands.iter_mut().zip(islands) {
+            sleep::wake_whole(island, &mut plain.state);
+            plain.index_points(island);
         }
         self.revision += 1;
     }
 
-    fn restore(&mut self, buildings: &[Building], state_of: &(dyn Fn(usize) -> State + Sync)) {
-        self.buildings.clear();
-        self.add(buildings, 0, state_of);
+    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync)) {
+        self.islands.clear();
+        self.add(islands, 0, state_of);
     }
 
-    fn add(&mut self, buildings: &[Building], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
-        self.buildings.extend(buildings.iter().enumerate().skip(first).map(|(index, building)| {
-            let mut plain = Plain { state: state_of(index), roles: Vec::new() };
-            plain.assign_roles(building);
+    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
+        self.islands.extend(islands.iter().enumerate().skip(first).map(|(index, island)| {
+            let mut plain = Plain { state: state_of(index), infos: Vec::new() };
+            plain.index_points(island);
             plain
         }));
-        self.numbers = (0..buildings.len() as u32).collect();
+        self.numbers = (0..islands.len() as u32).collect();
         self.zones.clear();
         self.revision += 1;
     }
 
-    fn remove(&mut self, _: &[Building], gone: Range<usize>) {
-        self.buildings.drain(gone);
+    fn remove(&mut self, _: &[Island], gone: Range<usize>) {
+        self.islands.drain(gone);
         self.revision += 1;
     }
 
-    fn edit(&mut self, buildings: &[Building], building: usize, change: &mut dyn FnMut(&mut State)) {
-        change(&mut self.buildings[building].state);
-        self.buildings[building].assign_roles(&buildings[building]);
+    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State)) {
+        change(&mut self.islands[island].state);
+        self.islands[island].index_points(&islands[island]);
         self.revision += 1;
     }
 
     fn awake_bars(&self) -> u64 {
-        self.buildings.iter().flat_map(|plain| &plain.state.bars).filter(|link| link.awake).count() as u64
+        self.islands.iter().flat_map(|plain| &plain.state.bars).filter(|link| link.awake).count() as u64
     }
 
-    fn read(&self, _: &[Building], building: usize, into: &mut State) {
-        into.clone_from(&self.buildings[building].state);
+    fn read(&self, _: &[Island], island: usize, into: &mut State) {
+        into.clone_from(&self.islands[island].state);
     }
 
-    fn bar(&self, buildings: &[Building], building: usize, bar: usize) -> BarState {
-        self.buildings[building].state.bar(&buildings[building], bar)
+    fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState {
+        self.islands[island].state.bar(&islands[island], bar)
     }
 
-    fn patches(&self) -> usize {
-        self.buildings.len()
+    fn chunks(&self) -> usize {
+        self.islands.len()
     }
 
-    fn patch(&self, index: usize) -> Patch<'_> {
-        Patch { buildings: &self.numbers[index..=index], bars: 0..usize::MAX, revision: self.revision }
+    fn chunk(&self, index: usize) -> ChunkBars<'_> {
+        ChunkBars { islands: &self.numbers[index..=index], bars: 0..usize::MAX, revision: self.revision }
     }
 
     fn memory_bytes(&self) -> usize {
-        let bytes = |Plain { state, roles }: &Plain| size_of::<Plain>() + state.memory_bytes() + size_of_val(&**roles);
-        self.buildings.iter().map(bytes).sum()
+        let bytes = |Plain { state, infos }: &Plain| size_of::<Plain>() + state.memory_bytes() + size_of_val(&**infos);
+        self.islands.iter().map(bytes).sum()
     }
 }

@@ -1,8 +1,8 @@
-//! When islands fall asleep and wake. This is part of the result, so both solvers share it.
+//! When an island's connected components fall asleep and wake. This is part of the result, so both solvers share it.
 //!
 //! Bars shake for ever even in calm air, so rest is judged by drift. In each cycle of 100 ticks a point's `drift`
-//! adds up its positions for 40 ticks and takes away those of the next 40. In the last 20 the buildings are reviewed
-//! in turn, and an island sleeps if all of this holds:
+//! adds up its positions for 40 ticks and takes away those of the next 40. In the last 20 the islands are reviewed
+//! in turn, and a component sleeps if all of this holds:
 //!
 //! - no point's mean position has moved by more than [`STILL`];
 //! - nothing in it has split or woken since the cycle began;
@@ -12,7 +12,12 @@
 //! It wakes when a zone covers one of its points.
 
 use super::{Point, State};
-use crate::{bounds::Bounds, land::Land, sets::Sets, structure::Building, wind::Blast};
+use crate::{
+    contact::Land,
+    model::Island,
+    support::{bounds::Bounds, sets::Sets},
+    wind::WindField,
+};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 const CYCLE: u64 = 100;
@@ -50,8 +55,8 @@ pub(super) fn is_review_time(tick: u64) -> bool {
     tick % CYCLE >= 2 * WINDOW
 }
 
-pub(super) fn is_due_for_review(building: usize, tick: u64) -> bool {
-    tick % CYCLE == 2 * WINDOW + building as u64 % (CYCLE - 2 * WINDOW)
+pub(super) fn is_due_for_review(island: usize, tick: u64) -> bool {
+    tick % CYCLE == 2 * WINDOW + island as u64 % (CYCLE - 2 * WINDOW)
 }
 
 /// A circle that holds a tornado's wind with room to spare. It moves and grows in steps, so that sleepers need
@@ -65,10 +70,10 @@ pub(crate) struct Zone {
 impl Zone {
     const STEP: f64 = 4.0;
 
-    pub fn around(blast: &Blast) -> Option<Self> {
-        (blast.range > 0.0).then(|| Self {
-            centre: (blast.centre / Self::STEP).round() * Self::STEP,
-            radius: ((blast.range / Self::STEP).ceil() + 1.0) * Self::STEP,
+    pub fn around(tornado_wind: &WindField) -> Option<Self> {
+        (tornado_wind.range > 0.0).then(|| Self {
+            centre: (tornado_wind.centre / Self::STEP).round() * Self::STEP,
+            radius: ((tornado_wind.range / Self::STEP).ceil() + 1.0) * Self::STEP,
         })
     }
 
@@ -76,16 +81,16 @@ impl Zone {
         place.distance_squared(self.centre) <= self.radius * self.radius
     }
 
-    pub fn touches(self, bounds: Bounds) -> bool {
+    pub fn overlaps(self, bounds: Bounds) -> bool {
         self.covers(bounds.nearest(self.centre))
     }
 }
 
-/// Finds a building's islands and judges them. It keeps its memory from one building to the next.
+/// Finds an island's connected components, and decides which sleep. It keeps its memory from one island to the next.
 #[derive(Default)]
-pub(super) struct Judge {
-    islands: Sets,
-    /// What is known of each island, at its root.
+pub(super) struct SleepCheck {
+    components: Sets,
+    /// What is known of each component, at its root.
     facts: Vec<u8>,
 }
 
@@ -93,42 +98,42 @@ const IN_ZONE: u8 = 1;
 const DRIFTING: u8 = 2;
 const SUPPORTED: u8 = 4;
 
-impl Judge {
-    /// Puts to sleep the islands that may. Returns whether there were any.
-    pub fn review(&mut self, building: &Building, state: &mut State, zones: &[Zone], land: &Land) -> bool {
-        self.examine(building, state, zones, |at| land.supports(at, GROUNDED));
-        self.switch(building, state, false, |facts| facts == SUPPORTED)
+impl SleepCheck {
+    /// Puts to sleep the components that may. Returns whether there were any.
+    pub fn review(&mut self, island: &Island, state: &mut State, zones: &[Zone], land: &Land) -> bool {
+        self.examine(island, state, zones, |at| land.supports(at, GROUNDED));
+        self.switch(island, state, false, |facts| facts == SUPPORTED)
     }
 
-    /// Wakes the islands that a zone covers. Returns whether there were any.
-    pub fn wake(&mut self, building: &Building, state: &mut State, zones: &[Zone]) -> bool {
-        self.examine(building, state, zones, |_| false);
-        self.switch(building, state, true, |facts| facts & IN_ZONE != 0)
+    /// Wakes the components that a zone covers. Returns whether there were any.
+    pub fn wake(&mut self, island: &Island, state: &mut State, zones: &[Zone]) -> bool {
+        self.examine(island, state, zones, |_| false);
+        self.switch(island, state, true, |facts| facts & IN_ZONE != 0)
     }
 
-    fn examine(&mut self, building: &Building, state: &State, zones: &[Zone], is_grounded: impl Fn(DVec3) -> bool) {
-        self.islands.reset(state.points.len());
+    fn examine(&mut self, island: &Island, state: &State, zones: &[Zone], is_grounded: impl Fn(DVec3) -> bool) {
+        self.components.reset(state.points.len());
         for link in &state.bars {
-            self.islands.join(link.ends[0], link.ends[1]);
+            self.components.join(link.ends[0], link.ends[1]);
         }
         self.facts.clear();
         self.facts.resize(state.points.len(), 0);
         for (index, point) in (0..).zip(&state.points) {
-            let place = building.to_world(point.now);
+            let place = island.to_world(point.now);
             let fact = |flag: u8, holds: bool| if holds { flag } else { 0 };
-            self.facts[self.islands.root(index) as usize] |=
+            self.facts[self.components.root(index) as usize] |=
                 fact(IN_ZONE, zones.iter().any(|zone| zone.covers(place.xz())))
                     | fact(DRIFTING, point.drift.length() > STILL * WINDOW as f32)
-                    | fact(SUPPORTED, building.is_anchor(index) || is_grounded(place));
+                    | fact(SUPPORTED, island.is_anchor(index) || is_grounded(place));
         }
     }
 
-    fn switch(&mut self, building: &Building, state: &mut State, awake: bool, wanted: impl Fn(u8) -> bool) -> bool {
+    fn switch(&mut self, island: &Island, state: &mut State, awake: bool, wanted: impl Fn(u8) -> bool) -> bool {
         let mut changed = false;
         for bar in 0..state.bars.len() {
             let link = state.bars[bar];
-            if link.awake != awake && wanted(self.facts[self.islands.root(link.ends[0]) as usize]) {
-                set_awake(building, state, bar, awake);
+            if link.awake != awake && wanted(self.facts[self.components.root(link.ends[0]) as usize]) {
+                set_awake(island, state, bar, awake);
                 changed = true;
             }
         }
@@ -137,17 +142,17 @@ impl Judge {
 }
 
 /// Also makes what was awake already start its wait again, as its drift was measured under other settings.
-pub(super) fn wake_whole(building: &Building, state: &mut State) {
-    (0..state.bars.len()).for_each(|bar| set_awake(building, state, bar, true));
+pub(super) fn wake_whole(island: &Island, state: &mut State) {
+    (0..state.bars.len()).for_each(|bar| set_awake(island, state, bar, true));
 }
 
-pub(super) fn lull_whole(building: &Building, state: &mut State) {
-    (0..state.bars.len()).for_each(|bar| set_awake(building, state, bar, false));
+pub(super) fn lull_whole(island: &Island, state: &mut State) {
+    (0..state.bars.len()).for_each(|bar| set_awake(island, state, bar, false));
 }
 
-fn set_awake(building: &Building, state: &mut State, bar: usize, awake: bool) {
+fn set_awake(island: &Island, state: &mut State, bar: usize, awake: bool) {
     state.bars[bar].awake = awake;
-    for end in state.bars[bar].ends.into_iter().filter(|&end| !building.is_anchor(end)) {
+    for end in state.bars[bar].ends.into_iter().filter(|&end| !island.is_anchor(end)) {
         let point = &mut state.points[end as usize];
         if awake {
             point.drift = RESTLESS;

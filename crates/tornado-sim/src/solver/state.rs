@@ -1,7 +1,7 @@
-//! A building's state, free of any solver's layout.
+//! An island's state, free of any solver's layout.
 
 use super::{BarState, sleep::RESTLESS};
-use crate::structure::Building;
+use crate::model::Island;
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -42,7 +42,7 @@ pub(crate) struct Tension {
 
 #[derive(Clone, Default)]
 pub(crate) struct State {
-    /// The building's starting points, then those made by splits, in any order.
+    /// The island's starting points, then those made by splits, in any order.
     pub points: Vec<Point>,
     pub bars: Vec<Link>,
     /// By point, under the `physical` solver. Otherwise empty.
@@ -52,32 +52,32 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn at_start(building: &Building) -> Self {
-        let physical = usize::from(building.fabric.is_some());
+    pub fn at_start(island: &Island) -> Self {
+        let physical = usize::from(island.is_physical());
         Self {
-            motions: vec![Motion::default(); physical * building.points()],
-            tensions: vec![Tension::default(); physical * building.bars()],
-            points: building.start.iter().map(|&at| Point { now: at, before: at, drift: Vec3::ZERO }).collect(),
-            bars: building.shape.ends.iter().map(|&ends| Link { ends, awake: !building.starts_asleep }).collect(),
+            motions: vec![Motion::default(); physical * island.points()],
+            tensions: vec![Tension::default(); physical * island.bars()],
+            points: island.start.iter().map(|&at| Point { now: at, before: at, drift: Vec3::ZERO }).collect(),
+            bars: island.topology.ends.iter().map(|&ends| Link { ends, awake: !island.starts_asleep }).collect(),
         }
     }
 
-    /// For a building that is added while the world runs, and so has missed part of the sleep cycle.
-    pub fn on_arrival(building: &Building) -> Self {
-        let mut state = Self::at_start(building);
-        if !building.starts_asleep {
+    /// For an island that is added while the world runs, and so has missed part of the sleep cycle.
+    pub fn on_arrival(island: &Island) -> Self {
+        let mut state = Self::at_start(island);
+        if !island.starts_asleep {
             (0..)
                 .zip(&mut state.points)
-                .filter(|&(index, _)| !building.is_anchor(index))
+                .filter(|&(index, _)| !island.is_anchor(index))
                 .for_each(|(_, point)| point.drift = RESTLESS);
         }
         state
     }
 
     /// Gives a bar's end a point of its own, and returns where.
-    pub fn split(&mut self, building: &Building, bar: usize, end: usize) -> Vec3 {
+    pub fn split(&mut self, island: &Island, bar: usize, end: usize) -> Vec3 {
         let old = std::mem::replace(&mut self.bars[bar].ends[end], self.points.len() as u32) as usize;
-        if !building.is_anchor(old as u32) {
+        if !island.is_anchor(old as u32) {
             self.points[old].drift = RESTLESS;
         }
         self.points.push(Point { drift: RESTLESS, ..self.points[old] });
@@ -91,9 +91,9 @@ impl State {
         self.points[link.ends[1] as usize].now - self.points[link.ends[0] as usize].now
     }
 
-    pub fn bar(&self, building: &Building, bar: usize) -> BarState {
+    pub fn bar(&self, island: &Island, bar: usize) -> BarState {
         let Link { ends, awake } = self.bars[bar];
-        let split = ends.map(|end| end as usize >= building.points());
+        let split = ends.map(|end| end as usize >= island.points());
         let force = self.tensions.get(bar).map(|tension| tension.force);
         BarState { ends: ends.map(|end| self.points[end as usize]), split, awake, force }
     }
@@ -104,14 +104,14 @@ impl State {
     }
 
     /// The same for equal states, in whatever order their splits were stored. `bytes` is scratch.
-    pub fn hash(&self, building: &Building, seed: u64, bytes: &mut Vec<u8>) -> u64 {
+    pub fn hash(&self, island: &Island, seed: u64, bytes: &mut Vec<u8>) -> u64 {
         bytes.clear();
-        bytes.extend_from_slice(bytemuck::bytes_of(&(building.origin + 0.0)));
-        bytes.extend_from_slice(bytemuck::cast_slice(&self.points[..building.points()]));
-        bytes.extend_from_slice(bytemuck::cast_slice(self.motions.get(..building.points()).unwrap_or_default()));
+        bytes.extend_from_slice(bytemuck::bytes_of(&(island.origin + 0.0)));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.points[..island.points()]));
+        bytes.extend_from_slice(bytemuck::cast_slice(self.motions.get(..island.points()).unwrap_or_default()));
         bytes.extend_from_slice(bytemuck::cast_slice(&self.tensions));
         for link in &self.bars {
-            let split = link.ends.map(|end| end as usize >= building.points());
+            let split = link.ends.map(|end| end as usize >= island.points());
             bytes.push(u8::from(link.awake) | u8::from(split[0]) << 1 | u8::from(split[1]) << 2);
             for end in (0..2).filter(|&end| split[end]) {
                 bytes.extend_from_slice(bytemuck::bytes_of(&self.points[link.ends[end] as usize]));

@@ -1,6 +1,6 @@
 //! The wind as the `physical` solver feels it, sixteen points at a time.
 
-use super::{Blast, Field, drag::equivalent_wind};
+use super::{Field, WindField, drag::equivalent_wind};
 use crate::lanes::{Kernel, Level, Line, ROW, Real, V3, Vector, scramble};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
@@ -25,10 +25,10 @@ pub(crate) struct Probe {
     pub mass: f32,
 }
 
-/// Fills in the air from all `blasts` at each of `points`, which are measured from `origin`.
+/// Fills in the air from all `winds` at each of `points`, which are measured from `origin`.
 pub(crate) fn on_points<'a>(
     level: Level,
-    blasts: &[Blast],
+    winds: &[WindField],
     origin: DVec2,
     mut points: impl Iterator<Item = (Probe, &'a mut Air)>,
 ) {
@@ -42,15 +42,15 @@ pub(crate) fn on_points<'a>(
         if answers[0].is_none() {
             return;
         }
-        level.run(Sampling { row: &mut row, blasts, origin });
+        level.run(Sampling { row: &mut row, winds, origin });
         answers.into_iter().flatten().enumerate().for_each(|(lane, air)| *air = row.air(lane));
     }
 }
 
 /// The wind at a place in the world. A wind that is no velocity counts as the one that would push a `verlet` point
 /// as hard.
-pub(crate) fn velocity_at(blasts: &[Blast], place: DVec3) -> Vec3 {
-    let air = air_at::<f32>(blasts, place.xz(), Vec3::new(0.0, place.y as f32, 0.0).into(), 0, 1.0);
+pub(crate) fn velocity_at(winds: &[WindField], place: DVec3) -> Vec3 {
+    let air = air_at::<f32>(winds, place.xz(), Vec3::new(0.0, place.y as f32, 0.0).into(), 0, 1.0);
     Vec3::from(air.velocity) + equivalent_wind(air.force.into())
 }
 
@@ -84,18 +84,18 @@ struct Airs<F> {
 }
 
 #[inline(always)]
-fn air_at<F: Real>(blasts: &[Blast], origin: DVec2, position: V3<F>, keys: F::Words, mass: F) -> Airs<F> {
+fn air_at<F: Real>(winds: &[WindField], origin: DVec2, position: V3<F>, keys: F::Words, mass: F) -> Airs<F> {
     let zero = V3::splat(mass.token(), Vec3::ZERO);
     let mut air = Airs { velocity: zero, force: zero, pressure_drop: mass.constant(0.0) };
-    for blast in blasts {
-        let [x, z] = blast.centre_from(origin);
+    for tornado_wind in winds {
+        let [x, z] = tornado_wind.centre_from(origin);
         let centre = [mass.constant(x), mass.constant(z)];
-        if !blast.may_reach(centre, position) {
+        if !tornado_wind.may_reach(centre, position) {
             continue;
         }
-        match &blast.field {
+        match &tornado_wind.field {
             Field::Swirl(field) => {
-                air.force = air.force + field.acceleration(centre, position, keys, blast.salt).scaled(mass);
+                air.force = air.force + field.acceleration(centre, position, keys, tornado_wind.salt).scaled(mass);
             }
             Field::Lerp(field) => air.force = air.force + field.force(centre, position),
             Field::Vortex(field) => {
@@ -110,17 +110,17 @@ fn air_at<F: Real>(blasts: &[Blast], origin: DVec2, position: V3<F>, keys: F::Wo
 
 struct Sampling<'a> {
     row: &'a mut Row,
-    blasts: &'a [Blast],
+    winds: &'a [WindField],
     origin: DVec2,
 }
 
 impl Kernel for Sampling<'_> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        let Self { row, blasts, origin } = self;
+        let Self { row, winds, origin } = self;
         for part in 0..F::PARTS {
             let (position, keys) = (V3::load(token, &row.offset, part), F::load_words(token, &row.keys, part));
-            let air = air_at(blasts, origin, position, keys, F::load(token, &row.mass, part));
+            let air = air_at(winds, origin, position, keys, F::load(token, &row.mass, part));
             air.velocity.store(&mut row.velocity, part);
             air.force.store(&mut row.force, part);
             air.pressure_drop.store(&mut row.pressure_drop, part);

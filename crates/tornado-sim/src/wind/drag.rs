@@ -1,10 +1,10 @@
 //! Drag on what has no bars or panels to go by: the `verlet` solver's points, and rigid bodies.
 
-use super::{AIR_DENSITY, Blast, Field};
+use super::{AIR_DENSITY, Field, WindField};
 use crate::{
     lanes::{Real, V3, Vector},
     scene::Shape,
-    time::TICK_SECONDS,
+    support::time::TICK_SECONDS,
 };
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use std::f32::consts::FRAC_PI_4;
@@ -28,13 +28,13 @@ fn eased<F: Real>(wind: V3<F>, speed: F, per_metre: f32) -> V3<F> {
 
 /// The sum of the `vortex` winds at some points.
 #[derive(Clone, Copy)]
-pub(crate) struct Draught<F> {
+pub(crate) struct Airflow<F> {
     velocity: V3<F>,
     /// 1 within the reach of any of them, and 0 elsewhere, where nothing feels drag.
     felt: F,
 }
 
-impl<F: Real> Draught<F> {
+impl<F: Real> Airflow<F> {
     #[inline(always)]
     pub fn calm(token: F::Token) -> Self {
         Self { velocity: V3::splat(token, Vec3::ZERO), felt: F::splat(token, 0.0) }
@@ -42,10 +42,10 @@ impl<F: Real> Draught<F> {
 
     /// `centre` and `position` are measured from the same origin.
     #[inline(always)]
-    pub fn add(&mut self, blast: &Blast, centre: [F; 2], position: V3<F>) {
-        if let Field::Vortex(field) = &blast.field
-            && blast.range > 0.0
-            && blast.may_reach(centre, position)
+    pub fn add(&mut self, tornado_wind: &WindField, centre: [F; 2], position: V3<F>) {
+        if let Field::Vortex(field) = &tornado_wind.field
+            && tornado_wind.range > 0.0
+            && tornado_wind.may_reach(centre, position)
         {
             self.velocity = self.velocity + field.flow(centre, position).velocity;
             self.felt = F::select(field.holds(centre, position), self.felt.constant(1.0), self.felt);
@@ -64,11 +64,13 @@ impl<F: Real> Draught<F> {
     }
 }
 
-/// The velocity of the `vortex` winds among `blasts`, at a place in the world.
-pub(crate) fn draught_at(blasts: &[Blast], place: DVec3) -> Vec3 {
-    let (mut draught, position) = (Draught::calm(()), Vec3::new(0.0, place.y as f32, 0.0));
-    blasts.iter().for_each(|blast| draught.add(blast, blast.centre_from(place.xz()), position.into()));
-    draught.velocity.into()
+/// The velocity of the `vortex` winds among `winds`, at a place in the world.
+pub(crate) fn airflow_at(winds: &[WindField], place: DVec3) -> Vec3 {
+    let (mut airflow, position) = (Airflow::calm(()), Vec3::new(0.0, place.y as f32, 0.0));
+    winds
+        .iter()
+        .for_each(|tornado_wind| airflow.add(tornado_wind, tornado_wind.centre_from(place.xz()), position.into()));
+    airflow.velocity.into()
 }
 
 /// The wind whose drag on a `verlet` point at rest is this acceleration.
@@ -77,7 +79,7 @@ pub(super) fn equivalent_wind(acceleration: Vec3) -> Vec3 {
 }
 
 /// A rigid body, as the air meets it.
-pub(crate) struct Flier {
+pub(crate) struct BodyInAir {
     pub position: Vec3,
     pub velocity: Vec3,
     pub rotation: Quat,
@@ -86,7 +88,7 @@ pub(crate) struct Flier {
     pub mass: f32,
 }
 
-impl Flier {
+impl BodyInAir {
     /// The drag coefficient times the area, for a wind along its own y axis and for one across it.
     fn drag_areas(&self) -> [f32; 2] {
         let [width, length, _] = self.shape.extents(self.size);
@@ -107,13 +109,16 @@ impl Flier {
         if sizes_up > 0.0 { GROUND_LIFT * (1.5 - sizes_up).clamp(0.0, 1.0) } else { 0.0 }
     }
 
-    /// The force from the `vortex` winds among `blasts`, whose `centres` are measured from the same origin as its
+    /// The force from the `vortex` winds among `winds`, whose `centres` are measured from the same origin as its
     /// position. `None` out of their reach, so that it may sleep.
-    pub fn drag(&self, blasts: &[Blast], centres: &[[f32; 2]]) -> Option<Vec3> {
-        let mut draught = Draught::calm(());
-        blasts.iter().zip(centres).for_each(|(blast, &centre)| draught.add(blast, centre, self.position.into()));
-        (draught.felt > 0.0).then(|| {
-            let (wind, axis) = (Vec3::from(draught.velocity) - self.velocity, self.rotation * Vec3::Y);
+    pub fn drag(&self, winds: &[WindField], centres: &[[f32; 2]]) -> Option<Vec3> {
+        let mut airflow = Airflow::calm(());
+        winds
+            .iter()
+            .zip(centres)
+            .for_each(|(tornado_wind, &centre)| airflow.add(tornado_wind, centre, self.position.into()));
+        (airflow.felt > 0.0).then(|| {
+            let (wind, axis) = (Vec3::from(airflow.velocity) - self.velocity, self.rotation * Vec3::Y);
             let (along, [end_on, side_on]) = (axis * wind.dot(axis), self.drag_areas());
             let part = |part: Vec3, area: f32| eased(part.into(), wind.length(), 0.5 * AIR_DENSITY * area / self.mass);
             let drag = Vec3::from(part(along, end_on) + part(wind - along, side_on));

@@ -1,13 +1,12 @@
 //! The funnel's swarm of cubes.
 
-use super::{Blast, Field, swirl::Axis, tracers, vortex};
+use super::{Field, WindField, swirl::Axis, tracers, vortex};
 use crate::{
     Result,
     error::ensure_sound,
     lanes::{Kernel, Level, Line, ROW, Real, V3, Vector},
-    random::Random,
     scene::{Funnel, Tornado, Wind},
-    time::TICK_SECONDS,
+    support::{random::Random, time::TICK_SECONDS},
 };
 use glam::{DVec2, DVec3, Vec3};
 
@@ -87,12 +86,16 @@ impl Swarm {
             let Row { now: [x, y, z], before: [old_x, old_y, old_z], spread } = &self.rows[cube / ROW];
             [x, y, z, old_x, old_y, old_z, spread].map(|line| line.0[cube % ROW])
         };
-        SavedSwarm { random: self.random, origin: self.origin.into(), cubes: (0..self.count).map(numbers).collect() }
+        SavedSwarm {
+            random: self.random.state(),
+            origin: self.origin.into(),
+            cubes: (0..self.count).map(numbers).collect(),
+        }
     }
 
-    pub fn step(&mut self, level: Level, tornado: &Tornado, blast: &Blast, seconds: f64) {
-        let centre = blast.centre_from(self.origin);
-        let (sway, turn) = match (&blast.field, &tornado.wind) {
+    pub fn step(&mut self, level: Level, tornado: &Tornado, tornado_wind: &WindField, seconds: f64) {
+        let centre = tornado_wind.centre_from(self.origin);
+        let (sway, turn) = match (&tornado_wind.field, &tornado.wind) {
             (Field::Vortex(field), _) => return level.run(Ride { rows: &mut self.rows, field, centre }),
             (_, Wind::Swirl(swirl)) => (swirl.sway, 1.0),
             (_, Wind::Lerp(lerp)) => (0.0, lerp.turn_rate.signum()),
@@ -107,7 +110,7 @@ impl Swarm {
 /// A swarm as snapshots hold it. Its fields and their order must never change.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct SavedSwarm {
-    random: Random,
+    random: u64,
     origin: [f64; 2],
     /// Each one's place, its place a tick ago, and its spread.
     cubes: Vec<[f32; 7]>,
@@ -134,7 +137,7 @@ impl SavedSwarm {
             let lines = now.iter_mut().chain(before).chain([spread]);
             lines.zip(numbers).for_each(|(line, &number)| line.0[cube % ROW] = number);
         }
-        Swarm { random: self.random, origin: self.origin.into(), count: self.cubes.len(), rows }
+        Swarm { random: Random::new(self.random), origin: self.origin.into(), count: self.cubes.len(), rows }
     }
 }
 
@@ -198,7 +201,7 @@ impl Kernel for Whirl<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Scene, Simd, scene::PathKind, time::seconds_at};
+    use crate::{Scene, Simd, scene::PathKind, support::time::seconds_at};
 
     fn rows(csv: &str) -> Vec<Vec<f64>> {
         csv.lines().skip(1).map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect()).collect()
@@ -217,8 +220,8 @@ mod tests {
             }
             for row in rows(include_str!("../../tests/traces/particles/trace.csv")) {
                 while tick < row[0] as u64 {
-                    let blast = Blast::new(&scene, 0, tick);
-                    swarm.step(Level::choose(simd).unwrap().0, &tornado, &blast, seconds_at(tick));
+                    let tornado_wind = WindField::new(&scene, 0, tick);
+                    swarm.step(Level::choose(simd).unwrap().0, &tornado, &tornado_wind, seconds_at(tick));
                     tick += 1;
                 }
                 let off = swarm.positions(row[1] as usize)[0].distance(DVec3::from_slice(&row[2..]));

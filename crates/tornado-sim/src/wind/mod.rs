@@ -3,27 +3,27 @@
 mod air;
 mod drag;
 mod funnel;
+mod gauges;
 mod lerp;
 mod swirl;
 mod tracers;
 mod vortex;
 
 pub(crate) use air::{AIR_DENSITY, Air, Probe, on_points, velocity_at};
-pub(crate) use drag::{Draught, Flier, draught_at};
+pub(crate) use drag::{Airflow, BodyInAir};
 pub(crate) use funnel::{SavedSwarm, Swarm};
-pub(crate) use vortex::RATED_HEIGHT;
+pub(crate) use gauges::{Gauge, Gauges, Station};
 
 use crate::{
     lanes::{Real, V3, scramble},
-    random::Purpose,
     scene::{Scene, Wind},
-    time::seconds_at,
+    support::{random::Purpose, time::seconds_at},
 };
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// One tornado, frozen for one tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Blast {
+pub(crate) struct WindField {
     /// Where the path is.
     pub centre: DVec2,
     /// The wind is zero further than this from `centre`, as seen from above. Zero if it is zero everywhere.
@@ -42,7 +42,7 @@ enum Field {
     Vortex(vortex::Field),
 }
 
-impl Blast {
+impl WindField {
     /// Every tornado of `scene`, as it blows in the tick numbered `tick`.
     pub fn all(scene: &Scene, tick: u64) -> impl Iterator<Item = Self> {
         (0..scene.tornadoes.len()).map(move |index| Self::new(scene, index, tick))
@@ -72,7 +72,7 @@ impl Blast {
         self
     }
 
-    /// Whether it is a velocity, which acts through a [`Draught`] and not through [`Blast::add_to`].
+    /// Whether it is a velocity, which acts through a [`Airflow`] and not through [`WindField::add_to`].
     pub fn drags(&self) -> bool {
         matches!(self.field, Field::Vortex(_))
     }
@@ -108,37 +108,37 @@ impl Blast {
     }
 }
 
-/// The acceleration from all `blasts` on the `verlet` point at `offset` from `origin`, which moved by `step` in the
+/// The acceleration from all `winds` on the `verlet` point at `offset` from `origin`, which moved by `step` in the
 /// last tick and whose identity is `key`.
-pub(crate) fn acceleration(blasts: &[Blast], origin: DVec2, offset: Vec3, step: Vec3, key: u32) -> Vec3 {
-    let (mut sum, mut draught) = (V3::from(Vec3::ZERO), Draught::calm(()));
-    for blast in blasts {
-        sum = blast.add_to(sum, blast.centre_from(origin), offset.into(), scramble(key));
-        draught.add(blast, blast.centre_from(origin), offset.into());
+pub(crate) fn acceleration(winds: &[WindField], origin: DVec2, offset: Vec3, step: Vec3, key: u32) -> Vec3 {
+    let (mut sum, mut airflow) = (V3::from(Vec3::ZERO), Airflow::calm(()));
+    for tornado_wind in winds {
+        sum = tornado_wind.add_to(sum, tornado_wind.centre_from(origin), offset.into(), scramble(key));
+        airflow.add(tornado_wind, tornado_wind.centre_from(origin), offset.into());
     }
-    draught.add_to(sum, step.into()).into()
+    airflow.add_to(sum, step.into()).into()
 }
 
 /// The same, for a point at rest at a place in the world.
-pub(crate) fn acceleration_at(blasts: &[Blast], place: DVec3, key: u32) -> Vec3 {
-    acceleration(blasts, place.xz(), Vec3::new(0.0, place.y as f32, 0.0), Vec3::ZERO, key)
+pub(crate) fn acceleration_at(winds: &[WindField], place: DVec3, key: u32) -> Vec3 {
+    acceleration(winds, place.xz(), Vec3::new(0.0, place.y as f32, 0.0), Vec3::ZERO, key)
 }
 
-/// The force on a body from all `blasts`, whose `centres` are measured from the same origin as its `position`.
-/// `None` if no wind touches it, so that it may sleep. See also [`Flier::drag`].
+/// The force on a body from all `winds`, whose `centres` are measured from the same origin as its `position`.
+/// `None` if no wind touches it, so that it may sleep. See also [`BodyInAir::drag`].
 #[inline]
 pub(crate) fn force_on_body(
-    blasts: &[Blast],
+    winds: &[WindField],
     centres: &[[f32; 2]],
     position: Vec3,
     mass: f32,
     key: u32,
 ) -> Option<Vec3> {
     let position = V3::from(position);
-    let near = blasts.iter().zip(centres).filter(|&(blast, &centre)| blast.may_reach(centre, position));
-    let forces = near.filter_map(|(blast, &centre)| match &blast.field {
+    let near = winds.iter().zip(centres).filter(|&(tornado_wind, &centre)| tornado_wind.may_reach(centre, position));
+    let forces = near.filter_map(|(tornado_wind, &centre)| match &tornado_wind.field {
         Field::Swirl(field) => {
-            let acceleration = Vec3::from(field.acceleration(centre, position, scramble(key), blast.salt));
+            let acceleration = Vec3::from(field.acceleration(centre, position, scramble(key), tornado_wind.salt));
             (acceleration != Vec3::ZERO).then_some(acceleration * mass)
         }
         Field::Lerp(field) => field.holds(centre, position).then(|| field.force(centre, position).into()),

@@ -3,7 +3,7 @@
 use super::vortex::Field;
 use crate::{
     lanes::{Real, V3, Vector},
-    time::TICK_SECONDS,
+    support::time::TICK_SECONDS,
 };
 use glam::DVec3;
 

@@ -3,9 +3,8 @@
 use super::World;
 use crate::{
     Error, Notice, Profile, Result,
-    bounds::Bounds,
     scene::{Bodies, Scene, Shape},
-    time::nearest_tick,
+    support::{bounds::Bounds, time::nearest_tick},
 };
 use glam::{DVec3, Quat};
 use std::ops::Range;
@@ -86,31 +85,31 @@ impl Pad {
 impl World {
     /// Every rigid body, in the order of its id.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
-        (0..self.debris.len()).map(|index| self.view_body(index))
+        (0..self.bodies.len()).map(|index| self.view_body(index))
     }
 
     /// The body with this id, unless it has been removed.
     pub fn body(&self, id: u64) -> Option<Body> {
-        self.debris.index_of(id).map(|index| self.view_body(index))
+        self.bodies.index_of(id).map(|index| self.view_body(index))
     }
 
     fn view_body(&self, index: usize) -> Body {
-        let piece = self.debris.piece(index);
+        let state = self.bodies.state(index);
         Body {
-            id: piece.id,
-            group: piece.make.group.map(|group| group as usize),
-            shape: piece.make.shape,
-            position: self.debris.to_world(piece.now.position),
-            previous: self.debris.to_world(piece.before.position),
-            rotation: piece.now.rotation,
-            previous_rotation: piece.before.rotation,
-            velocity: piece.velocity,
-            spin: piece.spin,
-            size: piece.make.size,
-            extents: piece.make.shape.extents(piece.make.size),
-            mass: piece.make.mass,
-            colour: piece.make.colour,
-            awake: piece.awake,
+            id: state.id,
+            group: state.properties.group.map(|group| group as usize),
+            shape: state.properties.shape,
+            position: self.bodies.to_world(state.now.position),
+            previous: self.bodies.to_world(state.before.position),
+            rotation: state.now.rotation,
+            previous_rotation: state.before.rotation,
+            velocity: state.velocity,
+            spin: state.spin,
+            size: state.properties.size,
+            extents: state.properties.shape.extents(state.properties.size),
+            mass: state.properties.mass,
+            colour: state.properties.colour,
+            awake: state.awake,
         }
     }
 
@@ -161,27 +160,27 @@ impl World {
         alone.validate()?;
         self.ensure_room_for(bodies.count())?;
         self.script.interrupt(&self.scene);
-        Ok(self.debris.add(&self.scene, self.ticks, bodies))
+        Ok(self.bodies.add(&self.scene, self.ticks, bodies))
     }
 
     /// Removes one body, and wakes what rested on it. [`World::take`] cannot replay this.
     pub fn remove_body(&mut self, id: u64) -> Result<()> {
         let missing = || Error::input(format!("there is no body {id}; it may have been removed already"));
-        let index = self.debris.index_of(id).ok_or_else(missing)?;
+        let index = self.bodies.index_of(id).ok_or_else(missing)?;
         self.script.interrupt(&self.scene);
-        self.debris.remove(&self.scene, self.ticks, index);
+        self.bodies.remove(&self.scene, self.ticks, index);
         Ok(())
     }
 
     fn ensure_room_for(&self, count: u64) -> Result<()> {
-        self.debris
+        self.bodies
             .lack_of_room(count)
             .map_or(Ok(()), |cause| Err(Error::input(format!("{cause}; clear the floor first"))))
     }
 
     /// Removes every body. The time is added to [`Scene::clear_times`], so [`World::take`] replays this.
     pub fn clear_bodies(&mut self) -> Result<()> {
-        if self.debris.len() == 0 {
+        if self.bodies.len() == 0 {
             return Ok(());
         }
         // A scene clears before it drops, so what was dropped since the last tick must never have been.
@@ -197,12 +196,12 @@ impl World {
 
     /// What went amiss and was put right, such as a body that Rapier disabled. The latest 64 are kept, oldest first.
     pub fn notices(&self) -> &[Notice] {
-        &self.debris.report.notices
+        &self.bodies.report.notices
     }
 
     /// Where the time for rigid bodies has gone.
     pub fn profile(&self) -> Profile {
-        self.debris.report.profile
+        self.bodies.report.profile
     }
 
     /// The box around the grids, the pads, the walls and the floor.

@@ -1,7 +1,7 @@
 //! Cutting and striking things by hand.
 
 use super::World;
-use crate::{Break, Error, Result, bounds::Bounds, error::ensure_place, solver};
+use crate::{Break, Error, Result, error::ensure_place, solver, support::bounds::Bounds};
 use glam::DVec3;
 
 /// In metres, and in m/s.
@@ -14,11 +14,10 @@ impl World {
     /// Returns a break for each end that was still joined or anchored. These are counted, but are not in
     /// [`World::breaks`].
     pub fn cut(&mut self, bar: u32) -> Result<Vec<Break>> {
-        let found = self.blueprint.find_bar(bar);
+        let found = self.model.find_bar(bar);
         let (index, bar) = found.ok_or_else(|| Error::input(format!("there is no bar with the id {bar}")))?;
-        let (buildings, mut breaks) = (&self.blueprint.buildings, Vec::new());
-        self.solver
-            .edit(buildings, index, &mut |state| breaks = solver::cut(&buildings[index], state, bar, self.ticks));
+        let (islands, mut breaks) = (&self.model.islands, Vec::new());
+        self.solver.edit(islands, index, &mut |state| breaks = solver::cut(&islands[index], state, bar, self.ticks));
         self.count_breaks(breaks.len());
         self.script.interrupt(&self.scene);
         Ok(breaks)
@@ -51,21 +50,21 @@ impl World {
             let share = 1.0 - at.distance(centre) / radius;
             (share > 0.0).then(|| ((at - centre).normalize_or(DVec3::Y) * (speed * share)).as_vec3())
         };
-        for index in self.buildings_near(centre, radius) {
-            let buildings = &self.blueprint.buildings;
-            self.solver.edit(buildings, index, &mut |state| solver::strike(&buildings[index], state, velocity_at));
+        for index in self.islands_near(centre, radius) {
+            let islands = &self.model.islands;
+            self.solver.edit(islands, index, &mut |state| solver::strike(&islands[index], state, velocity_at));
         }
-        self.debris.strike(&self.scene, self.ticks, velocity_at);
+        self.bodies.strike(&self.scene, self.ticks, velocity_at);
         self.script.interrupt(&self.scene);
         Ok(())
     }
 
     /// At least those with a point within `radius` of `centre`, each once.
-    fn buildings_near(&self, centre: DVec3, radius: f64) -> Vec<usize> {
+    fn islands_near(&self, centre: DVec3, radius: f64) -> Vec<usize> {
         let is_near = |bounds: Bounds| centre.clamp(bounds.low, bounds.high).distance(centre) <= radius;
-        let patches = (0..self.solver.patches()).filter(|&patch| self.solver.patch_bounds(patch).is_none_or(is_near));
+        let chunks = (0..self.solver.chunks()).filter(|&chunk| self.solver.chunk_bounds(chunk).is_none_or(is_near));
         let mut near: Vec<usize> =
-            patches.flat_map(|patch| self.solver.patch(patch).buildings).map(|&index| index as usize).collect();
+            chunks.flat_map(|chunk| self.solver.chunk(chunk).islands).map(|&index| index as usize).collect();
         near.sort_unstable();
         near.dedup();
         near

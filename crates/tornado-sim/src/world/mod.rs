@@ -1,41 +1,31 @@
 //! The world: it owns the state, and steps it.
 
-mod bars;
 mod bodies;
-mod damage;
-mod faces;
-mod gauges;
-mod ground;
 mod handling;
 mod options;
 mod snapshot;
 mod structures;
-mod survey;
 mod take;
-mod transforms;
+mod views;
 mod weather;
 
-pub use bars::{Bar, Chunk};
 pub use bodies::{Body, Pad};
-pub use damage::{BuildingDamage, DamageState};
-pub use faces::Face;
-pub use ground::GroundView;
 pub use options::Options;
-pub use survey::{Counts, Survey};
-pub use transforms::{Piece, Shown, Transform};
+pub use views::{Bar, BuildingDamage, Chunk, Counts, DamageState, Face, GroundView, Piece, Shown, Survey, Transform};
 pub use weather::{Core, Cube, FunnelView, VortexView};
 
 use crate::{
     Result, Simd,
-    bodies::Debris,
-    land::Land,
+    bodies::RigidBodies,
+    build::build,
+    contact::Land,
     lanes::Level,
+    model::{Island, Model, NextIds},
     scene::{Scene, Script, SolverKind},
-    solver::{self, Break, Fast, Pace, Reference, Rules, Solver, Tick},
-    structure::{Blueprint, Building},
-    time::{Advance, Backlog, seconds_at},
+    solver::{self, Break, Fast, Reference, Rules, Solver, Substepping, Tick},
+    support::time::{Advance, Backlog, seconds_at},
+    wind::Gauges,
 };
-use gauges::Gauges;
 use rayon::ThreadPool;
 use std::sync::{
     Arc,
@@ -55,11 +45,11 @@ pub struct World {
     scene: Scene,
     script: Script,
     land: Arc<Land>,
-    blueprint: Blueprint,
+    model: Model,
     solver: Box<dyn Solver>,
     /// As many substeps as the stiffest bar needs.
     fitting_substeps: u32,
-    debris: Debris,
+    bodies: RigidBodies,
     weather: Weather,
     gauges: Gauges,
     ticks: u64,
@@ -76,8 +66,8 @@ pub struct World {
     simd: Simd,
 }
 
-fn new_solver(buildings: &[Building], plain: bool, level: Level, progress: &(dyn Fn(f64) + Sync)) -> Box<dyn Solver> {
-    if plain { Box::new(Reference::new(buildings)) } else { Box::new(Fast::new(buildings, level, progress)) }
+fn new_solver(islands: &[Island], plain: bool, level: Level, progress: &(dyn Fn(f64) + Sync)) -> Box<dyn Solver> {
+    if plain { Box::new(Reference::new(islands)) } else { Box::new(Fast::new(islands, level, progress)) }
 }
 
 fn new_epoch() -> u64 {
@@ -95,7 +85,7 @@ impl World {
     pub fn with_options(scene: &Scene, options: &Options) -> Result<Self> {
         scene.validate()?;
         Self::build(scene, Land::new(scene)?, options, |land| {
-            Blueprint::new(scene, land, &|share| options.report(0.6 * share))
+            build(scene, NextIds::default(), land, &|share| options.report(0.6 * share))
         })
     }
 
@@ -104,21 +94,21 @@ impl World {
         scene: &Scene,
         land: Land,
         options: &Options,
-        draw_up: impl FnOnce(&Land) -> Result<Blueprint> + Send,
+        draw_up: impl FnOnce(&Land) -> Result<Model> + Send,
     ) -> Result<Self> {
         let (pool, (level, simd)) = (options.pool()?, Level::choose(options.simd)?);
-        let (blueprint, land) = (pool.install(|| draw_up(&land))?, Arc::new(land));
+        let (model, land) = (pool.install(|| draw_up(&land))?, Arc::new(land));
         let progress = |share| options.report(0.6 + 0.4 * share);
-        let solver = pool.install(|| new_solver(&blueprint.buildings, options.reference, level, &progress));
+        let solver = pool.install(|| new_solver(&model.islands, options.reference, level, &progress));
         options.report(1.0);
         let (script, settings) = Script::new(scene);
         let mut world = Self {
             scene: settings,
             script,
-            fitting_substeps: pool.install(|| Pace::substeps_for(&blueprint.buildings)),
-            blueprint,
+            fitting_substeps: pool.install(|| Substepping::substeps_for(&model.islands)),
+            model,
             solver,
-            debris: Debris::new(scene, land.clone()),
+            bodies: RigidBodies::new(scene, land.clone()),
             land,
             weather: Weather::new(scene),
             gauges: Gauges::default(),
@@ -140,7 +130,7 @@ impl World {
 
     fn settle(&mut self) {
         let (rules, substeps) = (Rules::of(&self.scene), self.substeps());
-        self.pool.install(|| solver::settle(&mut *self.solver, &self.blueprint.buildings, &self.land, rules, substeps));
+        self.pool.install(|| solver::settle(&mut *self.solver, &self.model.islands, &self.land, rules, substeps));
     }
 
     /// How many small steps the solver takes in a tick: 1 under the `verlet` solver.
@@ -148,7 +138,7 @@ impl World {
         match (self.scene.solver.kind, self.scene.solver.substeps) {
             (SolverKind::Verlet, _) => 1,
             (SolverKind::Physical, 0) => self.fitting_substeps,
-            (SolverKind::Physical, given) => given.max(Pace::FEWEST_SUBSTEPS),
+            (SolverKind::Physical, given) => given.max(Substepping::FEWEST_SUBSTEPS),
         }
     }
 
@@ -186,25 +176,26 @@ impl World {
 
     fn tick(&mut self, parallel: bool) {
         self.weather.blow(&self.scene, self.ticks);
-        self.gauges.read(&self.blueprint, &self.weather.blasts, self.ticks);
+        self.gauges.read(&self.model, &self.weather.winds, self.ticks);
         self.move_bars(parallel);
-        self.debris.step(&self.scene, self.ticks, &self.weather.blasts, &self.pool);
+        self.bodies.step(&self.scene, self.ticks, &self.weather.winds, &self.pool);
         self.weather.move_cubes(&self.scene, self.ticks, self.level);
         self.ticks += 1;
         self.play_keys();
     }
 
     fn move_bars(&mut self, parallel: bool) {
-        let (blasts, zones) = (&self.weather.blasts, &self.weather.zones);
-        let (rules, buildings) = (Rules::of(&self.scene), &self.blueprint.buildings);
-        let (earlier, pace) = (self.recent_breaks.len(), Pace { substeps: self.substeps(), settling: None });
+        let (winds, zones) = (&self.weather.winds, &self.weather.zones);
+        let (rules, islands) = (Rules::of(&self.scene), &self.model.islands);
+        let (earlier, substepping) =
+            (self.recent_breaks.len(), Substepping { substeps: self.substeps(), settling: None });
         let tick = Tick {
             number: self.ticks,
             rules,
-            pace,
-            buildings,
+            substepping,
+            islands,
             land: &self.land,
-            blasts,
+            winds,
             zones,
             level: self.level,
             parallel,
@@ -220,7 +211,7 @@ impl World {
     }
 
     fn needs_pool(&self) -> bool {
-        self.is_worth_threads() || self.debris.awake() > 0
+        self.is_worth_threads() || self.bodies.awake() > 0
     }
 
     fn is_worth_threads(&self) -> bool {

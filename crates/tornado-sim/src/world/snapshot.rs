@@ -1,17 +1,19 @@
 //! Saving a world, and taking it up again.
 
-use super::{Options, World, gauges::Gauges, weather::Weather};
+use super::{Options, World, weather::Weather};
 use crate::{
     Error, Result,
     bodies::SavedBodies,
+    contact::{Land, Relief},
     error::ensure_sound,
-    land::{Land, Relief},
-    memory,
-    scene::{Scene, Script, SolverKind},
-    snapshot::{BARS, BODIES, CUBES, GROUND, GUSTS, LOTS, PLAN, RAPIER, SCENE, Sections, TIME, Writer, bars},
-    structure::{Blueprint, Lot, SavedPlan},
-    text,
-    time::Backlog,
+    model::{Lot, Model},
+    scene::{Scene, Script},
+    snapshot::{
+        BARS, BODIES, CUBES, GROUND, GUSTS, LOTS, PLAN, RAPIER, SCENE, Sections, TIME, Writer, bars,
+        model::{SavedModel, fingerprint},
+        records::{SavedGauges, SavedRelief, restore_all, save_all},
+    },
+    support::{memory, text, time::Backlog},
     wind::{SavedSwarm, Swarm},
 };
 use serde::{Deserialize, Serialize};
@@ -24,7 +26,7 @@ const MOST_BYTES: u64 = 64 << 30;
 struct Time {
     ticks: u64,
     breaks: u64,
-    /// Of the buildings that the state belongs to.
+    /// Of the model that the state belongs to.
     fingerprint: u64,
     /// And of the ground and the walls.
     land: u64,
@@ -63,9 +65,9 @@ impl World {
     /// ```
     pub fn snapshot(&self) -> Vec<u8> {
         let mut writer = self.write_state(true);
-        writer.record(PLAN, &self.blueprint.save());
-        writer.record(LOTS, &self.blueprint.lots);
-        writer.record(GROUND, &self.land.relief);
+        writer.record(PLAN, &SavedModel::new(&self.model));
+        writer.record(LOTS, &save_all(&self.model.lots));
+        writer.record(GROUND, &self.land.relief.as_ref().map(SavedRelief::new));
         writer.finish()
     }
 
@@ -83,12 +85,12 @@ impl World {
             return Err(Error::input("this is a checkpoint, which has no buildings; save a whole snapshot instead"));
         }
         let mut moment = Moment::read(&sections)?;
-        let relief = sections.record::<Option<Relief>>(GROUND)?.map(Relief::checked).transpose()?;
+        let relief = sections.record::<Option<SavedRelief>>(GROUND)?.map(SavedRelief::restore).transpose()?;
         ensure_sound(relief.is_some() == moment.settings.ground.is_some(), "its ground is not its scene's")?;
         moment.script.replace_heights(&mut moment.settings, || relief.as_ref().map(Relief::rows).unwrap_or_default());
         let land = Land::with_relief(&moment.settings, relief);
         let mut world =
-            Self::build(&moment.settings, land, options, |_| sections.record::<SavedPlan>(PLAN)?.restore())?;
+            Self::build(&moment.settings, land, options, |_| sections.record::<SavedModel>(PLAN)?.restore())?;
         world.take_up(&sections, moment)?;
         Ok(world)
     }
@@ -117,18 +119,17 @@ impl World {
     }
 
     fn write_state(&self, is_whole: bool) -> Writer {
-        let (mut writer, fingerprint) = (Writer::new(), self.blueprint.fingerprint());
+        let (mut writer, fingerprint) = (Writer::new(), fingerprint(&self.model));
         writer.record(
             TIME,
             &Time { ticks: self.ticks, breaks: self.break_count, fingerprint, land: self.land.fingerprint },
         );
         writer.section(SCENE, |bytes| bytes.extend(self.script.save(&self.scene, is_whole).bytes()));
-        writer
-            .section(BARS, |bytes| self.pool.install(|| bars::write(&*self.solver, &self.blueprint.buildings, bytes)));
+        writer.section(BARS, |bytes| self.pool.install(|| bars::write(&*self.solver, &self.model.islands, bytes)));
         writer.record(CUBES, &self.weather.swarms.iter().map(Swarm::save).collect::<Vec<_>>());
-        writer.record(GUSTS, &self.gauges);
-        writer.record(BODIES, &self.debris.save());
-        if let Some(engine) = self.debris.save_engine() {
+        writer.record(GUSTS, &SavedGauges::new(&self.gauges));
+        writer.record(BODIES, &self.bodies.save());
+        if let Some(engine) = self.bodies.save_engine() {
             writer.record(RAPIER, &engine);
         }
         writer
@@ -140,44 +141,43 @@ impl World {
             return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
         }
         let other_plan = self.other_plan(sections, time.fingerprint)?;
-        let Blueprint { buildings, parts, .. } = other_plan.as_ref().unwrap_or(&self.blueprint);
-        ensure_sound(parts.len() == settings.structures.len(), "its scene has other structures than its plan")?;
-        let is_physical = settings.solver.kind == SolverKind::Physical;
-        let suits_solver = buildings.iter().all(|building| building.fabric.is_some() == is_physical);
+        let Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
+        ensure_sound(structures.len() == settings.structures.len(), "its scene has other structures than its plan")?;
+        let suits_solver = islands.iter().all(|island| island.dynamics.kind() == settings.solver.kind);
         ensure_sound(suits_solver, "its scene has another solver than its plan")?;
-        let states = bars::read(sections.get(BARS)?, buildings)?;
+        let states = bars::read(sections.get(BARS)?, islands)?;
         let swarms = SavedSwarm::restore_all(sections.record(CUBES)?, &settings.tornadoes)?;
-        let lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?;
-        let gauges: Gauges = sections.record_if_any(GUSTS)?.unwrap_or_default();
+        let lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
+        let gauges = sections.record_if_any::<SavedGauges>(GUSTS)?.unwrap_or_default().restore();
         ensure_sound(lots.as_deref().is_none_or(Lot::are_sound) && gauges.is_sound(), "its gauges are impossible")?;
         let bodies: SavedBodies = sections.record(BODIES)?;
-        let mut debris = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
+        let mut bodies = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
 
-        let state_of = |index: usize| states[index].state(&buildings[index]);
+        let state_of = |index: usize| states[index].state(&islands[index]);
         self.pool.install(|| match other_plan {
-            Some(_) => self.solver.restore(buildings, &state_of),
-            None => self.solver.rewind(buildings, &|index| states[index].is_at_start(), &state_of),
+            Some(_) => self.solver.restore(islands, &state_of),
+            None => self.solver.rewind(islands, &|index| states[index].is_at_start(), &state_of),
         });
-        debris.report.profile = self.debris.report.profile;
-        (self.scene, self.script, self.debris) = (settings, script, debris);
+        bodies.report.profile = self.bodies.report.profile;
+        (self.scene, self.script, self.bodies) = (settings, script, bodies);
         (self.ticks, self.break_count) = (time.ticks, time.breaks);
         (self.weather, self.backlog) = (Weather { swarms, ..Weather::default() }, Backlog::default());
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
         if let Some(plan) = other_plan {
-            self.blueprint = plan;
-            self.follow_lost_buildings();
+            self.model = plan;
+            self.follow_lost_islands();
         }
         self.gauges = gauges;
         if let Some(lots) = lots {
-            self.blueprint.lots = lots;
+            self.model.lots = lots;
         }
         Ok(())
     }
 
-    /// The snapshot's buildings, unless they are this world's.
-    fn other_plan(&self, sections: &Sections, fingerprint: u64) -> Result<Option<Blueprint>> {
-        if fingerprint == self.blueprint.fingerprint() {
+    /// The snapshot's model, unless it is this world's.
+    fn other_plan(&self, sections: &Sections, wanted: u64) -> Result<Option<Model>> {
+        if wanted == fingerprint(&self.model) {
             return Ok(None);
         }
         if sections.find(PLAN).is_none() {
@@ -185,8 +185,8 @@ impl World {
                 "this checkpoint is of other buildings; only a whole snapshot can bring those back",
             ));
         }
-        let plan = sections.record::<SavedPlan>(PLAN)?.restore()?;
-        ensure_sound(plan.fingerprint() == fingerprint, "its state is of other buildings than its plan")?;
+        let plan = sections.record::<SavedModel>(PLAN)?.restore()?;
+        ensure_sound(fingerprint(&plan) == wanted, "its state is of other buildings than its plan")?;
         Ok(Some(plan))
     }
 }

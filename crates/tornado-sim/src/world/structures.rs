@@ -3,9 +3,10 @@
 use super::{World, new_solver};
 use crate::{
     Error, Result,
+    build::build,
+    model::Island,
     scene::{Scene, Structure},
-    solver::{self, Pace, Rules, State},
-    structure::{Blueprint, Building},
+    solver::{self, Rules, State, Substepping},
 };
 
 impl World {
@@ -13,7 +14,7 @@ impl World {
     ///
     /// A scene's own are numbered from 0, and an id is never given to another.
     pub fn structures(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.blueprint.parts.iter().map(|part| part.id)
+        self.model.structures.iter().map(|part| part.id)
     }
 
     /// Builds a structure now, and returns its id. Its bars get ids after all those used so far, up to a limit of 2³⁰
@@ -32,53 +33,53 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn add_structure(&mut self, structure: &Structure) -> Result<u32> {
-        let next_ids = self.blueprint.next_ids;
+        let next_ids = self.model.next_ids;
         let alone = self.scene.with_only(structure)?;
-        let more = self.pool.install(|| Blueprint::numbered_from(next_ids, &alone, &self.land, &|_| ()))?;
-        let fitting = self.pool.install(|| Pace::substeps_for(&more.buildings));
+        let more = self.pool.install(|| build(&alone, next_ids, &self.land, &|_| ()))?;
+        let fitting = self.pool.install(|| Substepping::substeps_for(&more.islands));
         self.fitting_substeps = self.fitting_substeps.max(fitting);
 
-        let (states, first) = (self.first_states(&more.buildings), self.blueprint.buildings.len());
-        self.blueprint.extend(more);
-        let buildings = &self.blueprint.buildings;
-        self.pool.install(|| self.solver.add(buildings, first, &|index| states(&buildings[index], index - first)));
+        let (states, first) = (self.first_states(&more.islands), self.model.islands.len());
+        self.model.extend(more);
+        let islands = &self.model.islands;
+        self.pool.install(|| self.solver.add(islands, first, &|index| states(&islands[index], index - first)));
         self.scene.structures.push(structure.clone());
         self.script.interrupt(&self.scene);
         Ok(next_ids.structure)
     }
 
     /// Gives the state in which each of these newcomers arrives, by its place among them.
-    fn first_states(&self, buildings: &[Building]) -> impl Fn(&Building, usize) -> State + Sync + use<> {
+    fn first_states(&self, islands: &[Island]) -> impl Fn(&Island, usize) -> State + Sync + use<> {
         let mut settled = Vec::new();
-        if buildings.iter().any(|building| building.fabric.is_some()) {
-            let mut apart = self.pool.install(|| new_solver(buildings, self.is_reference, self.level, &|_| ()));
+        if islands.iter().any(|island| island.is_physical()) {
+            let mut apart = self.pool.install(|| new_solver(islands, self.is_reference, self.level, &|_| ()));
             let (rules, substeps) = (Rules::of(&self.scene), self.substeps());
-            self.pool.install(|| solver::settle(&mut *apart, buildings, &self.land, rules, substeps));
-            settled = (0..buildings.len()).map(|index| apart.state(buildings, index)).collect();
+            self.pool.install(|| solver::settle(&mut *apart, islands, &self.land, rules, substeps));
+            settled = (0..islands.len()).map(|index| apart.state(islands, index)).collect();
         }
-        move |building, place| settled.get(place).cloned().unwrap_or_else(|| State::on_arrival(building))
+        move |island, place| settled.get(place).cloned().unwrap_or_else(|| State::on_arrival(island))
     }
 
     /// Takes a structure away, with all its debris. Other bars keep their ids.
     pub fn remove_structure(&mut self, id: u32) -> Result<()> {
-        let found = self.blueprint.find_part(id);
+        let found = self.model.find_structure(id);
         let (place, gone) = found.ok_or_else(|| Error::input(format!("there is no structure with the id {id}")))?;
-        let buildings = &self.blueprint.buildings;
-        let splits = |index: usize| self.solver.state(buildings, index).points.len() - buildings[index].points();
+        let islands = &self.model.islands;
+        let splits = |index: usize| self.solver.state(islands, index).points.len() - islands[index].points();
         self.split_points -= gone.clone().map(splits).sum::<usize>() as u64;
 
-        self.pool.install(|| self.solver.remove(buildings, gone.clone()));
-        self.blueprint.remove_part(place, gone);
-        self.follow_lost_buildings();
+        self.pool.install(|| self.solver.remove(islands, gone.clone()));
+        self.model.remove_structure(place, gone);
+        self.follow_lost_islands();
         self.scene.structures.remove(place);
         self.script.interrupt(&self.scene);
         Ok(())
     }
 
-    pub(super) fn follow_lost_buildings(&mut self) {
-        self.fitting_substeps = self.pool.install(|| Pace::substeps_for(&self.blueprint.buildings));
+    pub(super) fn follow_lost_islands(&mut self) {
+        self.fitting_substeps = self.pool.install(|| Substepping::substeps_for(&self.model.islands));
         self.epoch = super::new_epoch();
-        self.gauges.keep_only(&self.blueprint.lots);
+        self.gauges.keep_only(&self.model.lots);
     }
 }
 

@@ -139,10 +139,10 @@ impl World {
         }
         let rules = Rules::of(&self.scene);
         if rules != before {
-            self.pool.install(|| self.solver.wake_all(&self.blueprint.buildings));
+            self.pool.install(|| self.solver.wake_all(&self.model.islands));
         }
         self.weather.refit(&self.scene, self.ticks);
-        self.debris.refit(&self.scene, self.ticks);
+        self.bodies.refit(&self.scene, self.ticks);
         rules
     }
 }

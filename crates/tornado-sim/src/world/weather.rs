@@ -4,11 +4,10 @@ use super::World;
 use crate::{
     Error, Result,
     lanes::Level,
-    random::Purpose,
     scene::{Scene, Wind},
     solver::Zone,
-    time::seconds_at,
-    wind::{self, Blast, Swarm},
+    support::{random::Purpose, time::seconds_at},
+    wind::{self, Swarm, WindField},
 };
 use glam::{DVec3, Vec3};
 
@@ -20,7 +19,7 @@ const FULL_SPEED: f64 = 25.0;
 /// The winds of the tick in hand, and one swarm for each tornado.
 #[derive(Clone, Default)]
 pub(super) struct Weather {
-    pub blasts: Vec<Blast>,
+    pub winds: Vec<WindField>,
     pub zones: Vec<Zone>,
     pub swarms: Vec<Swarm>,
 }
@@ -44,15 +43,15 @@ impl Weather {
     }
 
     pub fn blow(&mut self, scene: &Scene, tick: u64) {
-        self.blasts.clear();
-        self.blasts.extend(Blast::all(scene, tick));
+        self.winds.clear();
+        self.winds.extend(WindField::all(scene, tick));
         self.zones.clear();
-        self.zones.extend(self.blasts.iter().filter_map(Zone::around));
+        self.zones.extend(self.winds.iter().filter_map(Zone::around));
     }
 
     pub fn move_cubes(&mut self, scene: &Scene, tick: u64, level: Level) {
-        for ((swarm, tornado), blast) in self.swarms.iter_mut().zip(&scene.tornadoes).zip(&self.blasts) {
-            swarm.step(level, tornado, blast, seconds_at(tick));
+        for ((swarm, tornado), tornado_wind) in self.swarms.iter_mut().zip(&scene.tornadoes).zip(&self.winds) {
+            swarm.step(level, tornado, tornado_wind, seconds_at(tick));
         }
     }
 }
@@ -152,7 +151,7 @@ impl World {
 
     fn core_of(&self, tornado: usize) -> Option<Core> {
         let Wind::Vortex(vortex) = &self.scene.tornadoes[tornado].wind else { return None };
-        let (peak_speed, pressure_drop) = Blast::new(&self.scene, tornado, self.ticks).core()?;
+        let (peak_speed, pressure_drop) = WindField::new(&self.scene, tornado, self.ticks).core()?;
         Some(Core { radius: vortex.core_radius, peak_speed: peak_speed.into(), pressure_drop: pressure_drop.into() })
     }
 
@@ -183,7 +182,7 @@ impl World {
     /// Fills `accelerations` with what the wind does to a `verlet` point at rest at each of `places`, in m/s², with
     /// a `swirl`'s noise at the mean.
     pub fn wind_at(&self, places: &[[f64; 3]], accelerations: &mut [[f32; 3]]) -> Result<()> {
-        self.sample_wind(places, accelerations, |blasts, place| wind::acceleration_at(blasts, place, 0))
+        self.sample_wind(places, accelerations, |winds, place| wind::acceleration_at(winds, place, 0))
     }
 
     /// Fills `velocities` with the wind at each of `places`, in m/s, gusts included.
@@ -198,7 +197,7 @@ impl World {
         &self,
         places: &[[f64; 3]],
         answers: &mut [[f32; 3]],
-        sample: impl Fn(&[Blast], DVec3) -> Vec3,
+        sample: impl Fn(&[WindField], DVec3) -> Vec3,
     ) -> Result<()> {
         if places.len() != answers.len() {
             let (wanted, room) = (places.len(), answers.len());
@@ -207,10 +206,10 @@ impl World {
         if let Some(index) = places.iter().position(|place| !place.iter().all(|axis| axis.abs() < 1e12)) {
             return Err(Error::input(format!("place {index} is {:?}, which is nowhere in the world", places[index])));
         }
-        let blasts: Vec<Blast> = Blast::all(&self.scene, self.ticks).map(Blast::steady).collect();
+        let winds: Vec<WindField> = WindField::all(&self.scene, self.ticks).map(WindField::steady).collect();
         for (place, answer) in places.iter().zip(answers) {
             let place = DVec3::from(*place);
-            *answer = sample(&blasts, place.with_y(self.land.altitude(place))).into();
+            *answer = sample(&winds, place.with_y(self.land.altitude(place))).into();
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::{
     lanes::{Line, Real, V3, Vector},
     solver::{
         Rules, TICK_SQUARED,
-        physical::{Flight, Spring},
+        physical::{DistanceConstraint, Particle},
         sleep::Tally,
     },
 };
@@ -94,43 +94,44 @@ impl Law for Rigid<'_> {
     }
 }
 
-/// The `physical` solver's bars. The ends are shifts, and an end that stays put has no give.
+/// The `physical` solver's bars. The ends are shifts, and an end that stays put has no inverse mass.
 pub(super) struct Elastic<'a> {
-    pub springs: &'a mut Spring<Line>,
+    pub constraints: &'a mut DistanceConstraint<Line>,
     pub recall: f32,
 }
 
 impl Law for Elastic<'_> {
     #[inline(always)]
     fn pull<F: Real, V: Vector<F>>(&mut self, token: F::Token, _: &Lanes, part: usize, apart: V) -> Pull<F, V> {
-        let (springs, recall) = (&mut *self.springs, self.recall);
-        let span = V::from_axes(V3::load(token, &springs.span, part)) + apart;
+        let (constraints, recall) = (&mut *self.constraints, self.recall);
+        let span = V::from_axes(V3::load(token, &constraints.span, part)) + apart;
         let length = span.length();
-        let stretch = length - F::load(token, &springs.rest, part);
-        let recalled = F::load(token, &springs.last_stretch, part) * recall;
-        let force = F::load(token, &springs.gain, part) * (stretch - recalled);
-        let (give_a, give_b) = (F::load(token, &springs.give[0], part), F::load(token, &springs.give[1], part));
+        let stretch = length - F::load(token, &constraints.rest, part);
+        let recalled = F::load(token, &constraints.last_stretch, part) * recall;
+        let force = F::load(token, &constraints.gain, part) * (stretch - recalled);
+        let (w_a, w_b) =
+            (F::load(token, &constraints.inverse_mass[0], part), F::load(token, &constraints.inverse_mass[1], part));
         let per_metre = force.over(length);
-        (stretch - force * (give_a + give_b)).store(&mut springs.last_stretch, part);
-        (F::load(token, &springs.force_sum, part) + force).store(&mut springs.force_sum, part);
-        Pull { span, shares: [per_metre * give_a, -(per_metre * give_b)], overloaded: 0 }
+        (stretch - force * (w_a + w_b)).store(&mut constraints.last_stretch, part);
+        (F::load(token, &constraints.force_sum, part) + force).store(&mut constraints.force_sum, part);
+        Pull { span, shares: [per_metre * w_a, -(per_metre * w_b)], overloaded: 0 }
     }
 }
 
-/// One substep of the `physical` solver's points. Returns the stride to add to the shift.
+/// One substep of the `physical` solver's points. Returns the velocity to add to the shift.
 #[inline(always)]
-pub(super) fn fly<F: Real>(flight: &mut Flight<Line>, part: usize, shift: V3<F>, friction: f32) -> V3<F> {
+pub(super) fn integrate<F: Real>(particle: &mut Particle<Line>, part: usize, shift: V3<F>, friction: f32) -> V3<F> {
     let (token, zero) = (shift.x.token(), shift.x.constant(0.0));
-    let corrected = V3::load(token, &flight.stride, part) + (shift - V3::load(token, &flight.foreseen, part));
-    let mut stride = corrected + V3::load(token, &flight.kick, part);
-    let depth = F::load(token, &flight.floor, part) - (shift.y + stride.y);
+    let corrected = V3::load(token, &particle.velocity, part) + (shift - V3::load(token, &particle.predicted, part));
+    let mut velocity = corrected + V3::load(token, &particle.acceleration, part);
+    let depth = F::load(token, &particle.floor, part) - (shift.y + velocity.y);
     let under = zero.less(depth);
     if F::bits(under, 0) != 0 {
-        let speed = (stride.x * stride.x + stride.z * stride.z).sqrt();
+        let speed = (velocity.x * velocity.x + velocity.z * velocity.z).sqrt();
         let sliding = (zero.constant(1.0) - (depth * friction).over(speed)).at_least(zero);
-        stride = V3::select(under, V3 { y: stride.y + depth, ..stride.scaled(sliding) }, stride);
+        velocity = V3::select(under, V3 { y: velocity.y + depth, ..velocity.scaled(sliding) }, velocity);
     }
-    stride.store(&mut flight.stride, part);
-    (shift + stride).store(&mut flight.foreseen, part);
-    stride
+    velocity.store(&mut particle.velocity, part);
+    (shift + velocity).store(&mut particle.predicted, part);
+    velocity
 }

@@ -1,4 +1,4 @@
-//! What the two ways of laying out bars have in common, and how a building's state moves in and out of them.
+//! What the two ways of laying out bars have in common, and how an island's state moves in and out of them.
 
 use super::{
     formulas::Lanes,
@@ -6,12 +6,12 @@ use super::{
 };
 use crate::{
     lanes::{Level, Line, scramble, set_lane},
-    solver::{BarState, Link, Point, State, Tick, physical::Spring, sleep::RESTLESS},
-    structure::Building,
+    model::Island,
+    solver::{BarState, Link, Point, State, Tick, physical::DistanceConstraint, sleep::RESTLESS},
 };
 use glam::Vec3;
 
-/// Where a tile keeps its bars. A *member* is one of its buildings.
+/// Where a tile keeps its bars. A *member* is one of its islands.
 pub(super) trait Layout {
     type Positions: Positions;
 
@@ -27,12 +27,12 @@ pub(super) trait Layout {
     fn detach(&mut self, member: usize, bar: usize, end: usize) -> usize;
     /// Lowers degrees as it goes, and leaves the rest of each split to the caller.
     fn bar_pass(&mut self, tick: &Tick, level: Level, splits: &mut Vec<Split>);
-    /// Makes room for the `physical` solver's springs, if there is none yet.
-    fn make_springs(&mut self);
-    /// The springs of a bar's batch, and its lane there.
-    fn spring_mut(&mut self, member: usize, bar: usize) -> (&mut Spring<Line>, usize);
+    /// Makes room for the `physical` solver's constraints, if there is none yet.
+    fn make_constraints(&mut self);
+    /// The constraints of a bar's batch, and its lane there.
+    fn constraint_mut(&mut self, member: usize, bar: usize) -> (&mut DistanceConstraint<Line>, usize);
     /// One substep of the `physical` solver's bars, with shifts in place of the positions.
-    fn spring_pass(&mut self, tick: &Tick, level: Level);
+    fn constraint_pass(&mut self, tick: &Tick, level: Level);
     /// Without the points.
     fn memory_bytes(&self) -> usize;
 }
@@ -47,75 +47,75 @@ pub(super) struct Split {
 }
 
 /// Claims the slots of a member's starting points, as they are before any split.
-pub(super) fn move_in(layout: &mut impl Layout, building: &Building, member: usize, state: &State) {
-    for point in 0..building.points() {
+pub(super) fn move_in(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
+    for point in 0..island.points() {
         let slot = layout.slot_of_point(member, point);
-        layout.points_mut().claim(slot, scramble(building.point_ids.get(point)), 0);
+        layout.points_mut().claim(slot, scramble(island.point_ids.get(point)), 0);
         layout.points_mut().set(slot, state.points[point], false);
     }
-    for &point in building.shape.ends.as_flattened() {
+    for &point in island.topology.ends.as_flattened() {
         let slot = layout.slot_of_point(member, point as usize);
         layout.points_mut().degrees[slot] += 1;
     }
 }
 
 /// Gives a slot to each point that has split off in `state`, and not yet in the layout.
-pub(super) fn follow_splits(layout: &mut impl Layout, building: &Building, member: usize, state: &State) {
+pub(super) fn follow_splits(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
     for (bar, link) in state.bars.iter().enumerate() {
-        for end in (0..2).filter(|&end| link.ends[end] as usize >= building.points()) {
-            let joint = layout.slot_of_point(member, building.shape.ends[bar][end] as usize);
+        for end in (0..2).filter(|&end| link.ends[end] as usize >= island.points()) {
+            let joint = layout.slot_of_point(member, island.topology.ends[bar][end] as usize);
             if layout.find_bar(member, bar).0[end] == joint {
                 layout.points_mut().degrees[joint] -= 1;
-                give_own_point(layout, building, Split { member, bar, end, position: Vec3::ZERO }, Point::default());
+                give_own_point(layout, island, Split { member, bar, end, position: Vec3::ZERO }, Point::default());
             }
         }
     }
 }
 
-pub(super) fn finish_split(layout: &mut impl Layout, building: &Building, split: Split) {
+pub(super) fn finish_split(layout: &mut impl Layout, island: &Island, split: Split) {
     let Split { member, bar, end, .. } = split;
-    let joint = building.shape.ends[bar][end];
+    let joint = island.topology.ends[bar][end];
     let old_slot = layout.slot_of_point(member, joint as usize);
     let old = Point { drift: RESTLESS, ..layout.points().get(old_slot) };
-    if !building.is_anchor(joint) {
+    if !island.is_anchor(joint) {
         layout.points_mut().set(old_slot, old, true);
     }
-    give_own_point(layout, building, split, old);
+    give_own_point(layout, island, split, old);
 }
 
-fn give_own_point(layout: &mut impl Layout, building: &Building, split: Split, old: Point) {
+fn give_own_point(layout: &mut impl Layout, island: &Island, split: Split, old: Point) {
     let Split { member, bar, end, position } = split;
     let slot = layout.detach(member, bar, end);
-    layout.points_mut().claim(slot, scramble(building.split_key(bar, end)), 1);
+    layout.points_mut().claim(slot, scramble(island.split_key(bar, end)), 1);
     layout.points_mut().set(slot, Point { now: position, ..old }, true);
     let (lanes, lane) = layout.lanes_mut(member, bar);
     set_lane(&mut lanes.still[end], lane, false);
 }
 
-pub(super) fn bar(layout: &impl Layout, building: &Building, member: usize, bar: usize) -> BarState {
+pub(super) fn bar(layout: &impl Layout, island: &Island, member: usize, bar: usize) -> BarState {
     let (slots, awake) = layout.find_bar(member, bar);
-    let split = split_ends(layout, building, member, bar, slots);
+    let split = split_ends(layout, island, member, bar, slots);
     BarState { ends: slots.map(|slot| layout.points().get(slot)), split, awake, force: None }
 }
 
-fn split_ends(layout: &impl Layout, building: &Building, member: usize, bar: usize, slots: [usize; 2]) -> [bool; 2] {
-    [0, 1].map(|end| slots[end] != layout.slot_of_point(member, building.shape.ends[bar][end] as usize))
+fn split_ends(layout: &impl Layout, island: &Island, member: usize, bar: usize, slots: [usize; 2]) -> [bool; 2] {
+    [0, 1].map(|end| slots[end] != layout.slot_of_point(member, island.topology.ends[bar][end] as usize))
 }
 
 pub(super) fn read(
     layout: &impl Layout,
-    building: &Building,
+    island: &Island,
     member: usize,
     State { points, bars, motions, tensions }: &mut State,
 ) {
     motions.clear();
     tensions.clear();
     points.clear();
-    points.extend((0..building.points()).map(|point| layout.points().get(layout.slot_of_point(member, point))));
+    points.extend((0..island.points()).map(|point| layout.points().get(layout.slot_of_point(member, point))));
     bars.clear();
-    bars.extend(building.shape.ends.iter().enumerate().map(|(bar, &(mut ends))| {
+    bars.extend(island.topology.ends.iter().enumerate().map(|(bar, &(mut ends))| {
         let (slots, awake) = layout.find_bar(member, bar);
-        let split = split_ends(layout, building, member, bar, slots);
+        let split = split_ends(layout, island, member, bar, slots);
         for end in (0..2).filter(|&end| split[end]) {
             ends[end] = points.len() as u32;
             points.push(layout.points().get(slots[end]));
@@ -125,10 +125,10 @@ pub(super) fn read(
 }
 
 /// `state` must have at least the splits that the layout has.
-pub(super) fn write(layout: &mut impl Layout, building: &Building, member: usize, state: &State) {
-    follow_splits(layout, building, member, state);
+pub(super) fn write(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
+    follow_splits(layout, island, member, state);
     for (bar, link) in state.bars.iter().enumerate() {
-        let moving = link.ends.map(|end| link.awake && !building.is_anchor(end));
+        let moving = link.ends.map(|end| link.awake && !island.is_anchor(end));
         for (end, slot) in layout.find_bar(member, bar).0.into_iter().enumerate() {
             layout.points_mut().set(slot, state.points[link.ends[end] as usize], moving[end]);
         }

@@ -1,23 +1,23 @@
-//! The fast solver: buildings packed into cache-sized tiles, each stepped sixteen bars at a time.
+//! The fast solver: islands packed into cache-sized tiles, each stepped sixteen bars at a time.
 //!
 //! Two bars that share no free point may run in either order, so any schedule that keeps the order of those that do
 //! gives the bits of the plain solver. A split only gives a bar a point of its own, so a schedule stays valid for ever.
 
 mod formulas;
 mod gather;
+mod gathered;
+mod instanced;
 mod layout;
 mod packing;
 mod phases;
 mod physical;
 mod points;
 mod schedule;
-mod stack;
 mod tile;
 mod uneven;
-mod web;
 
-use super::{BarState, Break, Patch, Solver, State, Tick, Zone};
-use crate::{bounds::Bounds, lanes::Level, structure::Building};
+use super::{BarState, Break, ChunkBars, Solver, State, Tick, Zone};
+use crate::{lanes::Level, model::Island, support::bounds::Bounds};
 use rayon::prelude::*;
 use std::{
     ops::Range,
@@ -25,8 +25,8 @@ use std::{
 };
 use tile::Tile;
 
-/// A building too big for one patch is shown in pieces of this many bars.
-const PATCH_BARS: usize = 16_384;
+/// An island too big for one chunk is shown in pieces of this many bars.
+const CHUNK_BARS: usize = 16_384;
 
 pub(crate) struct Fast {
     /// The first `awake` of these have awake bars, so that a tick never looks at the rest.
@@ -36,10 +36,10 @@ pub(crate) struct Fast {
     places: Vec<u32>,
     /// By tile id: a box around its sleeping bars.
     sleepers: Vec<Bounds>,
-    /// By building: its tile's id, and its number there.
+    /// By island: its tile's id, and its number there.
     homes: Vec<[u32; 2]>,
     /// A tile's id, and which piece of it.
-    patches: Vec<[u32; 2]>,
+    chunks: Vec<[u32; 2]>,
     zones: Vec<Zone>,
     level: Level,
     /// Above the revision of every tile that has gone.
@@ -48,45 +48,45 @@ pub(crate) struct Fast {
 
 impl Fast {
     /// Runs on the current thread pool, and tells `progress` the share that is done.
-    pub fn new(buildings: &[Building], level: Level, progress: &(dyn Fn(f64) + Sync)) -> Self {
-        let (places, sleepers, homes, patches, zones) = Default::default();
+    pub fn new(islands: &[Island], level: Level, progress: &(dyn Fn(f64) + Sync)) -> Self {
+        let (places, sleepers, homes, chunks, zones) = Default::default();
         let mut solver =
-            Self { tiles: Vec::new(), awake: 0, places, sleepers, homes, patches, zones, level, first_revision: 0 };
-        let (all, state_of) = (Vec::from_iter(0..buildings.len() as u32), |index| State::at_start(&buildings[index]));
-        solver.take_in(solver.pack(buildings, &all, &state_of, progress), buildings);
-        solver.tiles.iter_mut().for_each(|tile| tile.note_start(buildings));
+            Self { tiles: Vec::new(), awake: 0, places, sleepers, homes, chunks, zones, level, first_revision: 0 };
+        let (all, state_of) = (Vec::from_iter(0..islands.len() as u32), |index| State::at_start(&islands[index]));
+        solver.take_in(solver.pack(islands, &all, &state_of, progress), islands);
+        solver.tiles.iter_mut().for_each(Tile::note_start);
         solver
     }
 
     fn pack(
         &self,
-        buildings: &[Building],
+        islands: &[Island],
         chosen: &[u32],
         state_of: &(dyn Fn(usize) -> State + Sync),
         progress: &(dyn Fn(f64) + Sync),
     ) -> Vec<Tile> {
-        let (plans, done) = (packing::plan(buildings, chosen), AtomicUsize::new(0));
+        let (plans, done) = (packing::plan(islands, chosen), AtomicUsize::new(0));
         let count = plans.len();
         let build = |plan| {
             progress(done.fetch_add(1, Ordering::Relaxed) as f64 / count as f64);
-            Tile::new(plan, buildings, state_of, self.first_revision)
+            Tile::new(plan, islands, state_of, self.first_revision)
         };
         plans.into_par_iter().map(build).collect()
     }
 
     /// Puts `new` tiles after the present ones, and numbers and files them all afresh.
-    fn take_in(&mut self, mut new: Vec<Tile>, buildings: &[Building]) {
+    fn take_in(&mut self, mut new: Vec<Tile>, islands: &[Island]) {
         self.tiles.sort_by_key(|tile| tile.id);
         self.tiles.append(&mut new);
         self.tiles.iter_mut().enumerate().for_each(|(id, tile)| tile.id = id);
         (self.awake, self.places) = (0, (0..self.tiles.len() as u32).collect());
         self.sleepers.resize(self.tiles.len(), Bounds::EMPTY);
-        (self.homes, self.patches) = (homes(&self.tiles, buildings.len()), patches(&self.tiles, buildings));
+        (self.homes, self.chunks) = (homes(&self.tiles, islands.len()), chunks(&self.tiles, islands));
         (0..self.tiles.len()).for_each(|id| self.file(id));
         self.zones.clear();
     }
 
-    /// For when patches are about to hold other bars.
+    /// For when chunks are about to hold other bars.
     fn leave_revisions_behind(&mut self) {
         self.first_revision = self.tiles.iter().map(Tile::revision).fold(self.first_revision, u64::max) + 1;
     }
@@ -118,7 +118,7 @@ impl Fast {
 
     fn wake_in_zones(&mut self, tick: &Tick) {
         for id in 0..self.tiles.len() {
-            if tick.zones.iter().any(|zone| zone.touches(self.sleepers[id])) {
+            if tick.zones.iter().any(|zone| zone.overlaps(self.sleepers[id])) {
                 self.tiles[self.places[id] as usize].wake_in_zones(tick);
                 self.file(id);
             }
@@ -144,19 +144,19 @@ impl Fast {
     }
 }
 
-fn homes(tiles: &[Tile], buildings: usize) -> Vec<[u32; 2]> {
-    let mut homes = vec![[0; 2]; buildings];
+fn homes(tiles: &[Tile], islands: usize) -> Vec<[u32; 2]> {
+    let mut homes = vec![[0; 2]; islands];
     for tile in tiles {
-        for (member, &building) in (0..).zip(tile.buildings()) {
-            homes[building as usize] = [tile.id as u32, member];
+        for (member, &island) in (0..).zip(tile.islands()) {
+            homes[island as usize] = [tile.id as u32, member];
         }
     }
     homes
 }
 
-fn patches(tiles: &[Tile], buildings: &[Building]) -> Vec<[u32; 2]> {
-    let longest = |tile: &Tile| tile.buildings().iter().map(|&building| buildings[building as usize].bars()).max();
-    let pieces = |tile: &Tile| longest(tile).unwrap_or(0).div_ceil(PATCH_BARS) as u32;
+fn chunks(tiles: &[Tile], islands: &[Island]) -> Vec<[u32; 2]> {
+    let longest = |tile: &Tile| tile.islands().iter().map(|&island| islands[island as usize].bars()).max();
+    let pieces = |tile: &Tile| longest(tile).unwrap_or(0).div_ceil(CHUNK_BARS) as u32;
     tiles.iter().flat_map(|tile| (0..pieces(tile)).map(|piece| [tile.id as u32, piece])).collect()
 }
 
@@ -170,53 +170,53 @@ impl Solver for Fast {
         self.collect_news(breaks);
     }
 
-    fn wake_all(&mut self, buildings: &[Building]) {
-        self.tiles.par_iter_mut().for_each(|tile| tile.wake_all(buildings));
+    fn wake_all(&mut self, islands: &[Island]) {
+        self.tiles.par_iter_mut().for_each(|tile| tile.wake_all(islands));
         (0..self.tiles.len()).for_each(|id| self.file(id));
     }
 
-    fn restore(&mut self, buildings: &[Building], state_of: &(dyn Fn(usize) -> State + Sync)) {
+    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync)) {
         self.leave_revisions_behind();
         self.tiles.clear();
-        self.add(buildings, 0, state_of);
+        self.add(islands, 0, state_of);
     }
 
     fn rewind(
         &mut self,
-        buildings: &[Building],
+        islands: &[Island],
         is_at_start: &(dyn Fn(usize) -> bool + Sync),
         state_of: &(dyn Fn(usize) -> State + Sync),
     ) {
-        self.tiles.par_iter_mut().for_each(|tile| tile.rewind(buildings, is_at_start, state_of));
+        self.tiles.par_iter_mut().for_each(|tile| tile.rewind(islands, is_at_start, state_of));
         (0..self.tiles.len()).for_each(|id| self.file(id));
         self.zones.clear();
     }
 
-    fn is_untouched(&self, building: usize) -> bool {
-        self.tile(self.homes[building][0]).is_untouched()
+    fn is_untouched(&self, island: usize) -> bool {
+        self.tile(self.homes[island][0]).is_untouched()
     }
 
-    fn add(&mut self, buildings: &[Building], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
-        let newcomers = Vec::from_iter(first as u32..buildings.len() as u32);
-        self.take_in(self.pack(buildings, &newcomers, state_of, &|_| ()), buildings);
+    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
+        let newcomers = Vec::from_iter(first as u32..islands.len() as u32);
+        self.take_in(self.pack(islands, &newcomers, state_of, &|_| ()), islands);
     }
 
-    fn remove(&mut self, buildings: &[Building], gone: Range<usize>) {
+    fn remove(&mut self, islands: &[Island], gone: Range<usize>) {
         self.leave_revisions_behind();
-        let is_gone = |building: &u32| gone.contains(&(*building as usize));
-        let is_hit = |tile: &Tile| tile.buildings().iter().any(is_gone);
-        let neighbours = self.tiles.iter().filter(|tile| is_hit(tile)).flat_map(Tile::buildings);
-        let neighbours: Vec<u32> = neighbours.copied().filter(|building| !is_gone(building)).collect();
-        let repacked = self.pack(buildings, &neighbours, &|index| self.state(buildings, index), &|_| ());
+        let is_gone = |island: &u32| gone.contains(&(*island as usize));
+        let is_hit = |tile: &Tile| tile.islands().iter().any(is_gone);
+        let neighbours = self.tiles.iter().filter(|tile| is_hit(tile)).flat_map(Tile::islands);
+        let neighbours: Vec<u32> = neighbours.copied().filter(|island| !is_gone(island)).collect();
+        let repacked = self.pack(islands, &neighbours, &|index| self.state(islands, index), &|_| ());
         self.tiles.retain(|tile| !is_hit(tile));
-        self.take_in(repacked, buildings);
+        self.take_in(repacked, islands);
         self.tiles.iter_mut().for_each(|tile| tile.renumber(&gone, self.first_revision));
         self.homes.drain(gone);
     }
 
-    fn edit(&mut self, buildings: &[Building], building: usize, change: &mut dyn FnMut(&mut State)) {
-        let [id, member] = self.homes[building].map(|index| index as usize);
-        self.tiles[self.places[id] as usize].edit(buildings, member, |_, state, _| {
+    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State)) {
+        let [id, member] = self.homes[island].map(|index| index as usize);
+        self.tiles[self.places[id] as usize].edit(islands, member, |_, state, _| {
             change(state);
             true
         });
@@ -227,29 +227,29 @@ impl Solver for Fast {
         self.tiles[..self.awake].iter().map(Tile::awake_bars).sum()
     }
 
-    fn read(&self, buildings: &[Building], building: usize, into: &mut State) {
-        let [tile, member] = self.homes[building];
-        self.tile(tile).read(&buildings[building], member as usize, into);
+    fn read(&self, islands: &[Island], island: usize, into: &mut State) {
+        let [tile, member] = self.homes[island];
+        self.tile(tile).read(&islands[island], member as usize, into);
     }
 
-    fn bar(&self, buildings: &[Building], building: usize, bar: usize) -> BarState {
-        let [tile, member] = self.homes[building];
-        self.tile(tile).bar(&buildings[building], member as usize, bar)
+    fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState {
+        let [tile, member] = self.homes[island];
+        self.tile(tile).bar(&islands[island], member as usize, bar)
     }
 
-    fn patches(&self) -> usize {
-        self.patches.len()
+    fn chunks(&self) -> usize {
+        self.chunks.len()
     }
 
-    fn patch(&self, index: usize) -> Patch<'_> {
-        let [tile, piece] = self.patches[index];
-        let (tile, first) = (self.tile(tile), piece as usize * PATCH_BARS);
-        Patch { buildings: tile.buildings(), bars: first..first + PATCH_BARS, revision: tile.revision() }
+    fn chunk(&self, index: usize) -> ChunkBars<'_> {
+        let [tile, piece] = self.chunks[index];
+        let (tile, first) = (self.tile(tile), piece as usize * CHUNK_BARS);
+        ChunkBars { islands: tile.islands(), bars: first..first + CHUNK_BARS, revision: tile.revision() }
     }
 
-    fn patch_bounds(&self, index: usize) -> Option<Bounds> {
-        let [tile, piece] = self.patches[index];
-        let in_pieces = piece > 0 || self.patches.get(index + 1).is_some_and(|&[next, _]| next == tile);
+    fn chunk_bounds(&self, index: usize) -> Option<Bounds> {
+        let [tile, piece] = self.chunks[index];
+        let in_pieces = piece > 0 || self.chunks.get(index + 1).is_some_and(|&[next, _]| next == tile);
         match self.tile(tile).awake_bars() {
             0 => Some(self.sleepers[tile as usize]),
             _ if in_pieces => None,

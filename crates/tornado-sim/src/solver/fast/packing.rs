@@ -1,6 +1,6 @@
-//! Choosing which buildings share a tile. This changes the speed, and never the result.
+//! Choosing which islands share a tile. This changes the speed, and never the result.
 
-use crate::{lanes::ROW, structure::Building};
+use crate::{lanes::ROW, model::Island};
 use glam::{DVec2, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -8,26 +8,26 @@ use std::sync::Arc;
 
 /// A tile is closed at this many bars, which keeps it within a core's second-level cache even when shattered.
 const TILE_BARS: usize = 6000;
-/// With fewer lanes filled than this, gathering beats stacking.
-const FEWEST_STACKED: usize = 5;
-/// A stack names its rows with 16 bits.
-const LARGEST_STACKED: usize = 8192;
+/// With fewer lanes filled than this, gathering beats instancing.
+const FEWEST_INSTANCED: usize = 5;
+/// An instanced tile names its rows with 16 bits.
+const LARGEST_INSTANCED: usize = 8192;
 
 pub(super) enum Plan {
-    /// Groups of up to sixteen buildings of one shape.
-    Stack(Vec<Vec<u32>>),
-    /// Buildings of any shapes, with one origin.
-    Web(Vec<u32>),
+    /// Groups of up to sixteen islands of one shape.
+    Instanced(Vec<Vec<u32>>),
+    /// Islands of any shapes, with one origin.
+    Gathered(Vec<u32>),
 }
 
-pub(super) fn plan(buildings: &[Building], chosen: &[u32]) -> Vec<Plan> {
-    let building = |index: u32| &buildings[index as usize];
-    let order = |index: u32| hilbert(building(index).to_world(building(index).start[0]).xz());
+pub(super) fn plan(islands: &[Island], chosen: &[u32]) -> Vec<Plan> {
+    let island = |index: u32| &islands[index as usize];
+    let order = |index: u32| hilbert(island(index).to_world(island(index).start[0]).xz());
     let (mut groups, mut odd) = (Vec::new(), Vec::new());
-    for mut alike in by_shape(buildings, chosen) {
+    for mut alike in by_topology(islands, chosen) {
         alike.par_sort_by_cached_key(|&index| order(index));
         for group in alike.chunks(ROW) {
-            if group.len() >= FEWEST_STACKED && building(group[0]).bars() <= LARGEST_STACKED {
+            if group.len() >= FEWEST_INSTANCED && island(group[0]).bars() <= LARGEST_INSTANCED {
                 groups.push(group.to_vec());
             } else {
                 odd.extend_from_slice(group);
@@ -35,18 +35,18 @@ pub(super) fn plan(buildings: &[Building], chosen: &[u32]) -> Vec<Plan> {
         }
     }
     groups.sort_by_cached_key(|group| order(group[group.len() / 2]));
-    odd.sort_by_cached_key(|&index| (hilbert(building(index).origin), order(index)));
+    odd.sort_by_cached_key(|&index| (hilbert(island(index).origin), order(index)));
 
-    let stacks = fill_tiles(groups, |group| ROW * building(group[0]).bars()).into_iter().map(Plan::Stack);
-    let same_origin = odd.chunk_by(|&a, &b| building(a).origin == building(b).origin);
-    let webs = same_origin.flat_map(|near| fill_tiles(near.to_vec(), |&index| building(index).bars()));
-    stacks.chain(webs.map(Plan::Web)).collect()
+    let instanced = fill_tiles(groups, |group| ROW * island(group[0]).bars()).into_iter().map(Plan::Instanced);
+    let same_origin = odd.chunk_by(|&a, &b| island(a).origin == island(b).origin);
+    let gathered = same_origin.flat_map(|near| fill_tiles(near.to_vec(), |&index| island(index).bars()));
+    instanced.chain(gathered.map(Plan::Gathered)).collect()
 }
 
-fn by_shape(buildings: &[Building], chosen: &[u32]) -> Vec<Vec<u32>> {
+fn by_topology(islands: &[Island], chosen: &[u32]) -> Vec<Vec<u32>> {
     let (mut numbers, mut lists) = (FxHashMap::default(), Vec::new());
     for &index in chosen {
-        let number = *numbers.entry(Arc::as_ptr(&buildings[index as usize].shape)).or_insert(lists.len());
+        let number = *numbers.entry(Arc::as_ptr(&islands[index as usize].topology)).or_insert(lists.len());
         lists.resize_with(lists.len().max(number + 1), Vec::new);
         lists[number].push(index);
     }

@@ -1,10 +1,10 @@
 //! Cutting one huge island into tasks that threads can run side by side.
 
-use crate::{sets::Sets, structure::Shape};
+use crate::{model::Topology, support::sets::Sets};
 
-/// A piece grows no larger than this, so that its points stay in the cache.
-const PIECE_BARS: u32 = 12_000;
-/// Small pieces are gathered until a task has this many bars.
+/// A cluster grows no larger than this, so that its points stay in the cache.
+const CLUSTER_BARS: u32 = 12_000;
+/// Small clusters are gathered until a task has this many bars.
 const TASK_BARS: u32 = 6000;
 
 /// Bars in id order.
@@ -12,19 +12,19 @@ pub(super) type Task = Vec<u32>;
 
 /// Phases run one after another. The tasks of one phase share no point, not even an anchor, and a bar never runs in an
 /// earlier phase than an earlier bar on one of its points.
-pub(super) fn divide(shape: &Shape) -> Vec<Vec<Task>> {
-    let mut pieces = Pieces { last: vec![None; shape.anchored.len()], ..Pieces::default() };
-    let piece_of_bar: Vec<u32> = shape.ends.iter().map(|&ends| pieces.add(ends)).collect();
+pub(super) fn divide(topology: &Topology) -> Vec<Vec<Task>> {
+    let mut clusters = Clusters { last: vec![None; topology.anchored.len()], ..Clusters::default() };
+    let cluster_of_bar: Vec<u32> = topology.ends.iter().map(|&ends| clusters.add(ends)).collect();
 
     let mut phases: Vec<Vec<Task>> = Vec::new();
     let mut open_bars: Vec<u32> = Vec::new();
-    let mut task_of_piece = vec![None; pieces.facts.len()];
-    for (bar, piece) in (0..).zip(piece_of_bar) {
-        let piece = pieces.sets.root(piece) as usize;
-        let Piece { phase, bars } = pieces.facts[piece];
+    let mut task_of_cluster = vec![None; clusters.facts.len()];
+    for (bar, cluster) in (0..).zip(cluster_of_bar) {
+        let cluster = clusters.sets.root(cluster) as usize;
+        let Cluster { phase, bars } = clusters.facts[cluster];
         phases.resize_with(phases.len().max(phase + 1), Vec::new);
         open_bars.resize(phases.len(), TASK_BARS);
-        let task = *task_of_piece[piece].get_or_insert_with(|| {
+        let task = *task_of_cluster[cluster].get_or_insert_with(|| {
             if open_bars[phase] >= TASK_BARS {
                 phases[phase].push(Task::new());
                 open_bars[phase] = 0;
@@ -38,37 +38,37 @@ pub(super) fn divide(shape: &Shape) -> Vec<Vec<Task>> {
 }
 
 #[derive(Clone, Copy)]
-struct Piece {
+struct Cluster {
     phase: usize,
     bars: u32,
 }
 
 #[derive(Default)]
-struct Pieces {
+struct Clusters {
     sets: Sets,
     /// Valid at each set's root.
-    facts: Vec<Piece>,
-    /// By point: the piece that touched it last.
+    facts: Vec<Cluster>,
+    /// By point: the cluster that touched it last.
     last: Vec<Option<u32>>,
 }
 
-impl Pieces {
-    /// A bar joins the latest pieces on its points together, or starts a piece in the next phase if they are full.
+impl Clusters {
+    /// A bar joins the latest clusters on its points together, or starts a cluster in the next phase if they are full.
     fn add(&mut self, ends: [u32; 2]) -> u32 {
-        let [a, b] = ends.map(|end| self.last[end as usize].map(|piece| self.sets.root(piece)));
+        let [a, b] = ends.map(|end| self.last[end as usize].map(|cluster| self.sets.root(cluster)));
         let touched = [a, b.filter(|_| a != b)].into_iter().flatten();
-        let phase = touched.clone().map(|piece| self.facts[piece as usize].phase).max().unwrap_or(0);
-        let latest = touched.filter(|&piece| self.facts[piece as usize].phase == phase);
-        let bars = 1 + latest.clone().map(|piece| self.facts[piece as usize].bars).sum::<u32>();
-        let (piece, facts) = if bars > PIECE_BARS {
-            (None, Piece { phase: phase + 1, bars: 1 })
+        let phase = touched.clone().map(|cluster| self.facts[cluster as usize].phase).max().unwrap_or(0);
+        let latest = touched.filter(|&cluster| self.facts[cluster as usize].phase == phase);
+        let bars = 1 + latest.clone().map(|cluster| self.facts[cluster as usize].bars).sum::<u32>();
+        let (cluster, facts) = if bars > CLUSTER_BARS {
+            (None, Cluster { phase: phase + 1, bars: 1 })
         } else {
-            (latest.reduce(|a, b| self.sets.join(a, b)), Piece { phase, bars })
+            (latest.reduce(|a, b| self.sets.join(a, b)), Cluster { phase, bars })
         };
-        let piece = piece.unwrap_or_else(|| self.sets.add());
-        self.facts.resize(self.facts.len().max(piece as usize + 1), facts);
-        self.facts[piece as usize] = facts;
-        ends.iter().for_each(|&end| self.last[end as usize] = Some(piece));
-        piece
+        let cluster = cluster.unwrap_or_else(|| self.sets.add());
+        self.facts.resize(self.facts.len().max(cluster as usize + 1), facts);
+        self.facts[cluster as usize] = facts;
+        ends.iter().for_each(|&end| self.last[end as usize] = Some(cluster));
+        cluster
     }
 }

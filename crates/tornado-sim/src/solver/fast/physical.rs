@@ -1,27 +1,27 @@
-//! The `physical` solver on a tile: flights and springs go into lanes, take their substeps there, and come back.
+//! The `physical` solver on a tile: particles and constraints go into lanes, take their substeps there, and come back.
 
 use super::{
     formulas,
     layout::{self, Layout},
     points::{Points, Positions},
-    uneven::{TouchPass, Touches},
+    uneven::{ContactPass, Contacts},
 };
 use crate::{
     lanes::{Kernel, Level, Line, ROW, Real, V3, Vector},
+    model::{Island, Mechanics},
     solver::{
-        Break, Pace, State, Tick,
-        physical::{Flight, Spring, Work},
+        Break, State, Substepping, Tick,
+        physical::{DistanceConstraint, Particle, Work},
     },
-    structure::{Building, fabric::Fabric},
 };
 use std::ops::Range;
 
 pub(super) struct Physical {
     members: Vec<Member>,
     /// By row.
-    flights: Vec<Flight<Line>>,
+    particles: Vec<Particle<Line>>,
     /// By row on uneven ground, and otherwise empty.
-    touches: Vec<Touches>,
+    contacts: Vec<Contacts>,
 }
 
 #[derive(Default)]
@@ -32,15 +32,15 @@ struct Member {
     slots: Vec<u32>,
     /// Whether the layout has moved points since `slots` was found.
     is_stale: bool,
-    /// The substeps for which the layout's springs are right, if they are.
-    rigged_for: Option<u32>,
+    /// The substeps for which the layout's constraints are right, if they are.
+    prepared_for: Option<u32>,
     /// From the start of its tick to the end.
     is_stepping: bool,
 }
 
 impl Physical {
     pub fn new(members: usize) -> Self {
-        Self { members: (0..members).map(|_| Member::default()).collect(), flights: Vec::new(), touches: Vec::new() }
+        Self { members: (0..members).map(|_| Member::default()).collect(), particles: Vec::new(), contacts: Vec::new() }
     }
 
     pub fn state(&self, member: usize) -> &State {
@@ -50,52 +50,52 @@ impl Physical {
     /// The layout must have `state` already.
     pub fn write(&mut self, layout: &mut impl Layout, member: usize, state: &State) {
         self.members[member].state.clone_from(state);
-        self.members[member].rigged_for = None;
+        self.members[member].prepared_for = None;
         self.forget_slots();
-        // A sleeping bar may share its batch with awake ones, and must have no give there.
-        layout.make_springs();
-        (0..state.bars.len()).for_each(|bar| put_spring(layout, member, bar, Spring::default()));
+        // A sleeping bar may share its batch with awake ones, and must move nothing there.
+        layout.make_constraints();
+        (0..state.bars.len()).for_each(|bar| put_constraint(layout, member, bar, DistanceConstraint::default()));
     }
 
     pub fn step<'a>(
         &mut self,
         layout: &mut impl Layout,
-        awake: impl Iterator<Item = (usize, &'a Building)> + Clone,
+        awake: impl Iterator<Item = (usize, &'a Island)> + Clone,
         tick: &Tick,
         level: Level,
         breaks: &mut Vec<Break>,
     ) {
-        let awake = awake.filter_map(|(member, building)| Some((member, building, building.fabric.as_deref()?)));
-        self.flights.resize_with(layout.points().rows.len(), Flight::default);
-        self.touches.resize(if tick.land.is_uneven() { self.flights.len() } else { 0 }, Touches::default());
-        for (index, building, fabric) in awake.clone() {
-            self.members[index].prepare(layout, index, (building, fabric), tick);
-            self.members[index].load_touches(&mut self.touches);
+        let awake = awake.filter_map(|(member, island)| Some((member, island, island.dynamics.mechanics()?)));
+        self.particles.resize_with(layout.points().rows.len(), Particle::default);
+        self.contacts.resize(if tick.land.is_uneven() { self.particles.len() } else { 0 }, Contacts::default());
+        for (index, island, mechanics) in awake.clone() {
+            self.members[index].prepare(layout, index, (island, mechanics), tick);
+            self.members[index].load_contacts(&mut self.contacts);
         }
-        in_blocks(&mut self.members, |member, index, block| member.load(layout, index, block, &mut self.flights));
-        for _ in 0..tick.pace.substeps {
-            level.run(FlightPass {
+        in_blocks(&mut self.members, |member, index, block| member.load(layout, index, block, &mut self.particles));
+        for _ in 0..tick.substepping.substeps {
+            level.run(IntegratePass {
                 points: layout.points_mut(),
-                flights: &mut self.flights,
+                particles: &mut self.particles,
                 friction: tick.rules.friction,
             });
-            if !self.touches.is_empty() {
-                let (flights, touches, friction) = (&mut self.flights, &self.touches, tick.rules.friction);
-                level.run(TouchPass { points: layout.points_mut(), flights, touches, friction });
+            if !self.contacts.is_empty() {
+                let (particles, contacts, friction) = (&mut self.particles, &self.contacts, tick.rules.friction);
+                level.run(ContactPass { points: layout.points_mut(), particles, contacts, friction });
             }
-            layout.spring_pass(tick, level);
+            layout.constraint_pass(tick, level);
         }
         in_blocks(&mut self.members, |member, index, block| {
-            member.unload(layout, index, block, &self.flights, tick.pace)
+            member.unload(layout, index, block, &self.particles, tick.substepping)
         });
         let before = breaks.len();
-        for (index, building, fabric) in awake {
+        for (index, island, mechanics) in awake {
             let (member, earlier) = (&mut self.members[index], breaks.len());
             member.is_stepping = false;
-            member.work.finish(building, fabric, &mut member.state, tick, breaks);
+            member.work.finish(island, mechanics, &mut member.state, tick, breaks);
             if breaks.len() > earlier {
-                member.rigged_for = None;
-                layout::follow_splits(layout, building, index, &member.state);
+                member.prepared_for = None;
+                layout::follow_splits(layout, island, index, &member.state);
             }
         }
         if breaks.len() > before {
@@ -110,9 +110,9 @@ impl Physical {
 
     pub fn memory_bytes(&self) -> usize {
         let member = |Member { state, work, slots, .. }: &Member| {
-            state.memory_bytes() + size_of_val(&*work.nodes) + size_of_val(&*work.springs) + size_of_val(&**slots)
+            state.memory_bytes() + size_of_val(&*work.nodes) + size_of_val(&*work.constraints) + size_of_val(&**slots)
         };
-        size_of_val(&*self.flights) + size_of_val(&*self.touches) + self.members.iter().map(member).sum::<usize>()
+        size_of_val(&*self.particles) + size_of_val(&*self.contacts) + self.members.iter().map(member).sum::<usize>()
     }
 }
 
@@ -140,36 +140,40 @@ impl Member {
         &mut self,
         layout: &mut impl Layout,
         member: usize,
-        (building, fabric): (&Building, &Fabric),
+        (island, mechanics): (&Island, &Mechanics),
         tick: &Tick,
     ) {
-        if self.rigged_for.replace(tick.pace.substeps) != Some(tick.pace.substeps) {
-            self.work.rig(building, fabric, &self.state, tick.pace);
-            self.work.springs.iter().enumerate().for_each(|(bar, &spring)| put_spring(layout, member, bar, spring));
+        if self.prepared_for.replace(tick.substepping.substeps) != Some(tick.substepping.substeps) {
+            self.work.prepare(island, mechanics, &self.state, tick.substepping);
+            self.work
+                .constraints
+                .iter()
+                .enumerate()
+                .for_each(|(bar, &constraint)| put_constraint(layout, member, bar, constraint));
         }
         if std::mem::take(&mut self.is_stale) {
             self.find_slots(layout, member);
         }
-        self.work.launch(building, fabric, &mut self.state, tick);
+        self.work.apply_loads(island, mechanics, &mut self.state, tick);
         self.is_stepping = true;
     }
 
-    fn load(&mut self, layout: &mut impl Layout, member: usize, block: Range<usize>, flights: &mut [Flight<Line>]) {
+    fn load(&mut self, layout: &mut impl Layout, member: usize, block: Range<usize>, particles: &mut [Particle<Line>]) {
         for point in below(&block, self.slots.len()).filter(|&point| self.slots[point] != NO_SLOT) {
             let (node, slot) = (&mut self.work.nodes[point], self.slots[point] as usize);
             layout.points_mut().now[slot / ROW].store(node.shift.into(), slot % ROW);
-            put(flights[slot / ROW].numbers(), slot % ROW, node.flight.numbers());
+            put(particles[slot / ROW].numbers(), slot % ROW, node.particle.numbers());
         }
         for bar in below(&block, self.state.bars.len()) {
-            let (springs, lane) = layout.spring_mut(member, bar);
-            V3::from(self.state.span(&self.state.bars[bar])).store(&mut springs.span, lane);
-            springs.force_sum.0[lane] = 0.0;
+            let (constraints, lane) = layout.constraint_mut(member, bar);
+            V3::from(self.state.span(&self.state.bars[bar])).store(&mut constraints.span, lane);
+            constraints.force_sum.0[lane] = 0.0;
         }
     }
 
-    fn load_touches(&self, rows: &mut [Touches]) {
-        for (touches, &slot) in self.work.touches.iter().zip(&self.slots).filter(|&(_, &slot)| slot != NO_SLOT) {
-            rows[slot as usize / ROW].put(slot as usize % ROW, touches);
+    fn load_contacts(&self, rows: &mut [Contacts]) {
+        for (contacts, &slot) in self.work.contacts.iter().zip(&self.slots).filter(|&(_, &slot)| slot != NO_SLOT) {
+            rows[slot as usize / ROW].put(slot as usize % ROW, contacts);
         }
     }
 
@@ -178,21 +182,22 @@ impl Member {
         layout: &mut impl Layout,
         member: usize,
         block: Range<usize>,
-        flights: &[Flight<Line>],
-        pace: Pace,
+        particles: &[Particle<Line>],
+        substepping: Substepping,
     ) {
         for point in below(&block, self.slots.len()) {
             let (node, slot) = (&mut self.work.nodes[point], self.slots[point] as usize);
             if node.moves {
-                let (flight, lane) = (&flights[slot / ROW], slot % ROW);
+                let (particle, lane) = (&particles[slot / ROW], slot % ROW);
                 node.shift = layout.points().now[slot / ROW].load::<f32>((), lane).into();
-                node.flight.stride = flight.stride.each_ref().map(|line| line.0[lane]);
-                node.flight.foreseen = flight.foreseen.each_ref().map(|line| line.0[lane]);
+                node.particle.velocity = particle.velocity.each_ref().map(|line| line.0[lane]);
+                node.particle.predicted = particle.predicted.each_ref().map(|line| line.0[lane]);
             }
         }
         for bar in below(&block, self.state.bars.len()).filter(|&bar| self.state.bars[bar].awake) {
-            let (springs, lane) = layout.spring_mut(member, bar);
-            self.state.tensions[bar] = pace.tension(springs.last_stretch.0[lane], springs.force_sum.0[lane]);
+            let (constraints, lane) = layout.constraint_mut(member, bar);
+            self.state.tensions[bar] =
+                substepping.tension(constraints.last_stretch.0[lane], constraints.force_sum.0[lane]);
         }
     }
 
@@ -214,29 +219,29 @@ fn put<const N: usize>(rows: [&mut Line; N], lane: usize, numbers: [&mut f32; N]
     rows.into_iter().zip(numbers).for_each(|(row, number)| row.0[lane] = *number);
 }
 
-fn put_spring(layout: &mut impl Layout, member: usize, bar: usize, mut spring: Spring<f32>) {
-    let (springs, lane) = layout.spring_mut(member, bar);
-    put(springs.numbers(), lane, spring.numbers());
+fn put_constraint(layout: &mut impl Layout, member: usize, bar: usize, mut constraint: DistanceConstraint<f32>) {
+    let (constraints, lane) = layout.constraint_mut(member, bar);
+    put(constraints.numbers(), lane, constraint.numbers());
 }
 
-struct FlightPass<'a, P> {
+struct IntegratePass<'a, P> {
     points: &'a mut Points<P>,
-    flights: &'a mut [Flight<Line>],
+    particles: &'a mut [Particle<Line>],
     friction: f32,
 }
 
-impl<P: Positions> Kernel for FlightPass<'_, P> {
+impl<P: Positions> Kernel for IntegratePass<'_, P> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        for ((shifts, row), flight) in self.points.now.iter_mut().zip(&self.points.rows).zip(self.flights) {
+        for ((shifts, row), particle) in self.points.now.iter_mut().zip(&self.points.rows).zip(self.particles) {
             if row.moving == 0 {
                 continue;
             }
             for part in 0..F::PARTS {
                 let shift = shifts.load::<F>(token, part);
-                let stride = formulas::fly(flight, part, shift, self.friction);
+                let velocity = formulas::integrate(particle, part, shift, self.friction);
                 let moves = F::select(F::mask(token, row.moving, part), F::splat(token, 1.0), F::splat(token, 0.0));
-                shifts.store(shift + stride.scaled(moves), part);
+                shifts.store(shift + velocity.scaled(moves), part);
             }
         }
     }

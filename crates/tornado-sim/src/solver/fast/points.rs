@@ -2,12 +2,12 @@
 
 use super::formulas;
 use crate::{
-    bounds::Bounds,
     lanes::{
         Kernel, Level, Line, Quad, Quads, ROW, Real, V3, Vector, forget_loads, lanes_of, prefetch, quad_of, set_lane,
     },
     solver::{Point, Tick, sleep::Tally},
-    wind::{Blast, Draught},
+    support::bounds::Bounds,
+    wind::{Airflow, WindField},
 };
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
@@ -178,8 +178,8 @@ impl<P: Positions> Points<P> {
     fn locate_winds(&mut self, tick: &Tick) {
         self.centres.clear();
         for origins in &self.origins {
-            self.centres.extend(tick.blasts.iter().map(|blast| {
-                let centres = origins.map(|origin| blast.centre_from(origin));
+            self.centres.extend(tick.winds.iter().map(|tornado_wind| {
+                let centres = origins.map(|origin| tornado_wind.centre_from(origin));
                 [Line(centres.map(|[x, _]| x)), Line(centres.map(|[_, z]| z))]
             }));
         }
@@ -209,16 +209,16 @@ struct PointPass<'a, P> {
 impl<P: Positions> Kernel for PointPass<'_, P> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        let (rules, blasts) = (self.tick.rules, self.tick.blasts);
+        let (rules, winds) = (self.tick.rules, self.tick.winds);
         let tally = Tally::at(self.tick.number).filter(|_| rules.sleep);
-        let any_drags = blasts.iter().any(Blast::drags);
+        let any_drags = winds.iter().any(WindField::drags);
         for (((positions, trail), drift), row) in self.now.iter_mut().zip(self.trails).zip(self.drift).zip(self.rows) {
             if row.moving == 0 {
                 continue;
             }
             prefetch(std::ptr::from_ref(positions).wrapping_add(LOOK_AHEAD));
             prefetch(std::ptr::from_ref(trail).wrapping_add(LOOK_AHEAD));
-            let centres = &self.centres[row.group as usize * blasts.len()..];
+            let centres = &self.centres[row.group as usize * winds.len()..];
             for part in 0..F::PARTS {
                 let now = positions.load::<F>(token, part);
                 if let Some(tally) = tally {
@@ -228,20 +228,20 @@ impl<P: Positions> Kernel for PointPass<'_, P> {
                     );
                 }
                 let mut wind = V3::splat(token, Vec3::ZERO);
-                for (blast, [x, z]) in blasts.iter().zip(centres) {
+                for (tornado_wind, [x, z]) in winds.iter().zip(centres) {
                     let centre = [F::load(token, x, part), F::load(token, z, part)];
-                    if blast.may_reach(centre, now) {
-                        wind = blast.add_to(wind, centre, now, F::load_words(token, &trail.keys, part));
+                    if tornado_wind.may_reach(centre, now) {
+                        wind = tornado_wind.add_to(wind, centre, now, F::load_words(token, &trail.keys, part));
                     }
                 }
                 forget_loads();
                 let (now, before) = (positions.load::<F>(token, part), trail.before.load(token, part));
                 if any_drags {
-                    let mut draught = Draught::calm(token);
-                    for (blast, [x, z]) in blasts.iter().zip(centres) {
-                        draught.add(blast, [F::load(token, x, part), F::load(token, z, part)], now);
+                    let mut airflow = Airflow::calm(token);
+                    for (tornado_wind, [x, z]) in winds.iter().zip(centres) {
+                        airflow.add(tornado_wind, [F::load(token, x, part), F::load(token, z, part)], now);
                     }
-                    wind = draught.add_to(wind, now - before);
+                    wind = airflow.add_to(wind, now - before);
                 }
                 let (next, last) = formulas::advance(&rules, F::mask(token, row.moving, part), [now, before], wind);
                 positions.store(next, part);

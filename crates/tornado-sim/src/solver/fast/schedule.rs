@@ -1,6 +1,6 @@
 //! Ordering bars into batches without changing the result.
 
-use crate::sets::Sets;
+use crate::support::sets::Sets;
 
 /// Bars that share a point are kept this many batches apart where others can fill the gap, so that the CPU has work
 /// to do while it waits for a square root and a division.

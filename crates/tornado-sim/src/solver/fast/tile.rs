@@ -1,33 +1,33 @@
-//! A tile: some buildings that one thread steps together, and their sleep.
+//! A tile: some islands that one thread steps together, and their sleep.
 
 use super::{
+    gathered::Gathered,
+    instanced::Instanced,
     layout::{self, Layout, Split},
     packing::Plan,
     physical::Physical,
-    stack::Stack,
-    web::Web,
 };
 use crate::{
-    bounds::Bounds,
     lanes::Level,
+    model::Island,
     solver::{
         BarState, Break, State, Tick,
-        sleep::{self, Judge},
+        sleep::{self, SleepCheck},
     },
-    structure::Building,
+    support::bounds::Bounds,
 };
 use std::{cell::RefCell, ops::Range};
 
 enum Bars {
-    Stack(Stack),
-    Web(Web),
+    Instanced(Instanced),
+    Gathered(Gathered),
 }
 
 macro_rules! with_layout {
     ($bars:expr, $layout:ident => $work:expr) => {
         match $bars {
-            Bars::Stack($layout) => $work,
-            Bars::Web($layout) => $work,
+            Bars::Instanced($layout) => $work,
+            Bars::Gathered($layout) => $work,
         }
     };
 }
@@ -38,7 +38,7 @@ pub(super) struct Tile {
     /// Under the `physical` solver this holds the state, and the layout only runs the substeps.
     physical: Option<Box<Physical>>,
     /// By member.
-    buildings: Vec<u32>,
+    islands: Vec<u32>,
     rests: Vec<Rest>,
     awake_bars: u64,
     revision: u64,
@@ -58,26 +58,26 @@ struct Rest {
 
 thread_local! {
     /// Kept so that reviews do not allocate.
-    static SCRATCH: RefCell<(State, Judge)> = RefCell::default();
+    static SCRATCH: RefCell<(State, SleepCheck)> = RefCell::default();
 }
 
 impl Tile {
-    pub fn new(plan: Plan, all: &[Building], state_of: impl Fn(usize) -> State, revision: u64) -> Self {
+    pub fn new(plan: Plan, all: &[Island], state_of: impl Fn(usize) -> State, revision: u64) -> Self {
         let look_up = |indices: &Vec<u32>| indices.iter().map(|&index| &all[index as usize]).collect::<Vec<_>>();
-        let (bars, buildings) = match plan {
-            Plan::Stack(groups) => {
-                (Bars::Stack(Stack::new(&Vec::from_iter(groups.iter().map(look_up)))), groups.concat())
+        let (bars, islands) = match plan {
+            Plan::Instanced(groups) => {
+                (Bars::Instanced(Instanced::new(&Vec::from_iter(groups.iter().map(look_up)))), groups.concat())
             }
-            Plan::Web(members) => (Bars::Web(Web::new(&look_up(&members))), members),
+            Plan::Gathered(members) => (Bars::Gathered(Gathered::new(&look_up(&members))), members),
         };
-        let rests = vec![Rest { awake_bars: 0, sleepers: Bounds::EMPTY }; buildings.len()];
+        let rests = vec![Rest { awake_bars: 0, sleepers: Bounds::EMPTY }; islands.len()];
         let (splits, breaks) = (Vec::new(), Vec::new());
-        let physical = all[buildings[0] as usize].fabric.is_some().then(|| Box::new(Physical::new(buildings.len())));
+        let physical = all[islands[0] as usize].is_physical().then(|| Box::new(Physical::new(islands.len())));
         let mut tile = Self {
             id: 0,
             bars,
             physical,
-            buildings,
+            islands,
             rests,
             awake_bars: 0,
             revision,
@@ -86,18 +86,18 @@ impl Tile {
             breaks,
             some_fell_asleep: false,
         };
-        for member in 0..tile.buildings.len() {
-            let building = &all[tile.buildings[member] as usize];
-            let state = state_of(tile.buildings[member] as usize);
-            with_layout!(&mut tile.bars, layout => layout::move_in(layout, building, member, &state));
-            tile.write(building, member, &state);
+        for member in 0..tile.islands.len() {
+            let island = &all[tile.islands[member] as usize];
+            let state = state_of(tile.islands[member] as usize);
+            with_layout!(&mut tile.bars, layout => layout::move_in(layout, island, member, &state));
+            tile.write(island, member, &state);
         }
         tile
     }
 
     /// Call this only while every member is as it starts. The `physical` solver never leaves them so.
-    pub fn note_start(&mut self, all: &[Building]) {
-        self.start = all[self.buildings[0] as usize].fabric.is_none().then_some(self.revision);
+    pub fn note_start(&mut self) {
+        self.start = self.physical.is_none().then_some(self.revision);
     }
 
     pub fn is_untouched(&self) -> bool {
@@ -105,21 +105,21 @@ impl Tile {
     }
 
     /// Gives the same members other states.
-    pub fn rewind(&mut self, all: &[Building], is_at_start: impl Fn(usize) -> bool, state_of: impl Fn(usize) -> State) {
-        let to_start = self.buildings.iter().all(|&building| is_at_start(building as usize));
+    pub fn rewind(&mut self, all: &[Island], is_at_start: impl Fn(usize) -> bool, state_of: impl Fn(usize) -> State) {
+        let to_start = self.islands.iter().all(|&island| is_at_start(island as usize));
         if to_start && self.is_untouched() {
             return;
         }
-        let mut members = self.buildings.iter().copied();
+        let mut members = self.islands.iter().copied();
         let plan = match &self.bars {
-            Bars::Stack(stack) => {
-                Plan::Stack(stack.group_sizes().map(|size| members.by_ref().take(size).collect()).collect())
+            Bars::Instanced(instanced) => {
+                Plan::Instanced(instanced.group_sizes().map(|size| members.by_ref().take(size).collect()).collect())
             }
-            Bars::Web(_) => Plan::Web(members.collect()),
+            Bars::Gathered(_) => Plan::Gathered(members.collect()),
         };
         *self = Self { id: self.id, ..Self::new(plan, all, state_of, self.revision) };
         if to_start {
-            self.note_start(all);
+            self.note_start();
         }
     }
 
@@ -127,8 +127,8 @@ impl Tile {
         match &mut self.physical {
             Some(physical) => {
                 let members =
-                    self.buildings.iter().zip(&self.rests).enumerate().filter(|(_, (_, rest))| rest.awake_bars > 0);
-                let awake = members.map(|(member, (&building, _))| (member, &tick.buildings[building as usize]));
+                    self.islands.iter().zip(&self.rests).enumerate().filter(|(_, (_, rest))| rest.awake_bars > 0);
+                let awake = members.map(|(member, (&island, _))| (member, &tick.islands[island as usize]));
                 with_layout!(&mut self.bars, layout => physical.step(layout, awake, tick, level, &mut self.breaks));
             }
             None => self.step_verlet(tick, level),
@@ -144,38 +144,37 @@ impl Tile {
             layout.points_mut().pass(tick, level);
             layout.bar_pass(tick, level, &mut self.splits);
             for split in self.splits.drain(..) {
-                let building = &tick.buildings[self.buildings[split.member] as usize];
-                layout::finish_split(layout, building, split);
-                self.breaks.push(Break::new(tick.number, building, split.bar, split.end, split.position));
+                let island = &tick.islands[self.islands[split.member] as usize];
+                layout::finish_split(layout, island, split);
+                self.breaks.push(Break::new(tick.number, island, split.bar, split.end, split.position));
             }
         });
     }
 
     fn review(&mut self, tick: &Tick) {
-        for member in 0..self.buildings.len() {
-            if self.rests[member].awake_bars > 0
-                && sleep::is_due_for_review(self.buildings[member] as usize, tick.number)
+        for member in 0..self.islands.len() {
+            if self.rests[member].awake_bars > 0 && sleep::is_due_for_review(self.islands[member] as usize, tick.number)
             {
-                let review = |building: &_, state: &mut _, judge: &mut Judge| {
-                    judge.review(building, state, tick.zones, tick.land)
+                let review = |island: &_, state: &mut _, check: &mut SleepCheck| {
+                    check.review(island, state, tick.zones, tick.land)
                 };
-                self.some_fell_asleep |= self.edit(tick.buildings, member, review);
+                self.some_fell_asleep |= self.edit(tick.islands, member, review);
             }
         }
     }
 
     pub fn wake_in_zones(&mut self, tick: &Tick) {
-        for member in 0..self.buildings.len() {
-            if tick.zones.iter().any(|zone| zone.touches(self.rests[member].sleepers)) {
-                self.edit(tick.buildings, member, |building, state, judge| judge.wake(building, state, tick.zones));
+        for member in 0..self.islands.len() {
+            if tick.zones.iter().any(|zone| zone.overlaps(self.rests[member].sleepers)) {
+                self.edit(tick.islands, member, |island, state, check| check.wake(island, state, tick.zones));
             }
         }
     }
 
-    pub fn wake_all(&mut self, all: &[Building]) {
-        for member in 0..self.buildings.len() {
-            self.edit(all, member, |building, state, _| {
-                sleep::wake_whole(building, state);
+    pub fn wake_all(&mut self, all: &[Island]) {
+        for member in 0..self.islands.len() {
+            self.edit(all, member, |island, state, _| {
+                sleep::wake_whole(island, state);
                 true
             });
         }
@@ -184,16 +183,16 @@ impl Tile {
     /// Lets `change` work on a member's plain state, and keeps the outcome if it returns true.
     pub fn edit(
         &mut self,
-        all: &[Building],
+        all: &[Island],
         member: usize,
-        change: impl FnOnce(&Building, &mut State, &mut Judge) -> bool,
+        change: impl FnOnce(&Island, &mut State, &mut SleepCheck) -> bool,
     ) -> bool {
-        let building = &all[self.buildings[member] as usize];
-        SCRATCH.with_borrow_mut(|(state, judge)| {
-            self.read(building, member, state);
-            let changed = change(building, state, judge);
+        let island = &all[self.islands[member] as usize];
+        SCRATCH.with_borrow_mut(|(state, check)| {
+            self.read(island, member, state);
+            let changed = change(island, state, check);
             if changed {
-                self.write(building, member, state);
+                self.write(island, member, state);
             }
             changed
         })
@@ -205,21 +204,21 @@ impl Tile {
         std::mem::take(&mut self.some_fell_asleep)
     }
 
-    pub fn read(&self, building: &Building, member: usize, state: &mut State) {
+    pub fn read(&self, island: &Island, member: usize, state: &mut State) {
         match &self.physical {
             Some(physical) => state.clone_from(physical.state(member)),
-            None => with_layout!(&self.bars, layout => layout::read(layout, building, member, state)),
+            None => with_layout!(&self.bars, layout => layout::read(layout, island, member, state)),
         }
     }
 
-    fn write(&mut self, building: &Building, member: usize, state: &State) {
-        with_layout!(&mut self.bars, layout => layout::write(layout, building, member, state));
+    fn write(&mut self, island: &Island, member: usize, state: &State) {
+        with_layout!(&mut self.bars, layout => layout::write(layout, island, member, state));
         if let Some(physical) = &mut self.physical {
             with_layout!(&mut self.bars, layout => physical.write(layout, member, state));
         }
         let asleep = state.bars.iter().filter(|link| !link.awake);
         let sleepers = Bounds::around(
-            asleep.clone().flat_map(|link| link.ends).map(|end| building.to_world(state.points[end as usize].now)),
+            asleep.clone().flat_map(|link| link.ends).map(|end| island.to_world(state.points[end as usize].now)),
         );
         let rest = Rest { awake_bars: (state.bars.len() - asleep.count()) as u64, sleepers };
         self.awake_bars = self.awake_bars - self.rests[member].awake_bars + rest.awake_bars;
@@ -227,22 +226,22 @@ impl Tile {
         self.revision += 1;
     }
 
-    pub fn bar(&self, building: &Building, member: usize, bar: usize) -> BarState {
+    pub fn bar(&self, island: &Island, member: usize, bar: usize) -> BarState {
         match &self.physical {
-            Some(physical) => physical.state(member).bar(building, bar),
-            None => with_layout!(&self.bars, layout => layout::bar(layout, building, member, bar)),
+            Some(physical) => physical.state(member).bar(island, bar),
+            None => with_layout!(&self.bars, layout => layout::bar(layout, island, member, bar)),
         }
     }
 
-    /// Closes the gap that the buildings in `gone` leave.
+    /// Closes the gap that the islands in `gone` leave.
     pub fn renumber(&mut self, gone: &Range<usize>, revision: u64) {
-        let later = self.buildings.iter_mut().filter(|building| **building as usize >= gone.end);
-        later.for_each(|building| *building -= gone.len() as u32);
+        let later = self.islands.iter_mut().filter(|island| **island as usize >= gone.end);
+        later.for_each(|island| *island -= gone.len() as u32);
         self.revision = self.revision.max(revision);
     }
 
-    pub fn buildings(&self) -> &[u32] {
-        &self.buildings
+    pub fn islands(&self) -> &[u32] {
+        &self.islands
     }
 
     pub fn awake_bars(&self) -> u64 {
@@ -265,7 +264,7 @@ impl Tile {
     pub fn memory_bytes(&self) -> usize {
         let layout = with_layout!(&self.bars, layout => layout.memory_bytes() + layout.points().memory_bytes());
         size_of::<Self>()
-            + size_of_val(&*self.buildings)
+            + size_of_val(&*self.islands)
             + size_of_val(&*self.rests)
             + layout
             + self.physical.as_ref().map_or(0, |physical| physical.memory_bytes())

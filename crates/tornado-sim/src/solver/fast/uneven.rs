@@ -5,14 +5,10 @@ use super::{
     points::{Points, Positions, ROWS_A_TASK, RowUse, Trail},
 };
 use crate::{
+    contact::response::{self, Contact, MOST_FACES},
     lanes::{Kernel, Level, Line, ROW, Real, V3, lanes_of},
-    solver::{
-        Tick,
-        physical::Flight,
-        sleep::Tally,
-        uneven::{self, MOST_FACES, Touch},
-    },
-    wind::{Blast, Draught},
+    solver::{Tick, physical::Particle, sleep::Tally},
+    wind::{Airflow, WindField},
 };
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
@@ -48,7 +44,7 @@ impl<P: Positions> Kernel for PointPass<'_, P> {
         let rows = self.now.iter_mut().zip(self.trails).zip(self.drift).zip(self.rows);
         for (((positions, trail), drift), row) in rows.filter(|(_, row)| row.moving != 0) {
             let (origins, centres) =
-                (&self.origins[row.group as usize], &self.centres[row.group as usize * tick.blasts.len()..]);
+                (&self.origins[row.group as usize], &self.centres[row.group as usize * tick.winds.len()..]);
             for part in 0..F::PARTS {
                 let moving = F::mask(token, row.moving, part);
                 let (now, before) = (positions.load::<F>(token, part), trail.before.load(token, part));
@@ -77,16 +73,16 @@ impl Part<'_> {
     #[inline(always)]
     fn wind<F: Real>(&self, centres: &[[Line; 2]], now: V3<F>, before: V3<F>, keys: F::Words) -> V3<F> {
         let (token, mut in_wind) = (now.x.token(), None);
-        let (mut wind, mut draught) = (V3::splat(token, Vec3::ZERO), Draught::calm(token));
-        for (blast, [x, z]) in self.tick.blasts.iter().zip(centres) {
+        let (mut wind, mut airflow) = (V3::splat(token, Vec3::ZERO), Airflow::calm(token));
+        for (tornado_wind, [x, z]) in self.tick.winds.iter().zip(centres) {
             let centre = [F::load(token, x, self.part), F::load(token, z, self.part)];
-            if blast.may_reach(centre, now) {
+            if tornado_wind.may_reach(centre, now) {
                 let place = if let Some(known) = in_wind { known } else { *in_wind.insert(self.in_wind(now)) };
-                wind = blast.add_to(wind, centre, place, keys);
-                draught.add(blast, centre, place);
+                wind = tornado_wind.add_to(wind, centre, place, keys);
+                airflow.add(tornado_wind, centre, place);
             }
         }
-        if self.tick.blasts.iter().any(Blast::drags) { draught.add_to(wind, now - before) } else { wind }
+        if self.tick.winds.iter().any(WindField::drags) { airflow.add_to(wind, now - before) } else { wind }
     }
 
     /// As [`Land::in_wind`](crate::land::Land::in_wind).
@@ -101,7 +97,7 @@ impl Part<'_> {
         V3::load(now.x.token(), &places, self.part)
     }
 
-    /// As [`uneven::land_point`].
+    /// As [`response::resolve_move`].
     #[inline(always)]
     fn land<F: Real>(&self, now: V3<F>, next: V3<F>) -> (V3<F>, V3<F>) {
         let above_all = now.x.constant(self.tick.land.top as f32 + 0.01);
@@ -126,7 +122,7 @@ impl Part<'_> {
         let (land, friction) = (self.tick.land, self.tick.rules.friction);
         for lane in lanes_of(lanes) {
             let (now, before) =
-                uneven::land_point(land, self.origins[lane], in_lane(from, lane), in_lane(to, lane), friction);
+                response::resolve_move(land, self.origins[lane], in_lane(from, lane), in_lane(to, lane), friction);
             V3::from(now).store(to, lane);
             V3::from(before).store(from, lane);
         }
@@ -139,41 +135,41 @@ fn in_lane(lines: &[Line; 3], lane: usize) -> Vec3 {
 
 /// The faces near one row of points, under the `physical` solver.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Touches([Touch<Line>; MOST_FACES]);
+pub(super) struct Contacts([Contact<Line>; MOST_FACES]);
 
-impl Touches {
-    pub fn put(&mut self, lane: usize, touches: &[Touch<f32>; MOST_FACES]) {
-        for (row, touch) in self.0.iter_mut().zip(touches) {
-            V3::from(Vec3::from(touch.normal)).store(&mut row.normal, lane);
-            row.floor.0[lane] = touch.floor;
+impl Contacts {
+    pub fn put(&mut self, lane: usize, contacts: &[Contact<f32>; MOST_FACES]) {
+        for (row, contact) in self.0.iter_mut().zip(contacts) {
+            V3::from(Vec3::from(contact.normal)).store(&mut row.normal, lane);
+            row.floor.0[lane] = contact.floor;
         }
     }
 }
 
-/// Follows the flights in each substep. A point that stays put has no faces.
-pub(super) struct TouchPass<'a, P> {
+/// Follows the particles in each substep. A point that stays put has no faces.
+pub(super) struct ContactPass<'a, P> {
     pub points: &'a mut Points<P>,
-    pub flights: &'a mut [Flight<Line>],
-    pub touches: &'a [Touches],
+    pub particles: &'a mut [Particle<Line>],
+    pub contacts: &'a [Contacts],
     pub friction: f32,
 }
 
-impl<P: Positions> Kernel for TouchPass<'_, P> {
+impl<P: Positions> Kernel for ContactPass<'_, P> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        let rows = self.points.now.iter_mut().zip(&self.points.rows).zip(self.flights).zip(self.touches);
-        for (((shifts, _), flight), Touches(touches)) in rows.filter(|(((_, row), _), _)| row.moving != 0) {
+        let rows = self.points.now.iter_mut().zip(&self.points.rows).zip(self.particles).zip(self.contacts);
+        for (((shifts, _), particle), Contacts(contacts)) in rows.filter(|(((_, row), _), _)| row.moving != 0) {
             for part in 0..F::PARTS {
-                let (mut shift, mut stride, mut any) =
-                    (shifts.load::<F>(token, part), V3::load(token, &flight.stride, part), false);
-                for Touch { normal, floor } in touches {
+                let (mut shift, mut velocity, mut any) =
+                    (shifts.load::<F>(token, part), V3::load(token, &particle.velocity, part), false);
+                for Contact { normal, floor } in contacts {
                     let (normal, floor) = (V3::load(token, normal, part), F::load(token, floor, part));
-                    any |= uneven::repel(normal, floor, &mut shift, &mut stride, self.friction);
+                    any |= response::resolve_contact(normal, floor, &mut shift, &mut velocity, self.friction);
                 }
                 if any {
                     shifts.store(shift, part);
-                    shift.store(&mut flight.foreseen, part);
-                    stride.store(&mut flight.stride, part);
+                    shift.store(&mut particle.predicted, part);
+                    velocity.store(&mut particle.velocity, part);
                 }
             }
         }

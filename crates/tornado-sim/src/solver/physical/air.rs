@@ -2,29 +2,29 @@
 
 use super::{Node, drag::drag, panels::Envelope};
 use crate::{
+    model::{Island, Mechanics},
     solver::{State, Tick},
-    structure::{Building, fabric::Fabric},
     wind::{self, Probe},
 };
 
-pub(super) fn blow(building: &Building, fabric: &Fabric, state: &State, tick: &Tick, nodes: &mut [Node]) {
+pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, tick: &Tick, nodes: &mut [Node]) {
     let awake = nodes.iter_mut().zip(&state.points).filter(|(node, _)| node.awake);
     let probes = awake.map(|(node, at)| {
         (
-            Probe { offset: tick.land.in_wind(building.origin, at.now), identity: node.identity, mass: node.mass },
+            Probe { offset: tick.land.in_wind(island.origin, at.now), identity: node.identity, mass: node.mass },
             &mut node.air,
         )
     });
-    wind::on_points(tick.level, tick.blasts, building.origin, probes);
+    wind::on_points(tick.level, tick.winds, island.origin, probes);
     nodes.iter_mut().filter(|node| node.awake).for_each(|node| node.force += node.air.force);
-    let envelope = Envelope::survey(building, fabric, state, nodes);
-    drag_bars(building, fabric, state, envelope.open, nodes);
-    envelope.load(fabric, state, nodes);
+    let envelope = Envelope::survey(island, mechanics, state, nodes);
+    drag_bars(island, mechanics, state, envelope.open, nodes);
+    envelope.load(mechanics, state, nodes);
 }
 
 /// Each end feels half the bar, so that a tumble is damped too. Bars behind panels feel the share `open` of the drag.
-fn drag_bars(building: &Building, fabric: &Fabric, state: &State, open: f32, nodes: &mut [Node]) {
-    for ((link, rod), built) in state.bars.iter().zip(&fabric.rods).zip(&building.shape.ends) {
+fn drag_bars(island: &Island, mechanics: &Mechanics, state: &State, open: f32, nodes: &mut [Node]) {
+    for ((link, rod), built) in state.bars.iter().zip(&mechanics.rods).zip(&island.topology.ends) {
         let drag_area = if rod.sheltered && link.ends == *built { open * rod.drag_area } else { rod.drag_area };
         if !link.awake || drag_area == 0.0 {
             continue;

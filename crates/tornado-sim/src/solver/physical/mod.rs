@@ -1,6 +1,6 @@
 //! The `physical` solver: small-step XPBD, with masses, stiffnesses and forces in newtons.
 //!
-//! [`Work::rig`] sets up each bar's [`Spring`], and [`Work::launch`] each point's [`Flight`]. The substeps advance
+//! [`Work::prepare`] sets up each bar's [`DistanceConstraint`], and [`Work::apply_loads`] each point's [`Particle`]. The substeps advance
 //! those, here one at a time and in the fast solver sixteen at a time.
 //! [`Work::finish`] takes the outcome back, and lets overloaded bars go.
 //!
@@ -14,13 +14,11 @@ mod pins;
 mod plain;
 mod setup;
 
-use super::{
-    Break, Rules, State, Tension, Tick,
-    uneven::{MOST_FACES, Touch},
-};
+use super::{Break, Rules, State, Tension, Tick};
 use crate::{
-    structure::{Building, fabric::Fabric},
-    time::TICK_SECONDS,
+    contact::response::{Contact, MOST_FACES},
+    model::{Island, Mechanics},
+    support::time::TICK_SECONDS,
     wind::Air,
 };
 use glam::Vec3;
@@ -32,21 +30,21 @@ const DAMPING_SECONDS: f32 = 0.004;
 
 /// How a tick of this solver is taken.
 #[derive(Clone, Copy)]
-pub(crate) struct Pace {
+pub(crate) struct Substepping {
     pub substeps: u32,
     /// Before the first tick, structures settle in calm air, and nothing breaks. This share of velocity survives a tick.
     pub settling: Option<f32>,
 }
 
-impl Pace {
+impl Substepping {
     /// With fewer, bars are damped too little, and a structure that hits the ground gains energy.
     pub const FEWEST_SUBSTEPS: u32 = 5;
 
     /// Enough substeps for the stiffest bar to take its true share of a load, to about a hundredth.
-    pub fn substeps_for(buildings: &[Building]) -> u32 {
+    pub fn substeps_for(islands: &[Island]) -> u32 {
         let fastest =
-            |building: &Building| building.fabric.as_ref().map_or(0.0, |it| setup::fastest_ringing(building, it));
-        let ringing = buildings.par_iter().map(fastest).reduce(|| 0.0, f32::max);
+            |island: &Island| island.dynamics.mechanics().map_or(0.0, |it| setup::fastest_ringing(island, it));
+        let ringing = islands.par_iter().map(fastest).reduce(|| 0.0, f32::max);
         ((3.0 * TICK * ringing).ceil() as u32).clamp(20, 250)
     }
 
@@ -68,40 +66,40 @@ impl Pace {
 
 /// A point during the substeps. `T` is a number, or a row of them.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Flight<T> {
-    /// The shift that the last substep foresaw. What the bars then changed becomes velocity.
-    pub foreseen: [T; 3],
+pub(crate) struct Particle<T> {
+    /// The shift that the last substep predicted. What the bars then changed becomes velocity.
+    pub predicted: [T; 3],
     /// The velocity, in metres a substep. It is kept apart from the shift, in whose rounding gravity would be lost.
-    pub stride: [T; 3],
-    /// What the loads add to the stride in each substep.
-    pub kick: [T; 3],
+    pub velocity: [T; 3],
+    /// From the loads, in metres a substep squared.
+    pub acceleration: [T; 3],
     /// The shift in y at which it is on the ground.
     pub floor: T,
 }
 
 /// A bar during the substeps. Its force is `gain * (stretch - recall * last_stretch)`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Spring<T> {
+pub(crate) struct DistanceConstraint<T> {
     /// From a to b, before their shifts.
     pub span: [T; 3],
     pub rest: T,
     pub gain: T,
-    /// How far a newton moves each end in a substep.
-    pub give: [T; 2],
+    /// Of each end, times the square of a substep: how far a newton moves it. Zero for an end that stays put.
+    pub inverse_mass: [T; 2],
     pub last_stretch: T,
     pub force_sum: T,
 }
 
-impl<T> Flight<T> {
+impl<T> Particle<T> {
     pub fn numbers(&mut self) -> [&mut T; 10] {
-        let Self { foreseen: [a, b, c], stride: [d, e, f], kick: [g, h, i], floor } = self;
+        let Self { predicted: [a, b, c], velocity: [d, e, f], acceleration: [g, h, i], floor } = self;
         [a, b, c, d, e, f, g, h, i, floor]
     }
 }
 
-impl<T> Spring<T> {
+impl<T> DistanceConstraint<T> {
     pub fn numbers(&mut self) -> [&mut T; 9] {
-        let Self { span: [x, y, z], rest, gain, give: [a, b], last_stretch, force_sum } = self;
+        let Self { span: [x, y, z], rest, gain, inverse_mass: [a, b], last_stretch, force_sum } = self;
         [x, y, z, rest, gain, a, b, last_stretch, force_sum]
     }
 }
@@ -110,7 +108,7 @@ impl<T> Spring<T> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
     pub shift: Vec3,
-    pub flight: Flight<f32>,
+    pub particle: Particle<f32>,
     /// Awake and not anchored.
     pub moves: bool,
     awake: bool,
@@ -119,7 +117,7 @@ pub(crate) struct Node {
     mass: f32,
     force: Vec3,
     air: Air,
-    /// Whether it is the first corner of a panel that is still part of its building.
+    /// Whether it is the first corner of a panel that is still part of its island.
     leads_panel_in_place: bool,
 }
 
@@ -130,73 +128,73 @@ impl Node {
     }
 }
 
-/// One building's tick in progress.
+/// One island's tick in progress.
 #[derive(Default)]
 pub(crate) struct Work {
     /// By point.
     pub nodes: Vec<Node>,
     /// By bar.
-    pub springs: Vec<Spring<f32>>,
+    pub constraints: Vec<DistanceConstraint<f32>>,
     /// By point on uneven ground, and otherwise empty.
-    pub touches: Vec<[Touch<f32>; MOST_FACES]>,
+    pub contacts: Vec<[Contact<f32>; MOST_FACES]>,
 }
 
 impl Work {
-    /// Finds the masses and the springs. Of these only the spans change, until something splits, sleeps or wakes.
-    pub fn rig(&mut self, building: &Building, fabric: &Fabric, state: &State, pace: Pace) {
-        setup::weigh(building, fabric, state, &mut self.nodes);
-        setup::wind_up(building, fabric, state, pace, &self.nodes, &mut self.springs);
+    /// Finds the masses and the constraints. Of these only the spans change, until something splits, sleeps or wakes.
+    pub fn prepare(&mut self, island: &Island, mechanics: &Mechanics, state: &State, substepping: Substepping) {
+        setup::lump_masses(island, mechanics, state, &mut self.nodes);
+        setup::prepare_constraints(island, mechanics, state, substepping, &self.nodes, &mut self.constraints);
     }
 
-    /// Finds the loads and the flights.
-    pub fn launch(&mut self, building: &Building, fabric: &Fabric, state: &mut State, tick: &Tick) {
-        setup::apply_steady_loads(fabric, &mut self.nodes);
-        if tick.pace.settling.is_none() {
+    /// Finds the loads and the particles.
+    pub fn apply_loads(&mut self, island: &Island, mechanics: &Mechanics, state: &mut State, tick: &Tick) {
+        setup::apply_steady_loads(mechanics, &mut self.nodes);
+        if tick.substepping.settling.is_none() {
             setup::tally_drift(state, &self.nodes, tick);
-            air::blow(building, fabric, state, tick, &mut self.nodes);
+            air::apply_wind(island, mechanics, state, tick, &mut self.nodes);
         }
-        setup::launch(building, state, tick, &mut self.nodes);
-        setup::find_touches(building, state, tick, &mut self.nodes, &mut self.touches);
+        setup::start_particles(island, state, tick, &mut self.nodes);
+        setup::find_contacts(island, state, tick, &mut self.nodes, &mut self.contacts);
     }
 
     /// The substeps must have left their tensions in `state`.
     pub fn finish(
         &mut self,
-        building: &Building,
-        fabric: &Fabric,
+        island: &Island,
+        mechanics: &Mechanics,
         state: &mut State,
         tick: &Tick,
         breaks: &mut Vec<Break>,
     ) {
-        self.land_points(state, tick.pace);
-        pins::reckon(fabric, state);
-        for (bar, rod) in fabric.rods.iter().enumerate().filter(|_| tick.pace.settling.is_none()) {
+        self.store_points(state, tick.substepping);
+        pins::to_axial_forces(mechanics, state);
+        for (bar, rod) in mechanics.rods.iter().enumerate().filter(|_| tick.substepping.settling.is_none()) {
             let force = state.tensions[bar].force;
             if (force > rod.tension || -force > rod.compression) && state.bars[bar].awake {
-                self.let_go(building, state, bar, tick, breaks);
+                self.break_bar(island, state, bar, tick, breaks);
             }
         }
     }
 
-    fn land_points(&self, state: &mut State, pace: Pace) {
-        let per_second = pace.settling.unwrap_or(1.0) / pace.substep_seconds();
+    fn store_points(&self, state: &mut State, substepping: Substepping) {
+        let per_second = substepping.settling.unwrap_or(1.0) / substepping.substep_seconds();
         for ((point, motion), node) in state.points.iter_mut().zip(&mut state.motions).zip(&self.nodes) {
             if node.moves {
-                let (Flight { stride, foreseen, .. }, now) = (node.flight, point.now + node.shift);
-                motion.velocity = (Vec3::from(stride) + (node.shift - Vec3::from(foreseen))) * per_second;
+                let (Particle { velocity, predicted, .. }, now) = (node.particle, point.now + node.shift);
+                motion.velocity = (Vec3::from(velocity) + (node.shift - Vec3::from(predicted))) * per_second;
                 motion.remainder = node.shift - (now - point.now);
-                (point.before, point.now) = (if pace.settling.is_some() { now } else { point.now }, now);
+                (point.before, point.now) = (if substepping.settling.is_some() { now } else { point.now }, now);
             }
         }
     }
 
-    fn let_go(&mut self, building: &Building, state: &mut State, bar: usize, tick: &Tick, breaks: &mut Vec<Break>) {
+    fn break_bar(&mut self, island: &Island, state: &mut State, bar: usize, tick: &Tick, breaks: &mut Vec<Break>) {
         let ends = state.bars[bar].ends;
         let degrees = ends.map(|end| self.nodes[end as usize].degree);
         let rules = Rules { uproot: true, ..tick.rules };
-        if let Some(end) = rules.end_to_split(ends.map(|end| building.is_anchor(end)), degrees) {
+        if let Some(end) = rules.end_to_split(ends.map(|end| island.is_anchor(end)), degrees) {
             self.nodes[ends[end] as usize].degree -= 1;
-            breaks.push(Break::new(tick.number, building, bar, end, state.split(building, bar, end)));
+            breaks.push(Break::new(tick.number, island, bar, end, state.split(island, bar, end)));
         }
     }
 }

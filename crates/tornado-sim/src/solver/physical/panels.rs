@@ -2,11 +2,8 @@
 
 use super::{Node, drag::drag};
 use crate::{
+    model::{Island, Mechanics, Panel, Place},
     solver::State,
-    structure::{
-        Building,
-        fabric::{Fabric, Panel, Place},
-    },
     wind::{AIR_DENSITY, Air},
 };
 use glam::Vec3;
@@ -42,19 +39,19 @@ pub(super) struct Envelope {
 
 impl Envelope {
     /// Also marks each panel that is in place, on its first corner.
-    pub fn survey(building: &Building, fabric: &Fabric, state: &State, nodes: &mut [Node]) -> Self {
+    pub fn survey(island: &Island, mechanics: &Mechanics, state: &State, nodes: &mut [Node]) -> Self {
         let mut wind = Vec3::ZERO;
-        for panel in fabric.panels.iter().filter(|panel| is_in_place(panel, building, state)) {
+        for panel in mechanics.panels.iter().filter(|panel| is_in_place(panel, island, state)) {
             nodes[panel.corners[0] as usize].leads_panel_in_place = true;
             wind += nodes[panel.corners[2] as usize].air.velocity;
         }
         let [mut all, mut lost, mut roof, mut lost_roof, mut windward] = [0.0; 5];
-        for panel in fabric.panels.iter().filter(|panel| panel.place != Place::Partition) {
+        for panel in mechanics.panels.iter().filter(|panel| panel.place != Place::Partition) {
             let hole = if nodes[panel.corners[0] as usize].leads_panel_in_place { 0.0 } else { panel.area };
             (all, lost) = (all + panel.area, lost + hole);
             if panel.place != Place::Wall {
                 (roof, lost_roof) = (roof + panel.area, lost_roof + hole);
-            } else if hole > 0.0 && normal(panel, |corner| building.start[corner]).dot(wind) < -0.5 * wind.length() {
+            } else if hole > 0.0 && normal(panel, |corner| island.start[corner]).dot(wind) < -0.5 * wind.length() {
                 windward += hole;
             }
         }
@@ -63,8 +60,8 @@ impl Envelope {
         Self { open, inside, is_roofless: 2.0 * lost_roof >= roof }
     }
 
-    pub fn load(&self, fabric: &Fabric, state: &State, nodes: &mut [Node]) {
-        for panel in &fabric.panels {
+    pub fn load(&self, mechanics: &Mechanics, state: &State, nodes: &mut [Node]) {
+        for panel in &mechanics.panels {
             let Node { awake, leads_panel_in_place, .. } = nodes[panel.corners[0] as usize];
             if !awake {
                 continue;
@@ -117,10 +114,10 @@ fn drag_plate(panel: &Panel, normal: Vec3, state: &State, nodes: &mut [Node]) {
 }
 
 /// Whether it is still part of its building: near where it was built, and held by more than one fastener.
-fn is_in_place(panel: &Panel, building: &Building, state: &State) -> bool {
-    let holds = |&&bar: &&u32| state.bars[bar as usize].ends == building.shape.ends[bar as usize];
+fn is_in_place(panel: &Panel, island: &Island, state: &State) -> bool {
+    let holds = |&&bar: &&u32| state.bars[bar as usize].ends == island.topology.ends[bar as usize];
     let is_near = |&corner: &u32| {
-        state.points[corner as usize].now.distance_squared(building.start[corner as usize]) < STRAYED * STRAYED
+        state.points[corner as usize].now.distance_squared(island.start[corner as usize]) < STRAYED * STRAYED
     };
     panel.corners.iter().all(is_near) && panel.fasteners.iter().filter(holds).count() > 1
 }

@@ -1,11 +1,11 @@
 //! How hard a fastener is loaded, which depends on the direction of its force.
 
-use crate::{solver::State, structure::fabric::Fabric};
+use crate::{model::Mechanics, solver::State};
 
 /// Turns each pin's force into the straight pull that would bring it as near to failing.
-pub(super) fn reckon(fabric: &Fabric, state: &mut State) {
-    for pin in fabric.pins.iter().filter(|pin| state.bars[pin.bar as usize].awake) {
-        let (bar, rod) = (pin.bar as usize, &fabric.rods[pin.bar as usize]);
+pub(super) fn to_axial_forces(mechanics: &Mechanics, state: &mut State) {
+    for pin in mechanics.pins.iter().filter(|pin| state.bars[pin.bar as usize].awake) {
+        let (bar, rod) = (pin.bar as usize, &mechanics.rods[pin.bar as usize]);
         let [a, b] = state.bars[bar].ends.map(|end| state.points[end as usize].now);
         let direction = (a - b).normalize_or_zero();
         let along = direction.dot(pin.axis);

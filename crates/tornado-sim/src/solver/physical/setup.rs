@@ -1,13 +1,10 @@
-//! From a building's state to the flights and springs of one tick.
+//! From an island's state to the particles and constraints of one tick.
 
-use super::{Flight, Node, Pace, Spring};
+use super::{DistanceConstraint, Node, Particle, Substepping};
 use crate::{
-    solver::{
-        State, Tick,
-        sleep::Tally,
-        uneven::{self, MOST_FACES, Touch},
-    },
-    structure::{Building, fabric::Fabric},
+    contact::response::{self, Contact, MOST_FACES},
+    model::{Island, Mechanics},
+    solver::{State, Tick, sleep::Tally},
 };
 use glam::Vec3;
 
@@ -17,30 +14,30 @@ const SURFACING_SPEED: f32 = 0.5;
 const MOST_ACCELERATION: f32 = 1e6;
 
 /// Finds each point's mass and degree. Half of a bar's mass goes with each end, wherever that is.
-pub(super) fn weigh(building: &Building, fabric: &Fabric, state: &State, nodes: &mut Vec<Node>) {
+pub(super) fn lump_masses(island: &Island, mechanics: &Mechanics, state: &State, nodes: &mut Vec<Node>) {
     nodes.clear();
-    nodes.extend(fabric.lumps.iter().enumerate().map(|(point, lump)| Node {
+    nodes.extend(mechanics.lumps.iter().enumerate().map(|(point, lump)| Node {
         mass: lump.mass,
-        identity: building.point_ids.get(point),
+        identity: island.point_ids.get(point),
         ..Node::default()
     }));
     nodes.resize(state.points.len(), Node::default());
-    for (bar, (link, rod)) in state.bars.iter().zip(&fabric.rods).enumerate() {
+    for (bar, (link, rod)) in state.bars.iter().zip(&mechanics.rods).enumerate() {
         for (end, point) in link.ends.into_iter().enumerate() {
             let node = &mut nodes[point as usize];
             node.mass += rod.mass * 0.5;
             node.degree += 1;
-            (node.awake, node.moves) = (link.awake, link.awake && !building.is_anchor(point));
-            if point as usize >= building.points() {
-                node.identity = building.split_key(bar, end);
+            (node.awake, node.moves) = (link.awake, link.awake && !island.is_anchor(point));
+            if point as usize >= island.points() {
+                node.identity = island.split_key(bar, end);
             }
         }
     }
 }
 
 /// Starts each point's sum of forces.
-pub(super) fn apply_steady_loads(fabric: &Fabric, nodes: &mut [Node]) {
-    let loads = fabric.lumps.iter().map(|lump| lump.load).chain(std::iter::repeat(Vec3::ZERO));
+pub(super) fn apply_steady_loads(mechanics: &Mechanics, nodes: &mut [Node]) {
+    let loads = mechanics.lumps.iter().map(|lump| lump.load).chain(std::iter::repeat(Vec3::ZERO));
     nodes.iter_mut().zip(loads).for_each(|(node, load)| (node.force, node.leads_panel_in_place) = (load, false));
 }
 
@@ -50,74 +47,75 @@ pub(super) fn tally_drift(state: &mut State, nodes: &[Node], tick: &Tick) {
     }
 }
 
-pub(super) fn launch(building: &Building, state: &State, tick: &Tick, nodes: &mut [Node]) {
-    let h = tick.pace.substep_seconds();
+pub(super) fn start_particles(island: &Island, state: &State, tick: &Tick, nodes: &mut [Node]) {
+    let h = tick.substepping.substep_seconds();
     // What nothing holds up has nothing to settle on, and must start where the scene puts it.
-    let held = tick.pace.settling.is_none() || building.shape.anchored.contains(&true);
+    let held = tick.substepping.settling.is_none() || island.topology.anchored.contains(&true);
     let (gravity, squared) = (Vec3::new(0.0, -tick.rules.gravity, 0.0), if held { h * h } else { 0.0 });
     for ((node, point), motion) in nodes.iter_mut().zip(&state.points).zip(&state.motions) {
         if node.moves {
             let acceleration =
                 (node.force / node.mass).clamp(-Vec3::splat(MOST_ACCELERATION), Vec3::splat(MOST_ACCELERATION));
             node.shift = motion.remainder;
-            node.flight = Flight {
-                foreseen: motion.remainder.into(),
-                stride: (motion.velocity * h).into(),
-                kick: ((gravity + acceleration) * squared).into(),
+            node.particle = Particle {
+                predicted: motion.remainder.into(),
+                velocity: (motion.velocity * h).into(),
+                acceleration: ((gravity + acceleration) * squared).into(),
                 floor: (0.0 - point.now.y).min(SURFACING_SPEED * h),
             };
         }
     }
 }
 
-/// On uneven ground, gives each flight the faces near its way in place of the level floor.
-pub(super) fn find_touches(
-    building: &Building,
+/// On uneven ground, gives each particle the faces near its way in place of the level floor.
+pub(super) fn find_contacts(
+    island: &Island,
     state: &State,
     tick: &Tick,
     nodes: &mut [Node],
-    touches: &mut Vec<[Touch<f32>; MOST_FACES]>,
+    contacts: &mut Vec<[Contact<f32>; MOST_FACES]>,
 ) {
-    touches.clear();
+    contacts.clear();
     if !tick.land.is_uneven() {
         return;
     }
-    let (substeps, surfacing) = (tick.pace.substeps as f32, SURFACING_SPEED * tick.pace.substep_seconds());
-    touches.extend(nodes.iter_mut().zip(&state.points).map(|(Node { flight, moves, .. }, point)| {
+    let (substeps, surfacing) =
+        (tick.substepping.substeps as f32, SURFACING_SPEED * tick.substepping.substep_seconds());
+    contacts.extend(nodes.iter_mut().zip(&state.points).map(|(Node { particle, moves, .. }, point)| {
         if !*moves {
             return Default::default();
         }
-        flight.floor = f32::MIN;
-        let way = (Vec3::from(flight.stride) + Vec3::from(flight.kick) * (substeps / 2.0)) * substeps;
-        uneven::touches(tick.land, building.to_world(point.now), building.to_world(point.now + way), surfacing)
+        particle.floor = f32::MIN;
+        let way = (Vec3::from(particle.velocity) + Vec3::from(particle.acceleration) * (substeps / 2.0)) * substeps;
+        response::contacts(tick.land, island.to_world(point.now), island.to_world(point.now + way), surfacing)
     }));
 }
 
-pub(super) fn wind_up(
-    building: &Building,
-    fabric: &Fabric,
+pub(super) fn prepare_constraints(
+    island: &Island,
+    mechanics: &Mechanics,
     state: &State,
-    pace: Pace,
+    substepping: Substepping,
     nodes: &[Node],
-    springs: &mut Vec<Spring<f32>>,
+    constraints: &mut Vec<DistanceConstraint<f32>>,
 ) {
-    let h = pace.substep_seconds();
-    let (recall, squared) = (pace.recall(), h * h);
-    springs.clear();
-    springs.extend(state.bars.iter().enumerate().map(|(bar, link)| {
+    let h = substepping.substep_seconds();
+    let (recall, squared) = (substepping.recall(), h * h);
+    constraints.clear();
+    constraints.extend(state.bars.iter().enumerate().map(|(bar, link)| {
         if !link.awake {
-            return Spring::default();
+            return DistanceConstraint::default();
         }
         let [a, b] = link.ends.map(|end| end as usize);
-        let give = [a, b].map(|end| if nodes[end].moves { squared / nodes[end].mass } else { 0.0 });
+        let inverse_mass = [a, b].map(|end| if nodes[end].moves { squared / nodes[end].mass } else { 0.0 });
         // One sweep of bars that ring faster than the substeps gains energy, so such a bar is softened until it does not.
-        let ringing = (give[0] * nodes[a].degree as f32).max(give[1] * nodes[b].degree as f32);
-        let compliance = fabric.rods[bar].stiffness.recip().max(ringing);
-        Spring {
+        let ringing = (inverse_mass[0] * nodes[a].degree as f32).max(inverse_mass[1] * nodes[b].degree as f32);
+        let compliance = mechanics.rods[bar].stiffness.recip().max(ringing);
+        DistanceConstraint {
             span: state.span(link).into(),
-            rest: building.rest[bar],
-            gain: (compliance * (1.0 - recall) + give[0] + give[1]).recip(),
-            give,
+            rest: island.rest[bar],
+            gain: (compliance * (1.0 - recall) + inverse_mass[0] + inverse_mass[1]).recip(),
+            inverse_mass,
             last_stretch: state.tensions[bar].stretch,
             force_sum: 0.0,
         }
@@ -125,10 +123,10 @@ pub(super) fn wind_up(
 }
 
 /// About the highest natural frequency, in radians a second.
-pub(super) fn fastest_ringing(building: &Building, fabric: &Fabric) -> f32 {
-    let (mut nodes, state) = (Vec::new(), State::at_start(building));
-    weigh(building, fabric, &state, &mut nodes);
+pub(super) fn fastest_ringing(island: &Island, mechanics: &Mechanics) -> f32 {
+    let (mut nodes, state) = (Vec::new(), State::at_start(island));
+    lump_masses(island, mechanics, &state, &mut nodes);
     let ends =
-        state.bars.iter().zip(&fabric.rods).flat_map(|(link, rod)| link.ends.map(|end| (&nodes[end as usize], rod)));
+        state.bars.iter().zip(&mechanics.rods).flat_map(|(link, rod)| link.ends.map(|end| (&nodes[end as usize], rod)));
     ends.filter(|(node, _)| node.moves).map(|(node, rod)| rod.stiffness / node.mass_share()).fold(0.0, f32::max).sqrt()
 }

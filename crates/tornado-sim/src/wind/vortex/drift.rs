@@ -4,7 +4,7 @@
 
 use crate::{
     lanes::{Real, Sine},
-    random::Random,
+    support::random::Random,
 };
 use glam::DVec2;
 use std::f64::consts::TAU;

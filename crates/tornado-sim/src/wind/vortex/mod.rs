@@ -15,9 +15,8 @@ mod tests;
 use super::{AIR_DENSITY, faded_in};
 use crate::{
     lanes::{Real, V3},
-    random::Random,
     scene::{Path, Vortex, VortexProfile},
-    time::TICK_SECONDS,
+    support::{random::Random, time::TICK_SECONDS},
 };
 use drift::Drift;
 use glam::{DVec2, Vec3};

@@ -1,0 +1,82 @@
+//! One body in plain numbers, apart from Rapier.
+
+use crate::{
+    scene::{Bodies, Shape},
+    wind::BodyInAir,
+};
+
+/// What never changes about a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodyProperties {
+    pub group: Option<u32>,
+    pub shape: Shape,
+    pub size: f32,
+    pub mass: f32,
+    pub damping: f32,
+    pub angular_damping: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub colour: [f32; 3],
+}
+
+impl BodyProperties {
+    pub fn of(bodies: &Bodies, group: Option<usize>) -> Self {
+        Self {
+            group: group.map(|group| group as u32),
+            shape: bodies.shape,
+            size: bodies.size as f32,
+            mass: bodies.mass as f32,
+            damping: bodies.damping as f32,
+            angular_damping: bodies.angular_damping as f32,
+            friction: bodies.friction as f32,
+            restitution: bodies.restitution as f32,
+            colour: bodies.paint(),
+        }
+    }
+}
+
+/// A place measured from the bodies' origin, and a quaternion.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Pose {
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodyState {
+    pub id: u64,
+    pub properties: BodyProperties,
+    pub now: Pose,
+    pub before: Pose,
+    pub velocity: [f32; 3],
+    pub spin: [f32; 3],
+    pub awake: bool,
+}
+
+impl BodyState {
+    pub fn in_air(&self) -> BodyInAir {
+        let (BodyProperties { shape, size, mass, .. }, rotation) =
+            (self.properties, glam::Quat::from_array(self.now.rotation));
+        BodyInAir { position: self.now.position.into(), velocity: self.velocity.into(), rotation, shape, size, mass }
+    }
+
+    pub fn at_rest(id: u64, properties: BodyProperties, position: [f32; 3]) -> Self {
+        let pose = Pose { position, rotation: glam::Quat::IDENTITY.into() };
+        Self { id, properties, now: pose, before: pose, velocity: [0.0; 3], spin: [0.0; 3], awake: true }
+    }
+
+    /// Whether a run could have come to this.
+    pub fn is_sound(&self) -> bool {
+        let BodyProperties { size, mass, damping, angular_damping, friction, restitution, colour, .. } =
+            self.properties;
+        let within = |numbers: &[f32], least, most| numbers.iter().all(|number| (least..=most).contains(number));
+        let vectors = [self.now.position, self.before.position, self.velocity, self.spin];
+        within(&[size], 0.01, 100.0)
+            && within(&[mass], 0.001, 1e7)
+            && within(&[damping, angular_damping, friction, restitution], 0.0, 1000.0)
+            && within(&colour, 0.0, 1.0)
+            && within(vectors.as_flattened(), -1e12, 1e12)
+            && [self.now, self.before].iter().all(|pose| (glam::Vec4::from(pose.rotation).length() - 1.0).abs() < 0.01)
+    }
+}

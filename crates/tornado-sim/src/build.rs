@@ -1,0 +1,151 @@
+//! From a scene to its model: each structure's generator is chosen and run, and its frames are separated into islands.
+
+use crate::{
+    Error, Result,
+    contact::Land,
+    generate::{Context, Generator, city::CityGenerator, footing},
+    model::{self, Frame, Island, Lot, MOST_BARS, Model, NextIds, StructureRecord, Topologies, Totals},
+    scene::{Form, Scene, SolverKind, Structure},
+    support::{
+        bounds::Bounds,
+        memory,
+        random::{Purpose, Random},
+    },
+};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// What the `physical` solver needs for each bar, beyond a generator's forecast, with every bar awake.
+const PHYSICAL_BYTES: u64 = 200;
+/// So many frames are held at once.
+const FRAMES_AT_ONCE: usize = 256;
+
+/// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
+pub(crate) fn build(scene: &Scene, first: NextIds, land: &Land, progress: &(dyn Fn(f64) + Sync)) -> Result<Model> {
+    let ids = first.structure..first.structure.saturating_add(scene.structures.len() as u32);
+    let source = |(id, structure)| Source::new(scene, structure, id);
+    let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect();
+    ensure_fits(scene, &sources)?;
+
+    let mut model = Model::starting_at(NextIds { structure: ids.end, ..first });
+    model.structures = ids.map(|id| StructureRecord { id, islands: 0, totals: Totals::NONE }).collect();
+    let jobs_of = |(place, source): (usize, &Source)| (0..source.generator.frames()).map(move |index| (place, index));
+    let (jobs, done) = (Vec::from_iter(sources.iter().enumerate().flat_map(jobs_of)), AtomicUsize::new(0));
+    for some in jobs.chunks(FRAMES_AT_ONCE) {
+        let run = |&(place, index): &(usize, usize)| {
+            let built = sources[place].build(index, land, &model.topologies);
+            progress(done.fetch_add(1, Ordering::Relaxed) as f64 / jobs.len() as f64);
+            built
+        };
+        for (&(place, _), built) in some.iter().zip(some.par_iter().map(run).collect::<Vec<_>>()) {
+            built?.join(&mut model, place)?;
+        }
+    }
+    Ok(model)
+}
+
+/// The generator of each kind of structure. Those in `v1` serve every version that has no other.
+fn generator<'a>(form: &'a Form, layout: Random) -> Box<dyn Generator + 'a> {
+    match form {
+        Form::Town(town) => Box::new(town),
+        Form::City(city) => Box::new(CityGenerator::new(city, layout)),
+        Form::Lattice(lattice) => Box::new(lattice),
+        Form::Table(table) => Box::new(table),
+        Form::Tower(tower) => Box::new(tower),
+        Form::PowerLine(line) => Box::new(line),
+        Form::Mesh(mesh) => Box::new(mesh),
+        Form::Geometry(geometry) => Box::new(geometry),
+        Form::House(house) => Box::new(house),
+        Form::Barn(barn) => Box::new(barn),
+        Form::Suburb(suburb) => Box::new(suburb),
+    }
+}
+
+/// One structure, ready to be built.
+struct Source<'a> {
+    scene: &'a Scene,
+    structure: &'a Structure,
+    generator: Box<dyn Generator + 'a>,
+    layout: Random,
+    scatter: Random,
+}
+
+impl<'a> Source<'a> {
+    /// The structure's `id` chooses its random numbers.
+    fn new(scene: &'a Scene, structure: &'a Structure, id: u32) -> Self {
+        let [layout, scatter] = [Purpose::Structure, Purpose::Scatter].map(|it| it.random(scene.seed, id as usize));
+        Self { scene, structure, generator: generator(&structure.form, layout), layout, scatter }
+    }
+
+    fn build(&self, index: usize, land: &Land, topologies: &Topologies) -> Result<Built> {
+        let Self { scene, structure, layout, .. } = *self;
+        let context = Context { scene, structure, layout, scatter: self.scatter.stream(index as u64) };
+        let mut frame = self.generator.frame(index, &context)?;
+        frame.place(structure.at.into(), structure.yaw);
+        footing::stand(&mut frame, land);
+        let (totals, starts_asleep) = (totals_of(&frame), scene.sleep && self.generator.stands(scene, structure));
+        Ok(Built {
+            islands: model::separate(&frame, scene.solver.kind, topologies, starts_asleep),
+            lots: Lot::of_frame(&frame, totals.bounds),
+            totals,
+            warnings: frame.warnings,
+        })
+    }
+}
+
+fn totals_of(frame: &Frame) -> Totals {
+    Totals {
+        bars: frame.members.len() as u64,
+        points: frame.joints.len() as u64,
+        anchors: frame.joints.iter().filter(|joint| joint.anchored).count() as u64,
+        bounds: Bounds::around(frame.joints.iter().filter(|joint| !joint.peg).map(|joint| joint.at)),
+    }
+}
+
+/// What one frame builds, numbered from zero.
+struct Built {
+    islands: Vec<Island>,
+    lots: Vec<Lot>,
+    totals: Totals,
+    warnings: Vec<String>,
+}
+
+impl Built {
+    /// Takes the model's next ids, as part of the structure at `place`.
+    fn join(mut self, model: &mut Model, place: usize) -> Result<()> {
+        let (next, record, totals) = (&mut model.next_ids, &mut model.structures[place], self.totals);
+        ensure_countable((u64::from(next.bar) + totals.bars).max((u64::from(next.point) + totals.points) / 2))?;
+        for island in &mut self.islands {
+            island.point_ids.shift(next.point);
+            island.bar_ids.shift(next.bar);
+        }
+        self.lots.iter_mut().for_each(|lot| lot.shift(next.bar));
+        (next.bar, next.point) = (next.bar + totals.bars as u32, next.point + totals.points as u32);
+        (record.islands, record.totals) = (record.islands + self.islands.len() as u32, record.totals.plus(totals));
+        model.totals = model.totals.plus(totals);
+        model.islands.append(&mut self.islands);
+        model.lots.append(&mut self.lots);
+        model.warnings.append(&mut self.warnings);
+        Ok(())
+    }
+}
+
+fn ensure_fits(scene: &Scene, sources: &[Source]) -> Result<()> {
+    let mechanics = if scene.solver.kind == SolverKind::Physical { PHYSICAL_BYTES } else { 0 };
+    let (mut bars, mut bytes) = (0_u64, 0_u64);
+    for forecast in sources.iter().map(|source| source.generator.forecast()) {
+        bars = bars.saturating_add(forecast.bars);
+        bytes = bytes.saturating_add(forecast.bars.saturating_mul(forecast.bytes_a_bar + mechanics));
+    }
+    ensure_countable(bars)?;
+    memory::ensure_room(bytes, &format!("the scene's {bars} bars"), "ask for fewer `bars` or `cells`")
+}
+
+fn ensure_countable(bars: u64) -> Result<()> {
+    if bars <= MOST_BARS {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "the scene has {bars} bars, and the limit is {MOST_BARS}; ask for fewer `bars` or `cells`"
+    )))
+}

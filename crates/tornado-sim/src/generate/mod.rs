@@ -1,0 +1,64 @@
+//! Generators, which turn a scene's structures into frames of points and bars.
+
+pub(crate) mod city;
+pub(crate) mod context;
+pub(crate) mod footing;
+mod lattice;
+mod table;
+pub(crate) mod tower;
+mod town;
+
+pub(crate) use context::Context;
+
+use crate::{
+    Result,
+    model::Frame,
+    scene::{Scene, SolverKind, Structure},
+};
+use std::path::Path;
+
+/// Makes one kind of structure, at the origin and on level ground. Each frame names its own buildings, the part that
+/// each bar plays, and its footing.
+pub(crate) trait Generator: Sync {
+    /// This must be quick at any size, as it is what refuses an absurd one.
+    fn forecast(&self) -> Forecast;
+
+    /// A large structure comes in many frames, which are made in parallel and never held all at once.
+    fn frames(&self) -> usize {
+        1
+    }
+
+    fn frame(&self, index: usize, context: &Context) -> Result<Frame>;
+
+    /// Whether it is known to stand in this scene, and so may start asleep.
+    fn stands(&self, _scene: &Scene, _structure: &Structure) -> bool {
+        false
+    }
+}
+
+/// What a structure will take, judged before any of it is built.
+#[derive(Clone, Copy)]
+pub(crate) struct Forecast {
+    pub bars: u64,
+    /// At the peak of building.
+    pub bytes_a_bar: u64,
+}
+
+impl Forecast {
+    /// For a structure that is held whole while it is built.
+    pub fn one_frame(bars: u64) -> Self {
+        Self { bars, bytes_a_bar: 130 }
+    }
+
+    pub fn of_file(file: &Path) -> Self {
+        /// A short row of a table, and about what a model's file spends on a bar.
+        const BYTES_A_BAR: u64 = 16;
+        Self::one_frame(file.metadata().map_or(0, |file| file.len() / BYTES_A_BAR))
+    }
+}
+
+/// Whether a structure is on the ground and of the materials that its generator was tested with.
+pub(crate) fn is_as_tested(scene: &Scene, structure: &Structure) -> bool {
+    let usual_materials = structure.material.is_none() && scene.materials.is_empty();
+    structure.at[1] == 0.0 && (usual_materials || scene.solver.kind == SolverKind::Verlet)
+}

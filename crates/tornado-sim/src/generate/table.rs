@@ -1,0 +1,21 @@
+//! A structure from a user's two tables.
+
+use super::{Context, Forecast, Generator};
+use crate::{
+    Result,
+    import::table,
+    model::{Footing, Frame},
+    scene::Table,
+};
+
+impl Generator for &Table {
+    fn forecast(&self) -> Forecast {
+        Forecast::of_file(&self.bars)
+    }
+
+    fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
+        let mut frame = table::read(&self.points, &self.bars, context.scene)?;
+        context.assign_materials(&mut frame, "steel");
+        Ok(Frame { footing: Footing::LevelByIsland, ..frame })
+    }
+}

@@ -1,0 +1,169 @@
+//! A glTF file's bytes: the container, the buffers, and the arrays of numbers in them.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::document::{Accessor, Buffer, Document, Image, damaged, entry};
+use crate::{
+    Error, Result,
+    import::mesh::{
+        poly_mesh::{MAX_FILE_BYTES, check_count},
+        texture,
+    },
+    support::text::{quoted, read_bytes},
+};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Splits a file into its JSON and, if it is a GLB, its own buffer.
+pub(super) fn split(file: &[u8]) -> Result<(&[u8], &[u8])> {
+    if !file.starts_with(b"glTF") {
+        return Ok((file, &[]));
+    }
+    let word =
+        |at: usize| file.get(at..).and_then(<[u8]>::first_chunk).map(|bytes| u32::from_le_bytes(*bytes) as usize);
+    if let Some(version) = word(4).filter(|&version| version != 2) {
+        return Err(Error::input(format!("this is a GLB of version {version}. Export it as glTF 2.0")));
+    }
+    if word(8).is_none_or(|promised| promised > file.len()) {
+        return Err(damaged(format!("the file ends at byte {}, sooner than its header says", file.len())));
+    }
+    let chunk = |at: usize| {
+        let contents = word(at).and_then(|length| file.get(at + 8..)?.get(..length));
+        contents.ok_or_else(|| damaged(format!("the chunk at byte {at} runs past the end of the file")))
+    };
+    let json = chunk(12)?;
+    let next = 20 + json.len();
+    Ok((json, if file.get(next + 4..next + 8) == Some(b"BIN\0") { chunk(next)? } else { &[] }))
+}
+
+pub(super) struct Data<'a> {
+    document: &'a Document,
+    folder: &'a Path,
+    /// A buffer that cannot be loaded matters only if the shape needs it.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+}
+
+/// Where an array lies, and how its numbers are stored.
+struct Layout {
+    view: usize,
+    offset: usize,
+    count: usize,
+    component: u32,
+    width: usize,
+    normalized: bool,
+}
+
+impl<'a> Data<'a> {
+    pub fn load(document: &'a Document, own: &'a [u8], folder: &'a Path) -> Self {
+        let mut allowance = MAX_FILE_BYTES;
+        let load = |buffer: &Buffer| match &buffer.uri {
+            None => Ok(own.into()),
+            Some(uri) => fetch(uri, folder, allowance)
+                .inspect(|bytes| allowance = allowance.saturating_sub(bytes.len() as u64))
+                .map(Cow::from),
+        };
+        Self { document, folder, buffers: document.buffers.iter().map(load).collect() }
+    }
+
+    /// The first `N` numbers of each of an accessor's elements.
+    pub fn read<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>> {
+        let accessor = entry(&self.document.accessors, "accessor", index)?;
+        self.read_accessor(accessor).map_err(|error| error.at(format_args!("accessor {index}")))
+    }
+
+    /// Nothing if there is no accessor.
+    pub fn optional<const N: usize>(&self, accessor: Option<usize>) -> Result<Vec<[f64; N]>> {
+        accessor.map_or(Ok(Vec::new()), |accessor| self.read(accessor))
+    }
+
+    /// The file of a picture.
+    pub fn image(&self, image: &Image) -> Result<Cow<'_, [u8]>> {
+        match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => fetch(uri, self.folder, texture::MAX_FILE_BYTES).map(Cow::from),
+            (None, Some(view)) => self.view(view).map(Cow::from),
+            (None, None) => Err(damaged("an image has no data")),
+        }
+    }
+
+    fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = entry(&self.document.buffer_views, "buffer view", index)?;
+        let buffer = entry(&self.buffers, "buffer", view.buffer)?.as_ref().map_err(Error::clone)?;
+        buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length)).ok_or_else(|| {
+            damaged(format!("buffer view {index} runs past the {} bytes of buffer {}", buffer.len(), view.buffer))
+        })
+    }
+
+    fn read_accessor<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>> {
+        let &Accessor { byte_offset: offset, count, component_type: component, normalized, .. } = accessor;
+        let width = ["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(|&shape| shape == accessor.shape).map(|i| i + 1);
+        let width = width.filter(|&width| width == N || (N, width) == (3, 4));
+        let width =
+            width.ok_or_else(|| damaged(format!("its type {} does not suit its use", quoted(&accessor.shape))))?;
+        let layout = |view, offset, count| Layout { view, offset, count, component, width, normalized };
+        let mut elements = match accessor.buffer_view {
+            Some(view) => self.read_layout(&layout(view, offset, count))?,
+            None => check_count(count).map(|()| vec![[0.0; N]; count])?,
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let [places, values] =
+                [&sparse.indices, &sparse.values].map(|part| layout(part.buffer_view, part.byte_offset, sparse.count));
+            let places =
+                Layout { component: sparse.indices.component_type.unwrap_or(0), width: 1, normalized: false, ..places };
+            for ([place], value) in self.read_layout(&places)?.into_iter().zip(self.read_layout(&values)?) {
+                let beyond = || damaged(format!("its sparse index {place} is past its {count} elements"));
+                *elements.get_mut(place as usize).ok_or_else(beyond)? = value;
+            }
+        }
+        Ok(elements)
+    }
+
+    fn read_layout<const N: usize>(&self, layout: &Layout) -> Result<Vec<[f64; N]>> {
+        let bytes = self.view(layout.view)?;
+        let (size, largest, decode) = component(layout.component)?;
+        let element = size * layout.width;
+        let stride = self.document.buffer_views[layout.view].byte_stride.unwrap_or(0).max(element);
+        let bytes = bytes.get(layout.offset..).unwrap_or_default();
+        let room = bytes.len().checked_sub(element).map_or(0, |spare| spare / stride + 1);
+        if layout.count > room {
+            return Err(damaged(format!("it promises {} elements, but its buffer view holds {room}", layout.count)));
+        }
+        check_count(layout.count)?;
+        let scale = if layout.normalized { largest } else { 1.0 };
+        Ok((0..layout.count)
+            .map(|i| std::array::from_fn(|k| decode(&bytes[i * stride + k * size..]) / scale))
+            .collect())
+    }
+}
+
+type Decode = fn(&[u8]) -> f64;
+
+/// A component type's size in bytes, the value that stands for 1 when it is normalised, and how to read it.
+fn component(code: u32) -> Result<(usize, f64, Decode)> {
+    Ok(match code {
+        5120 => (1, 127.0, |b| (b[0] as i8).into()),
+        5121 => (1, 255.0, |b| b[0].into()),
+        5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+        5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+        5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        _ => return Err(damaged(format!("there is no component type {code}"))),
+    })
+}
+
+fn fetch(uri: &str, folder: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let text = data.split_once(',').map_or(data, |(_, text)| text);
+        return BASE64.decode(text).map_err(|error| damaged(format!("embedded data is not base64 ({error})")));
+    }
+    if uri.contains("://") {
+        return Err(Error::input(format!("{} is not a local file. Export the model as a .glb", quoted(uri))));
+    }
+    read_bytes(&folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy()), max_bytes)
+}

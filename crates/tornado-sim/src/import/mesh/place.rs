@@ -1,0 +1,66 @@
+//! Turns a model upright, sizes it, and centres it on the ground.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+use super::poly_mesh::PolyMesh;
+use crate::{
+    Error, Result,
+    scene::{Mesh, Up},
+    support::bounds::Bounds,
+};
+
+/// The largest sides, in metres, of models that `fit` leaves alone.
+const SENSIBLE: RangeInclusive<f64> = 2.0..=250.0;
+/// What `fit` gives the others: this height, unless that makes them wider than this.
+const FITTED: [f64; 2] = [12.0, 40.0];
+const POSSIBLE: RangeInclusive<f64> = 1e-4..=1e7;
+/// A model that is lower than this share of its largest side is flat.
+const FLAT: f64 = 1e-5;
+
+pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<()> {
+    if mesh.up == Up::Z {
+        model.vertices.iter_mut().for_each(|at| *at = DVec3::new(at.x, at.z, -at.y));
+    }
+    let bounds = Bounds::around(model.vertices.iter().copied());
+    let (height, side) = (bounds.size().y, bounds.size().max_element());
+    let other_way = format!("If it should stand up, set `up` to \"{}\"", if mesh.up == Up::Z { 'y' } else { 'z' });
+    if height <= FLAT * side {
+        if mesh.height.is_some() {
+            return Err(Error::input(format!("it lies flat, so `height` cannot size it; use `scale`. {other_way}")));
+        }
+        model.warn(format!("it lies flat on the ground. {other_way}"));
+    }
+
+    let scale = match (mesh.scale, mesh.height) {
+        (Some(_), Some(_)) => return Err(Error::input("it has both a `scale` and a `height`. Remove one")),
+        (Some(scale), None) => scale,
+        (None, Some(wanted)) => wanted / height,
+        (None, None) if mesh.fit && !SENSIBLE.contains(&side) => {
+            let scale = (FITTED[0] / height).min(FITTED[1] / side);
+            let (was, is) = (format!("{side:.2e}").parse().unwrap_or(side), scale * side);
+            model.warn(format!(
+                "its largest side is {was} units, so it was fitted to {is:.1} m. To choose, set `scale` or `height`"
+            ));
+            scale
+        }
+        (None, None) => 1.0,
+    };
+    if !POSSIBLE.contains(&(scale * side)) {
+        let (side, least, most) = (scale * side, POSSIBLE.start(), POSSIBLE.end());
+        return Err(Error::input(format!(
+            "it is {side:.1e} m across. Set `scale` or `height` to make that {least:e} to {most:e}"
+        )));
+    }
+    centre(model, scale);
+    Ok(())
+}
+
+/// Scales a model about the middle of its base and moves that to the origin. Returns where it was.
+pub(crate) fn centre(model: &mut PolyMesh, scale: f64) -> DVec3 {
+    let bounds = Bounds::around(model.vertices.iter().copied());
+    let foot = bounds.centre().with_y(bounds.low.y);
+    model.vertices.iter_mut().for_each(|at| *at = (*at - foot) * scale);
+    foot
+}

@@ -1,0 +1,5 @@
+//! Readers of users' files: tables, meshes and heightmaps.
+
+pub(crate) mod heightmap;
+pub(crate) mod mesh;
+pub(crate) mod table;

@@ -1,0 +1,100 @@
+//! Structures from two tables, one of points and one of bars, as people and spreadsheets save them.
+
+mod column;
+mod header;
+mod ids;
+mod number;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use self::{
+    header::{Field, is_dashes},
+    ids::{Directory, Entry},
+    sheet::{Row, Sheet},
+};
+use crate::{
+    Result,
+    model::{Frame, Joint, Lump, Member, Spec},
+    scene::{MaterialId, Scene, SolverKind},
+};
+
+/// Reads a table of points and the table of the bars between them.
+///
+/// Rows are taken in the order of their ids when those are all numbers, so that sorting a spreadsheet by some
+/// other column changes nothing. Otherwise they are taken as they come.
+pub(crate) fn read(points: &Path, bars: &Path, scene: &Scene) -> Result<Frame> {
+    let mut frame = Frame::default();
+    let directory = read_points(points, &mut frame)?;
+    read_bars(bars, &directory, scene, &mut frame)?;
+    Ok(frame)
+}
+
+fn read_points(path: &Path, frame: &mut Frame) -> Result<Directory> {
+    let sheet = Sheet::open(path, column::POINTS)?;
+    let [id, x, y, z, anchored] = ["id", "x", "y", "z", "anchored"].map(|name| sheet.field(name));
+    let [mass, fx, fy, fz] = ["mass", "fx", "fy", "fz"].map(|name| sheet.field(name));
+    let entries = sheet.read_rows(&mut frame.warnings, |row| {
+        let at = DVec3::new(row.number(x)?, row.number(y)?, row.number(z)?);
+        let or_zero = |field| amount(row, field).map(Option::unwrap_or_default);
+        let lump = Lump { mass: or_zero(mass)?, load: Vec3::new(or_zero(fx)?, or_zero(fy)?, or_zero(fz)?) };
+        Entry::new(row, id, (Joint { at, anchored: row.flag(anchored)?, ..Joint::default() }, lump))
+    })?;
+    let entries = ids::in_order(entries, &sheet)?;
+    (frame.joints, frame.lumps) = entries.iter().map(|entry| entry.item).unzip();
+    Ok(Directory::new(path, entries))
+}
+
+fn read_bars(path: &Path, points: &Directory, scene: &Scene, frame: &mut Frame) -> Result<()> {
+    let sheet = Sheet::open(path, column::BARS)?;
+    let [id, a, b, rest, thickness] = ["id", "a", "b", "rest_length", "thickness"].map(|name| sheet.field(name));
+    let [material, area, modulus, strength] = ["material", "area", "modulus", "strength"].map(|name| sheet.field(name));
+    let materials = Materials { scene, known: RefCell::default() };
+    let entries = sheet.read_rows(&mut frame.warnings, |row| {
+        let ends = [points.find(row, a)?, points.find(row, b)?];
+        if ends[0] == ends[1] {
+            return Err(row.fault(b, "is the bar's end a as well. A bar joins two points: change one end"));
+        }
+        let (rest, thickness, material) = (amount(row, rest)?, amount(row, thickness)?, materials.find(row, material)?);
+        let spec = Spec { area: amount(row, area)?, modulus: amount(row, modulus)?, strength: amount(row, strength)? };
+        Entry::new(row, id, (Member { ends, rest, thickness, material, ..Member::default() }, spec))
+    })?;
+    (frame.members, frame.specs) = ids::in_order(entries, &sheet)?.into_iter().map(|entry| entry.item).unzip();
+    Ok(())
+}
+
+fn amount(row: &Row, field: Field) -> Result<Option<f32>> {
+    Ok(row.optional_number(field)?.map(|value| value as f32))
+}
+
+/// Looks each spelling of a material up once.
+struct Materials<'a> {
+    scene: &'a Scene,
+    known: RefCell<FxHashMap<String, Option<MaterialId>>>,
+}
+
+impl Materials<'_> {
+    fn find(&self, row: &Row, field: Field) -> Result<Option<MaterialId>> {
+        let name = row.cell(field);
+        if is_dashes(name) {
+            return Ok(None);
+        }
+        if let Some(&id) = self.known.borrow().get(name) {
+            return Ok(id);
+        }
+        let id = match self.scene.find_material(name) {
+            Ok(id) => Some(id),
+            // It would only have given the bar its colour.
+            Err(_) if self.scene.solver.kind == SolverKind::Verlet => None,
+            Err(hint) => return Err(row.fault(field, format!("is not a material; {hint}"))),
+        };
+        self.known.borrow_mut().insert(name.into(), id);
+        Ok(id)
+    }
+}

@@ -1,0 +1,83 @@
+//! The faces that hang on an island's bars. They are for the eye alone.
+
+use glam::{DAffine3, DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default)]
+pub(crate) struct Cladding {
+    /// One for each of the island's bars.
+    pub roles: Vec<Role>,
+    /// Likewise.
+    pub parts: Vec<Part>,
+    /// In the order of the bars that carry them.
+    pub triangles: Vec<Triangle>,
+}
+
+/// What a bar is there for, which decides whether it is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is there to be seen.
+    #[default]
+    Bare,
+    /// It is an edge of a face, which is drawn in its place.
+    Edge,
+    /// It only holds a model up, and is not drawn.
+    Brace,
+    /// It keeps a panel in shape, or fastens one thing to another. It is no member of the frame, and is never drawn.
+    Fitting,
+}
+
+/// The part of a building that a bar belongs to, by which damage is judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Part {
+    #[default]
+    Frame,
+    /// The trusses.
+    Roof,
+    RoofSheet,
+    /// The panels of the outer walls.
+    Wall,
+    /// Those of the inner walls.
+    Partition,
+    /// Fasteners, wires, doors and the like.
+    Other,
+}
+
+#[derive(Clone)]
+pub(crate) struct Triangle {
+    /// For each corner, the bar that holds it and by which end. The first bar carries the triangle once it is torn off.
+    pub holds: [(u32, u8); 3],
+    pub colour: [f32; 3],
+    /// What is drawn in place of the held corners, in their [`board_axes`].
+    pub picture: Option<Box<[Vec3; 3]>>,
+}
+
+/// Square axes that go with three points: from the first toward the second, then in their plane, then out of it.
+pub(crate) fn board_axes([a, b, c]: [DVec3; 3]) -> DAffine3 {
+    let along = (b - a).normalize_or(DVec3::X);
+    let normal = along.cross(c - a).normalize_or(along.any_orthonormal_vector());
+    DAffine3::from_cols(along, normal.cross(along), normal, a)
+}
+
+impl Cladding {
+    /// The triangles that these bars carry.
+    pub fn carried_by(&self, bars: std::ops::Range<usize>) -> &[Triangle] {
+        let first_from = |bar| self.triangles.partition_point(|triangle| triangle.carrier() < bar);
+        &self.triangles[first_from(bars.start)..first_from(bars.end.max(bars.start))]
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let pictures = self.triangles.iter().filter(|triangle| triangle.picture.is_some()).count();
+        size_of_val(&*self.roles)
+            + size_of_val(&*self.parts)
+            + size_of_val(&*self.triangles)
+            + pictures * size_of::<[Vec3; 3]>()
+    }
+}
+
+impl Triangle {
+    pub fn carrier(&self) -> usize {
+        self.holds[0].0 as usize
+    }
+}

@@ -1,0 +1,33 @@
+//! The kinds of building.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What sort of building something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum BuildingKind {
+    /// A timber house.
+    House,
+    /// A barn.
+    Barn,
+    /// A transmission tower.
+    Tower,
+    /// One of a `city`'s towers.
+    CityTower,
+    /// The whole of a table, a mesh, a lattice or the sample's town.
+    Structure,
+}
+
+impl fmt::Display for BuildingKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::House => "house",
+            Self::Barn => "barn",
+            Self::Tower => "tower",
+            Self::CityTower => "city-tower",
+            Self::Structure => "structure",
+        })
+    }
+}

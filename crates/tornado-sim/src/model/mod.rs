@@ -1,0 +1,75 @@
+//! What a scene's structures build: islands of points and bars, their faces, and the buildings that they make up.
+
+mod cladding;
+mod frame;
+mod island;
+mod kind;
+mod lot;
+mod mechanics;
+mod roster;
+mod separate;
+
+pub use cladding::Role;
+pub(crate) use cladding::{Cladding, Part, Triangle, board_axes};
+pub(crate) use frame::{Buildings, Footing, Frame, Joint, Member, SkinTriangle, Spec};
+pub(crate) use island::{Ids, Island, Topologies, Topology};
+pub use kind::BuildingKind;
+pub(crate) use lot::{Lot, Site};
+pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
+pub(crate) use roster::{NextIds, StructureRecord, Totals};
+pub(crate) use separate::separate;
+
+use std::sync::OnceLock;
+
+/// A bar's id and one of its ends must fit the 31 bits of a noise key.
+pub(crate) const MOST_BARS: u64 = 1 << 30;
+
+/// Everything that a world's structures build, as it stands at the start.
+pub(crate) struct Model {
+    pub islands: Vec<Island>,
+    /// In the order of their bars.
+    pub lots: Vec<Lot>,
+    /// By structure.
+    pub structures: Vec<StructureRecord>,
+    pub totals: Totals,
+    pub next_ids: NextIds,
+    pub warnings: Vec<String>,
+    pub topologies: Topologies,
+    /// What snapshots know it by, once that has been worked out.
+    pub fingerprint: OnceLock<u64>,
+}
+
+/// Bars that follow one another both by id and within their island.
+pub(crate) struct Run {
+    pub island: u32,
+    pub bars: std::ops::Range<u32>,
+}
+
+impl Model {
+    /// A model with nothing in it yet.
+    pub fn starting_at(next_ids: NextIds) -> Self {
+        let (islands, lots, structures, warnings, topologies, fingerprint) = Default::default();
+        Self { islands, lots, structures, totals: Totals::NONE, next_ids, warnings, topologies, fingerprint }
+    }
+
+    /// Every bar, in the order of its id.
+    pub fn runs(&self) -> Vec<Run> {
+        let mut runs: Vec<Run> = Vec::new();
+        for (index, island) in self.islands.iter().enumerate() {
+            for bar in 0..island.bars() {
+                match runs.last_mut() {
+                    Some(run) if bar > 0 && island.bar_ids.get(bar - 1) + 1 == island.bar_ids.get(bar) => {
+                        run.bars.end += 1;
+                    }
+                    _ => runs.push(Run { island: index as u32, bars: bar as u32..bar as u32 + 1 }),
+                }
+            }
+        }
+        runs.sort_by_key(|run| self.islands[run.island as usize].bar_ids.get(run.bars.start as usize));
+        runs
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.topologies.memory_bytes() + self.islands.iter().map(Island::memory_bytes).sum::<usize>()
+    }
+}

@@ -1,0 +1,212 @@
+//! Checking a scene's TOML against the schema, and against the few rules that span keys.
+
+use super::Node;
+use crate::{
+    Error, Result,
+    scene::{Ground, PathKind, Scene, VERSION},
+    support::text,
+};
+use toml::{Table, Value};
+
+/// The bound on numbers that have none of their own: coordinates and angles.
+const LARGEST: f64 = 1e7;
+
+/// What is wrong, and at which key.
+pub(in crate::scene) struct Fault {
+    pub key: Vec<String>,
+    pub cause: String,
+}
+
+pub(in crate::scene) type Checked<T = ()> = std::result::Result<T, Fault>;
+
+impl Fault {
+    fn new(cause: impl Into<String>) -> Self {
+        Self { key: Vec::new(), cause: cause.into() }
+    }
+
+    fn under(mut self, key: impl ToString) -> Self {
+        self.key.insert(0, key.to_string());
+        self
+    }
+
+    pub fn at(key: &str, cause: impl Into<String>) -> Self {
+        Self { key: key.split('.').map(String::from).collect(), cause: cause.into() }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(Fault { key, cause }: Fault) -> Self {
+        let error = Error::input(cause);
+        if key.is_empty() { error } else { error.at(format_args!("`{}`", key.join("."))) }
+    }
+}
+
+impl Scene {
+    pub(in crate::scene) fn to_table(&self) -> Result<Table> {
+        Table::try_from(self).map_err(|error| Error::input(format!("the scene cannot be written as TOML: {error}")))
+    }
+}
+
+/// Checks everything but whether the keys can be played.
+pub(in crate::scene) fn into_scene(mut table: Table) -> Checked<Scene> {
+    check_version(&table)?;
+    check_table(&mut table, Node::root())?;
+    let scene = table.try_into().map_err(|error: toml::de::Error| Fault::new(error.message()))?;
+    check_across_keys(&scene)?;
+    Ok(scene)
+}
+
+/// Comes first, because a newer scene's unknown keys are not the user's mistake.
+fn check_version(table: &Table) -> Checked {
+    match table.get("version") {
+        None => Err(Fault::new(format!("`version` is missing; begin the scene with `version = {VERSION}`"))),
+        Some(&Value::Integer(version)) if version > VERSION.into() => Err(Fault::at(
+            "version",
+            format!("this scene is of version {version}, and this Tornado reads up to {VERSION}; upgrade Tornado"),
+        )),
+        Some(_) => Ok(()),
+    }
+}
+
+fn check_across_keys(scene: &Scene) -> Checked {
+    for (index, tornado) in scene.tornadoes.iter().enumerate() {
+        if tornado.path.kind == PathKind::Waypoints && tornado.path.points.is_empty() {
+            let cause = "a path of waypoints needs at least one, as in `points = [[0, 0], [50, 0]]`";
+            return Err(Fault::at(&format!("tornado.{index}.path.points"), cause));
+        }
+        if let Some((key, cause)) = tornado.wind.fault() {
+            return Err(Fault::at(&format!("tornado.{index}.{key}"), cause));
+        }
+    }
+    if let Some((key, cause)) = scene.material_fault() {
+        return Err(Fault::at(&key, cause));
+    }
+    for (index, bodies) in scene.bodies.iter().enumerate() {
+        if let Some((key, cause)) = bodies.fault() {
+            return Err(Fault::at(&format!("bodies.{index}.{key}"), cause));
+        }
+    }
+    scene.ground.as_ref().and_then(Ground::fault).map_or(Ok(()), |(key, cause)| Err(Fault::at(&key, cause)))
+}
+
+/// Also mends what has only one meaning: `1e6` for a count, or one table where a list of them belongs.
+fn check(value: &mut Value, node: Node) -> Checked {
+    match (node.kind(), &mut *value) {
+        ("object", Value::Table(table)) => check_table(table, node),
+        ("array", Value::Array(items)) => check_array(items, node),
+        ("array", Value::Table(table)) if node.items().kind() == "object" => {
+            *value = Value::Array(vec![Value::Table(std::mem::take(table))]);
+            check(value, node)
+        }
+        ("integer", &mut Value::Float(number)) if number.fract() == 0.0 => {
+            *value = Value::Integer(number as i64);
+            check_number(number, node)
+        }
+        ("integer" | "number", &mut Value::Integer(number)) => check_number(number as f64, node),
+        ("number", &mut Value::Float(number)) => check_number(number, node),
+        ("string", Value::String(word)) => check_word(word, &node.words()),
+        ("boolean", Value::Boolean(_)) | ("", _) => Ok(()),
+        (kind, _) => Err(wrong_type(value, kind)),
+    }
+}
+
+fn wrong_type(value: &Value, kind: &str) -> Fault {
+    let wanted = match kind {
+        "object" => "a table, such as `{ key = value }`",
+        "array" => "a list in square brackets",
+        "integer" => "a whole number",
+        "number" => "a number",
+        "boolean" => "`true` or `false`",
+        _ => "text in quotes",
+    };
+    let found = match value {
+        Value::Table(_) => "a table".into(),
+        Value::Array(_) => "a list".into(),
+        other => other.to_string().chars().take(60).collect::<String>(),
+    };
+    Fault::new(format!("must be {wanted}, not {found}"))
+}
+
+fn check_table(table: &mut Table, node: Node) -> Checked {
+    check_choice(table, node)?;
+    let keys = node.keys_for(table);
+    for (key, value) in table.iter_mut() {
+        let Some(&(_, inner)) = keys.iter().find(|(known, _)| known == key) else {
+            return Err(unknown_key(key, &keys, node).under(key));
+        };
+        check(value, inner).map_err(|fault| fault.under(key))?;
+    }
+    let mut required = node.chosen(table).into_iter().chain([node]).flat_map(Node::required);
+    match required.find(|&key| !table.contains_key(key)) {
+        Some(key) => Err(Fault::new(format!("`{key}` is missing; add it"))),
+        None => Ok(()),
+    }
+}
+
+fn unknown_key(key: &str, keys: &[(&'static str, Node)], node: Node) -> Fault {
+    let has_key = |node: Node| node.properties().any(|(known, _)| known == key);
+    if let Some((tag, kinds)) = node.choice()
+        && let Some((kind, _)) = kinds.iter().find(|&&(_, variant)| has_key(variant))
+    {
+        return Fault::new(format!("this key belongs with `{tag} = \"{kind}\"`"));
+    }
+    if let Some((inner, _)) = keys.iter().find(|&&(_, inner)| has_key(inner)) {
+        return Fault::new(format!("this key belongs in `{inner}`, as `{inner}.{key}`"));
+    }
+    if has_key(Node::root()) {
+        return Fault::new("this key belongs at the top of the file, before the first [table]");
+    }
+    let known: Vec<&str> = keys.iter().map(|&(known, _)| known).collect();
+    Fault::new(format!("there is no such key; {}", text::suggest(key, &known)))
+}
+
+fn check_choice(table: &mut Table, node: Node) -> Checked {
+    let Some((key, kinds)) = node.choice() else { return Ok(()) };
+    let names: Vec<&str> = kinds.iter().map(|&(name, _)| name).collect();
+    match (table.get(key), node.text("x-default-choice")) {
+        (Some(Value::String(name)), _) => check_word(name, &names).map_err(|fault| fault.under(key)),
+        (Some(other), _) => Err(wrong_type(other, "string").under(key)),
+        (None, "") => Err(match table.keys().find(|typed| text::nearest(typed, [key]).is_some()) {
+            Some(typed) => Fault::new(format!("there is no such key; did you mean `{key}`?")).under(typed),
+            None => Fault::new(format!("`{key}` is missing; choose from {}", names.join(", "))),
+        }),
+        (None, default) => {
+            table.insert(key.into(), default.into());
+            Ok(())
+        }
+    }
+}
+
+fn check_array(items: &mut [Value], node: Node) -> Checked {
+    let count = items.len() as u64;
+    let least = node.get("minItems").as_u64().unwrap_or(0);
+    let most = node.get("maxItems").as_u64().unwrap_or(u64::MAX);
+    if count < least || count > most {
+        let wanted = match (least == most, count < least) {
+            (true, _) => least.to_string(),
+            (_, true) => format!("at least {least}"),
+            _ => format!("at most {most}"),
+        };
+        return Err(Fault::new(format!("must have {wanted} entries, not {count}")));
+    }
+    let inner = node.items();
+    items.iter_mut().enumerate().try_for_each(|(index, item)| check(item, inner).map_err(|fault| fault.under(index)))
+}
+
+fn check_number(number: f64, node: Node) -> Checked {
+    let least = node.get("minimum").as_f64().unwrap_or(-LARGEST);
+    let most = node.get("maximum").as_f64().unwrap_or(LARGEST);
+    if (least..=most).contains(&number) {
+        return Ok(());
+    }
+    let unit = Some(node.text("x-unit")).filter(|unit| !unit.is_empty()).map(|unit| format!(" {unit}"));
+    let found = if number.abs() < 1e18 { number.to_string() } else { format!("{number:e}") };
+    Err(Fault::new(format!("must be from {least} to {most}{}, not {found}", unit.unwrap_or_default())))
+}
+
+fn check_word(word: &str, words: &[&str]) -> Checked {
+    if words.is_empty() || words.contains(&word) {
+        return Ok(());
+    }
+    Err(Fault::new(format!("there is no {word:?}; {}", text::suggest(word, words))))
+}

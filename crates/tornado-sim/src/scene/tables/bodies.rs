@@ -1,0 +1,267 @@
+//! The `[[bodies]]` and `[[wall]]` tables, and the floor.
+
+use crate::support::{bounds::Bounds, time::nearest_tick};
+use glam::{DQuat, DVec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most bodies that a world holds at once.
+pub(crate) const MOST_BODIES: u64 = 100_000;
+
+/// The most pairs of bodies that a drop may start in contact. Each takes time and memory in every tick.
+const MOST_PAIRS: f64 = 2e6;
+
+/// Bodies with a smaller gap than this are tracked as a pair.
+const PAIRING_GAP: f64 = 0.1;
+
+/// A grid of like rigid bodies, and when it is dropped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Bodies {
+    /// Their shape.
+    pub shape: Shape,
+    /// A cube's edge, a sphere's diameter, or the whole height of a cylinder or capsule, which is half as wide.
+    #[schemars(range(min = 0.01, max = 100), extend("x-unit" = "m"))]
+    pub size: f64,
+    /// The mass of each.
+    #[schemars(range(min = 0.001, max = 1e7), extend("x-unit" = "kg"))]
+    pub mass: f64,
+    /// How quickly they lose speed.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "1/s"))]
+    pub damping: f64,
+    /// How quickly they lose spin.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "1/s"))]
+    pub angular_damping: f64,
+    /// Their coefficient of friction on the floor and the walls. Between two bodies it is the mean.
+    #[schemars(range(min = 0, max = 10))]
+    pub friction: f64,
+    /// The share of their speed that they keep in a bounce off the floor or a wall. Between two bodies it is the mean.
+    #[schemars(range(min = 0, max = 1))]
+    pub restitution: f64,
+    /// Their colour in sRGB, from 0 to 1. By default each shape has its own.
+    #[schemars(inner(range(min = 0, max = 1)))]
+    pub colour: Option<[f64; 3]>,
+    /// The centre of the lowest layer.
+    #[schemars(extend("x-unit" = "m"))]
+    pub at: [f64; 3],
+    /// How many there are along x, y and z.
+    #[schemars(inner(range(min = 1, max = MOST_BODIES)))]
+    pub grid: [u32; 3],
+    /// The distance between neighbours' centres. By default, twice the size.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m"))]
+    pub spacing: Option<f64>,
+    /// Each is moved at random by up to this much along x and z, so that columns topple instead of balancing.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m"))]
+    pub scatter: f64,
+    /// The velocity that they start with.
+    #[schemars(inner(range(min = -400, max = 400)), extend("x-unit" = "m/s"))]
+    pub velocity: [f64; 3],
+    /// When the grid is dropped, each to the nearest tick. An empty list means never.
+    #[schemars(length(max = 100_000), inner(range(min = 0, max = 1e7)), extend("x-unit" = "s"))]
+    pub times: Vec<f64>,
+    /// The place of a white square that drops the grid when it is clicked.
+    #[schemars(extend("x-unit" = "m"))]
+    pub pad: Option<[f64; 2]>,
+}
+
+impl Default for Bodies {
+    fn default() -> Self {
+        Self {
+            shape: Shape::Cube,
+            size: 0.3,
+            mass: 1.0,
+            damping: 0.3,
+            angular_damping: 0.05,
+            friction: 0.5,
+            restitution: 0.0,
+            colour: None,
+            at: [0.0, 2.0, 0.0],
+            grid: [1; 3],
+            spacing: None,
+            scatter: 0.0,
+            velocity: [0.0; 3],
+            times: vec![0.0],
+            pad: None,
+        }
+    }
+}
+
+impl Bodies {
+    /// How many bodies one drop makes.
+    pub fn count(&self) -> u64 {
+        self.grid.iter().fold(1, |count, &side| count.saturating_mul(side.into()))
+    }
+
+    pub(crate) fn paint(&self) -> [f32; 3] {
+        self.colour.map_or(self.shape.usual_colour(), |colour| colour.map(|part| part as f32))
+    }
+
+    /// The centres of one drop, lowest layer first.
+    pub(crate) fn places(&self) -> impl Iterator<Item = DVec3> {
+        let [wide, _, deep] = self.grid.map(u64::from);
+        let (first, spacing) = (self.centres().low, self.step());
+        (0..self.count()).map(move |index| {
+            let cell = [index % wide, index / (wide * deep), index / wide % deep];
+            first + DVec3::from(cell.map(|steps| steps as f64)) * spacing
+        })
+    }
+
+    /// The box around one drop.
+    pub(crate) fn bounds(&self) -> Bounds {
+        let (centres, half) = (self.centres(), glam::Vec3::from(self.shape.extents(self.size as f32)).as_dvec3() / 2.0);
+        Bounds { low: centres.low - half, high: centres.high + half }
+    }
+
+    /// The ticks at whose start the grid is dropped.
+    pub(crate) fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.times.iter().copied().map(nearest_tick)
+    }
+
+    /// How many times it is dropped at the start of `tick`.
+    pub(crate) fn drops_at(&self, tick: u64) -> u32 {
+        self.ticks().filter(|&due| due == tick).count() as u32
+    }
+
+    /// Whether so many drops at once would put too many bodies inside one another.
+    pub(crate) fn is_too_crowded(&self, drops: usize) -> bool {
+        let in_touch = 2.0 * ((self.size + PAIRING_GAP) / self.step()).floor() + 1.0;
+        let neighbours: f64 = self.grid.iter().map(|&side| in_touch.min(side.into())).product();
+        self.count() as f64 * neighbours * (drops as f64).powi(2) / 2.0 > MOST_PAIRS
+    }
+
+    /// The key at fault and the cause, if the grid cannot be dropped.
+    pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
+        let mut ticks: Vec<u64> = self.ticks().collect();
+        ticks.sort_unstable();
+        let at_once = ticks.chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(1);
+        let crowded = |hint| format!("over {MOST_PAIRS} pairs of these bodies would start in contact; {hint}");
+        if self.count() > MOST_BODIES {
+            let count = self.count();
+            Some(("grid", format!("this makes {count} bodies, and the limit is {MOST_BODIES}; use a smaller grid")))
+        } else if self.is_too_crowded(1) {
+            Some(("spacing", crowded("space them further apart, or use a smaller grid")))
+        } else {
+            self.is_too_crowded(at_once).then(|| ("times", crowded("drop them at different times")))
+        }
+    }
+
+    fn step(&self) -> f64 {
+        self.spacing.unwrap_or(2.0 * self.size)
+    }
+
+    fn centres(&self) -> Bounds {
+        let span = DVec3::from(self.grid.map(|side| f64::from(side) - 1.0)) * self.step();
+        let low = DVec3::from(self.at) - span.with_y(0.0) / 2.0;
+        Bounds { low, high: low + span }
+    }
+}
+
+/// The shape of a rigid body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A cube, yellow by default.
+    Cube,
+    /// A sphere, green by default.
+    Sphere,
+    /// A cylinder that starts upright, magenta by default.
+    Cylinder,
+    /// A cylinder with round ends that starts upright, blue by default.
+    Capsule,
+}
+
+impl Shape {
+    /// The sides of the box that fits a body of this size, along the body's own axes.
+    pub(crate) fn extents(self, size: f32) -> [f32; 3] {
+        match self {
+            Self::Cube | Self::Sphere => [size; 3],
+            Self::Cylinder | Self::Capsule => [size / 2.0, size, size / 2.0],
+        }
+    }
+
+    fn usual_colour(self) -> [f32; 3] {
+        match self {
+            Self::Cube => [0.98, 0.82, 0.12],
+            Self::Sphere => [0.2, 0.78, 0.28],
+            Self::Cylinder => [0.88, 0.2, 0.78],
+            Self::Capsule => [0.18, 0.42, 0.95],
+        }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Cube => "cube",
+            Self::Sphere => "sphere",
+            Self::Cylinder => "cylinder",
+            Self::Capsule => "capsule",
+        })
+    }
+}
+
+/// A fixed box that stops bodies and the ends of bars.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Wall {
+    /// The middle of its base.
+    #[schemars(extend("x-unit" = "m"))]
+    pub at: [f64; 3],
+    /// Its sides along x, y and z, before it is turned.
+    #[schemars(inner(range(min = 0.01, max = 10_000)), extend("x-unit" = "m"))]
+    pub size: [f64; 3],
+    /// How far it is turned, counter-clockwise as seen from above.
+    #[schemars(extend("x-unit" = "°"))]
+    pub yaw: f64,
+}
+
+impl Default for Wall {
+    fn default() -> Self {
+        Self { at: [0.0; 3], size: [20.0, 3.0, 1.0], yaw: 0.0 }
+    }
+}
+
+impl Wall {
+    pub(crate) fn centre(&self) -> DVec3 {
+        DVec3::from(self.at) + DVec3::Y * self.size[1] / 2.0
+    }
+
+    pub(crate) fn rotation(&self) -> DQuat {
+        DQuat::from_rotation_y(self.yaw.to_radians())
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        let half = glam::DMat3::from_quat(self.rotation()).abs() * DVec3::from(self.size) / 2.0;
+        Bounds { low: self.centre() - half, high: self.centre() + half }
+    }
+}
+
+/// The ground's edges. A body that falls past them is removed. Bars keep an endless ground.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Floor {
+    /// Its middle.
+    #[schemars(extend("x-unit" = "m"))]
+    pub centre: [f64; 2],
+    /// Its sides along x and z.
+    #[schemars(inner(range(min = 0.1, max = 10_000)), extend("x-unit" = "m"))]
+    pub size: [f64; 2],
+}
+
+impl Default for Floor {
+    fn default() -> Self {
+        Self { centre: [0.0; 2], size: [100.0; 2] }
+    }
+}
+
+impl Floor {
+    pub(crate) fn bounds(&self) -> Bounds {
+        let [centre, size] = [self.centre, self.size].map(|[x, z]| DVec3::new(x, 0.0, z));
+        Bounds { low: centre - size / 2.0, high: centre + size / 2.0 }
+    }
+}

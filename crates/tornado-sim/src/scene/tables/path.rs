@@ -1,0 +1,151 @@
+//! A tornado's path over the ground.
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::{PI, TAU};
+
+/// Where a tornado goes. Each kind reads only its own keys.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Path {
+    /// The path's shape.
+    pub kind: PathKind,
+    /// The middle of a curve, or the place of a still tornado. Waypoints are measured from it.
+    #[schemars(extend("x-unit" = "m"))]
+    pub centre: [f64; 2],
+    /// Half the width of a curve.
+    #[schemars(range(min = 0, max = 1e6), extend("x-unit" = "m", "x-usual" = [0, 100]))]
+    pub size: f64,
+    /// The time for one round of a curve.
+    #[schemars(range(min = 0.1, max = 1e7), extend("x-unit" = "s", "x-usual" = [5, 120]))]
+    pub period: f64,
+    /// How many times a `lissajous` path swings along z for each swing along x.
+    #[schemars(range(min = -1000, max = 1000), extend("x-usual" = [0, 5]))]
+    pub ratio: f64,
+    /// The places that a `waypoints` path visits.
+    #[schemars(length(max = 100_000), extend("x-unit" = "m"))]
+    pub points: Vec<[f64; 2]>,
+    /// The steady speed of a `waypoints` path.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m/s", "x-usual" = [0, 30]))]
+    pub speed: f64,
+    /// Whether a `waypoints` path goes back to its first point and round again. If not, it stays at its last.
+    #[serde(rename = "loop")]
+    pub looped: bool,
+    /// When the tornado sets off. Until then it waits at the beginning; a negative time starts it part of the way along.
+    #[schemars(range(min = -1e9, max = 1e9), extend("x-unit" = "s"))]
+    pub start: f64,
+}
+
+/// The shape of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PathKind {
+    /// A closed figure of eight.
+    FigureEight,
+    /// A curve that wanders over a square and never closes.
+    Lissajous,
+    /// Straight lines through a list of places.
+    Waypoints,
+    /// One place.
+    Still,
+}
+
+impl Default for Path {
+    fn default() -> Self {
+        Self {
+            kind: PathKind::FigureEight,
+            centre: [0.0; 2],
+            size: 30.0,
+            period: 12.0 * PI,
+            ratio: 1.618,
+            points: Vec::new(),
+            speed: 5.0,
+            looped: false,
+            start: 0.0,
+        }
+    }
+}
+
+impl Path {
+    /// Where the tornado is, as `[x, z]`, this many seconds after the start.
+    pub fn position(&self, seconds: f64) -> [f64; 2] {
+        let seconds = (seconds - self.start).max(0.0);
+        let angle = TAU * seconds / self.period;
+        let curve = |ratio: f64| DVec2::new(libm::cos(angle), libm::sin(ratio * angle)) * self.size;
+        let offset = match self.kind {
+            PathKind::FigureEight => curve(2.0),
+            PathKind::Lissajous => curve(self.ratio),
+            PathKind::Waypoints => self.along_waypoints(self.speed * seconds),
+            PathKind::Still => DVec2::ZERO,
+        };
+        (DVec2::from(self.centre) + offset).into()
+    }
+
+    /// The place around which a funnel's cubes start.
+    pub(crate) fn home(&self) -> DVec2 {
+        if self.kind == PathKind::Waypoints { self.position(0.0) } else { self.centre }.into()
+    }
+
+    /// Whether this kind of path reads the number called `key`.
+    pub(in crate::scene) fn reads(&self, key: &str) -> bool {
+        match self.kind {
+            PathKind::FigureEight => matches!(key, "size" | "period"),
+            PathKind::Lissajous => matches!(key, "size" | "period" | "ratio"),
+            PathKind::Waypoints => key == "speed",
+            PathKind::Still => false,
+        }
+    }
+
+    fn along_waypoints(&self, mut distance: f64) -> DVec2 {
+        let stops = self.points.iter().chain(self.points.first().filter(|_| self.looped)).map(|&at| DVec2::from(at));
+        let legs = stops.clone().zip(stops.clone().skip(1));
+        let round: f64 = legs.clone().map(|(from, to)| from.distance(to)).sum();
+        if self.looped && round > 0.0 {
+            distance %= round;
+        }
+        for (from, to) in legs {
+            let length = from.distance(to);
+            if distance < length {
+                return from + (to - from) * (distance / length).max(0.0);
+            }
+            distance -= length;
+        }
+        stops.clone().next_back().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn waypoints(points: &[[f64; 2]], looped: bool) -> Path {
+        Path { kind: PathKind::Waypoints, points: points.to_vec(), speed: 2.0, looped, ..Path::default() }
+    }
+
+    #[test]
+    fn a_figure_of_eight_crosses_its_centre_and_closes() {
+        let path = Path { centre: [5.0, -7.0], period: 8.0, ..Path::default() };
+        for (seconds, wanted) in [(0.0, [35.0, -7.0]), (1.0, [26.2132, 23.0]), (2.0, [5.0, -7.0]), (8.0, [35.0, -7.0])]
+        {
+            assert!(DVec2::from(path.position(seconds)).distance(wanted.into()) < 1e-3, "at {seconds} s");
+        }
+    }
+
+    #[test]
+    fn waypoints_are_walked_at_a_steady_speed_even_when_repeated() {
+        let points = [[0.0, 0.0], [0.0, 0.0], [6.0, 0.0], [6.0, 0.0], [6.0, 8.0]];
+        assert_eq!(waypoints(&points, false).position(1.5), [3.0, 0.0]);
+        assert_eq!(waypoints(&points, false).position(5.0), [6.0, 4.0]);
+        assert_eq!(waypoints(&points, false).position(99.0), [6.0, 8.0]);
+        assert_eq!(waypoints(&points, true).position(9.5), [3.0, 4.0]);
+        assert_eq!(waypoints(&points, true).position(13.5), [3.0, 0.0]);
+    }
+
+    #[test]
+    fn a_loop_of_no_length_stays_put() {
+        assert_eq!(waypoints(&[[1.0, 2.0], [1.0, 2.0]], true).position(3.0), [1.0, 2.0]);
+    }
+}

@@ -1,0 +1,300 @@
+//! Islands of any shapes: sixteen unrelated bars to a batch, whose ends are gathered.
+
+use super::{
+    formulas::{Elastic, Lanes, Law, Rigid},
+    gather::{Places, SharedPoints},
+    layout::{Layout, Split},
+    phases,
+    points::Points,
+    schedule::Scheduler,
+};
+use crate::{
+    lanes::{Kernel, Level, Line, ROW, Real, Vector, lanes_of, quad_of},
+    model::Island,
+    solver::{Rules, Tick, physical::DistanceConstraint},
+};
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// An island with more bars than this is cut into tasks.
+const LARGEST_TASK: usize = 30_000;
+
+pub(super) struct Gathered {
+    points: Points<[Line; 4]>,
+    next_slot: usize,
+    /// By member: its first slot, and its first bar in `seats`.
+    firsts: Vec<[u32; 2]>,
+    /// By phase.
+    tasks: Vec<Task>,
+    /// By bar: its task, and its batch times sixteen plus its lane.
+    seats: Vec<[u32; 2]>,
+}
+
+/// Batches that one thread runs in order.
+struct Task {
+    phase: usize,
+    batches: Vec<GatheredBatch>,
+    lanes: Vec<Lanes>,
+    /// By batch, once the `physical` solver asks.
+    constraints: Vec<DistanceConstraint<Line>>,
+    /// By seat: the bar in it.
+    bars: Vec<u32>,
+    /// In these, `bar` counts through the whole tile, and `member` is not yet known.
+    splits: Vec<Split>,
+}
+
+#[derive(Clone, Copy)]
+struct GatheredBatch {
+    rest: Line,
+    ends: [Places; 2],
+}
+
+/// A bar on its way into a task. Its points are slots.
+#[derive(Clone, Copy)]
+struct Entry {
+    bar: u32,
+    ends: [u32; 2],
+    anchored: [bool; 2],
+    rest: f32,
+}
+
+impl Gathered {
+    pub fn new(members: &[&Island]) -> Self {
+        let (mut firsts, mut next) = (Vec::new(), [0, 0]);
+        for island in members {
+            firsts.push(next);
+            next = [next[0] + island.points() as u32, next[1] + island.bars() as u32];
+        }
+        let [slots, bars] = next.map(|count| count as usize);
+        let phases = if bars > LARGEST_TASK && members.len() == 1 {
+            phases::divide(&members[0].topology)
+        } else {
+            vec![vec![(0..bars as u32).collect()]]
+        };
+        let entry = |bar: u32| {
+            let (member, index) = locate(&firsts, bar);
+            let (island, ends) = (members[member], members[member].topology.ends[index]);
+            let anchored = ends.map(|end| island.is_anchor(end));
+            Entry { bar, ends: ends.map(|end| firsts[member][0] + end), anchored, rest: island.rest[index] }
+        };
+        let lists: Vec<_> =
+            (0..).zip(&phases).flat_map(|(phase, tasks)| tasks.iter().map(move |bars| (phase, bars))).collect();
+        // Each task has a spare slot of its own for its empty lanes.
+        let task = |(index, &(phase, bars)): (usize, &(usize, &Vec<u32>))| {
+            Task::new(phase, &bars.iter().map(|&bar| entry(bar)).collect::<Vec<_>>(), slots + index)
+        };
+        let tasks: Vec<Task> = lists.par_iter().enumerate().map(task).collect();
+        let (mut points, next_slot) = (Points::default(), slots + tasks.len());
+        let group = points.add_group([members[0].origin; ROW]);
+        points.add_rows(next_slot.div_ceil(ROW), group);
+        Self { points, next_slot, firsts, seats: seats(&tasks, bars), tasks }
+    }
+
+    fn each_task(&mut self, tick: &Tick, work: impl Fn(&mut Task, SharedPoints) + Sync) {
+        let points = &SharedPoints::new(self.points.quads_and_degrees());
+        for phase in self.tasks.chunk_by_mut(|a, b| a.phase == b.phase) {
+            if tick.parallel && phase.len() > 1 {
+                phase.par_iter_mut().with_max_len(1).for_each(|task| work(task, *points));
+            } else {
+                phase.iter_mut().for_each(|task| work(task, *points));
+            }
+        }
+    }
+
+    fn seat(&self, member: usize, bar: usize) -> (usize, usize, usize) {
+        let [task, seat] = self.seats[self.firsts[member][1] as usize + bar].map(|index| index as usize);
+        (task, seat / ROW, seat % ROW)
+    }
+}
+
+/// A bar's member, and its number there.
+fn locate(firsts: &[[u32; 2]], bar: u32) -> (usize, usize) {
+    let member = firsts.partition_point(|&[_, first]| first <= bar) - 1;
+    (member, (bar - firsts[member][1]) as usize)
+}
+
+fn seats(tasks: &[Task], bars: usize) -> Vec<[u32; 2]> {
+    let mut seats = vec![[0; 2]; bars];
+    for (index, task) in (0..).zip(tasks) {
+        (0..)
+            .zip(&task.bars)
+            .filter(|&(_, &bar)| bar != u32::MAX)
+            .for_each(|(seat, &bar)| seats[bar as usize] = [index, seat]);
+    }
+    seats
+}
+
+impl Task {
+    fn new(phase: usize, entries: &[Entry], spare_slot: usize) -> Self {
+        let mut slots: Vec<u32> = entries.iter().flat_map(|entry| entry.ends).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        let mut scheduler = Scheduler::new(slots.len(), ROW);
+        let free = |entry: &Entry, end: usize| {
+            (!entry.anchored[end]).then(|| slots.partition_point(|&slot| slot < entry.ends[end]) as u32)
+        };
+        let seats: Vec<[u32; 2]> =
+            entries.iter().map(|entry| scheduler.add([free(entry, 0), free(entry, 1)])).collect();
+        let (numbers, count) = scheduler.finish();
+        let empty = GatheredBatch { rest: Line::default(), ends: [[quad_of(spare_slot) as u32; ROW]; 2] };
+        let (mut batches, mut bars) = (vec![empty; count], vec![u32::MAX; count * ROW]);
+        for (entry, [batch, lane]) in entries.iter().zip(seats) {
+            let (batch, lane) = (numbers[batch as usize] as usize, lane as usize);
+            bars[batch * ROW + lane] = entry.bar;
+            batches[batch].rest.0[lane] = entry.rest;
+            (0..2).for_each(|end| batches[batch].ends[end][lane] = quad_of(entry.ends[end] as usize) as u32);
+        }
+        Self { phase, batches, lanes: vec![Lanes::default(); count], bars, constraints: Vec::new(), splits: Vec::new() }
+    }
+}
+
+impl Layout for Gathered {
+    type Positions = [Line; 4];
+
+    fn points(&self) -> &Points<[Line; 4]> {
+        &self.points
+    }
+
+    fn points_mut(&mut self) -> &mut Points<[Line; 4]> {
+        &mut self.points
+    }
+
+    fn slot_of_point(&self, member: usize, point: usize) -> usize {
+        self.firsts[member][0] as usize + point
+    }
+
+    fn find_bar(&self, member: usize, bar: usize) -> ([usize; 2], bool) {
+        let (task, batch, lane) = self.seat(member, bar);
+        let (ends, lanes) = (&self.tasks[task].batches[batch].ends, self.tasks[task].lanes[batch]);
+        ([0, 1].map(|end| quad_of(ends[end][lane] as usize)), lanes.awake >> lane & 1 != 0)
+    }
+
+    fn lanes_mut(&mut self, member: usize, bar: usize) -> (&mut Lanes, usize) {
+        let (task, batch, lane) = self.seat(member, bar);
+        (&mut self.tasks[task].lanes[batch], lane)
+    }
+
+    fn detach(&mut self, member: usize, bar: usize, end: usize) -> usize {
+        let ((task, batch, lane), slot) = (self.seat(member, bar), self.next_slot);
+        self.next_slot += 1;
+        if slot.is_multiple_of(ROW) {
+            self.points.add_rows(1, 0);
+        }
+        self.tasks[task].batches[batch].ends[end][lane] = quad_of(slot) as u32;
+        slot
+    }
+
+    fn bar_pass(&mut self, tick: &Tick, level: Level, splits: &mut Vec<Split>) {
+        self.each_task(tick, |task, points| level.run(BarPass { task, points, rules: tick.rules }));
+        splits.extend(self.tasks.iter_mut().flat_map(|task| task.splits.drain(..)).map(|split| {
+            let (member, bar) = locate(&self.firsts, split.bar as u32);
+            Split { member, bar, ..split }
+        }));
+    }
+
+    fn make_constraints(&mut self) {
+        self.tasks
+            .iter_mut()
+            .for_each(|task| task.constraints.resize_with(task.batches.len(), DistanceConstraint::default));
+    }
+
+    #[inline]
+    fn constraint_mut(&mut self, member: usize, bar: usize) -> (&mut DistanceConstraint<Line>, usize) {
+        let (task, batch, lane) = self.seat(member, bar);
+        (&mut self.tasks[task].constraints[batch], lane)
+    }
+
+    fn constraint_pass(&mut self, tick: &Tick, level: Level) {
+        self.each_task(tick, |task, points| {
+            level.run(ConstraintPass { task, points, recall: tick.substepping.recall() })
+        });
+    }
+
+    fn memory_bytes(&self) -> usize {
+        let task = |task: &Task| {
+            size_of_val(&*task.constraints)
+                + size_of_val(&*task.batches)
+                + size_of_val(&*task.lanes)
+                + size_of_val(&*task.bars)
+        };
+        size_of_val(&*self.seats) + self.tasks.iter().map(task).sum::<usize>()
+    }
+}
+
+struct BarPass<'a> {
+    task: &'a mut Task,
+    points: SharedPoints<'a>,
+    rules: Rules,
+}
+
+impl Kernel for BarPass<'_> {
+    #[inline(always)]
+    fn run<F: Real>(mut self, token: F::Token) {
+        let (points, break_stretch) = (self.points, self.rules.break_stretch);
+        for index in 0..self.task.batches.len() {
+            let (batch, lanes) = (&self.task.batches[index], self.task.lanes[index]);
+            let overloaded = batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch });
+            if overloaded != 0 {
+                self.note_splits(index, overloaded);
+            }
+        }
+    }
+}
+
+struct ConstraintPass<'a> {
+    task: &'a mut Task,
+    points: SharedPoints<'a>,
+    recall: f32,
+}
+
+impl Kernel for ConstraintPass<'_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let Task { batches, lanes, constraints, .. } = self.task;
+        for ((batch, &lanes), constraints) in batches.iter().zip(&*lanes).zip(constraints) {
+            batch.relax::<F>(token, self.points, lanes, &mut Elastic { constraints, recall: self.recall });
+        }
+    }
+}
+
+#[allow(unsafe_code)]
+impl GatheredBatch {
+    /// `points` must be those of this batch's tile, lent to its phase.
+    #[inline(always)]
+    fn relax<F: Real>(&self, token: F::Token, points: SharedPoints, lanes: Lanes, law: &mut impl Law) -> u16 {
+        let ([a, b], mut overloaded) = (&self.ends, 0);
+        if lanes.awake == 0 {
+            return 0;
+        }
+        for part in 0..F::PARTS {
+            // SAFETY: a batch names only slots that exist, and no two tasks of a phase share one.
+            unsafe {
+                let ends = [points.gather::<F>(token, a, part), points.gather(token, b, part)];
+                let pull = law.pull(token, &lanes, part, ends[1] - ends[0]);
+                points.scatter(ends[0] + pull.span.scaled(pull.shares[0]), a, part);
+                points.scatter(ends[1] + pull.span.scaled(pull.shares[1]), b, part);
+                overloaded |= pull.overloaded;
+            }
+        }
+        overloaded
+    }
+}
+
+#[allow(unsafe_code)]
+impl BarPass<'_> {
+    #[cold]
+    fn note_splits(&mut self, batch: usize, overloaded: u16) {
+        let Task { batches, lanes, bars, splits, .. } = self.task;
+        for lane in lanes_of(overloaded) {
+            let places = batches[batch].ends.each_ref().map(|places| places[lane]);
+            // SAFETY: these are the points that this task has just moved, and a bar's two ends differ.
+            let degrees = places.map(|place| unsafe { self.points.degree(quad_of(place as usize)) });
+            if let Some(end) = self.rules.end_to_split(lanes[batch].anchored(lane), [*degrees[0], *degrees[1]]) {
+                *degrees[end] -= 1;
+                // SAFETY: as above.
+                let position = Vec3::from_slice(&unsafe { self.points.quad(places[end]) });
+                splits.push(Split { member: 0, bar: bars[batch * ROW + lane] as usize, end, position });
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Small tools that know nothing of tornadoes.
+
+pub(crate) mod bounds;
+pub(crate) mod memory;
+pub(crate) mod random;
+pub(crate) mod sets;
+pub(crate) mod text;
+pub(crate) mod time;

@@ -1,0 +1,140 @@
+//! Structures whose bars are a model's edges.
+//!
+//! A file is read, welded and set on the ground. Its edges become bars and its faces their skin; anchors and braces
+//! then make what is usually a hollow shell stand up.
+
+mod anchors;
+mod bars;
+mod brace;
+mod faces;
+mod panels;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
+use self::bars::Ends;
+use crate::{
+    Error, Result,
+    generate::{Context, Forecast, Generator, context::SLENDERNESS},
+    import::mesh::{self, PolyMesh, listed, place, weld},
+    model::{Frame, Joint, Member, Role},
+    scene::{Geometry, Mesh},
+    support::sets::Sets,
+};
+
+impl Generator for &Mesh {
+    fn forecast(&self) -> Forecast {
+        Forecast::of_file(&self.file)
+    }
+
+    fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
+        let frame = build(mesh::read(&self.file)?, self, context.scene.gravity);
+        let mut frame = frame.map_err(|error| error.in_file(&self.file))?;
+        frame.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", self.file.display()));
+        Ok(with_materials(frame, self, context))
+    }
+}
+
+impl Generator for &Geometry {
+    fn forecast(&self) -> Forecast {
+        Forecast::one_frame(6 * self.vertices.len() as u64)
+    }
+
+    fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
+        let &&Geometry { anchors, brace, thickness, .. } = self;
+        let mesh = Mesh { anchors, brace, thickness, ..Mesh::default() };
+        let frame = listed::read(self).and_then(|model| build(model, &mesh, context.scene.gravity));
+        Ok(with_materials(frame.map_err(|error| error.at("a `geometry`"))?, &mesh, context))
+    }
+}
+
+fn with_materials(mut frame: Frame, mesh: &Mesh, context: &Context) -> Frame {
+    if context.is_physical() {
+        stouten(&mut frame, mesh);
+    }
+    context.assign_materials(&mut frame, "timber");
+    lighten_braces(&mut frame);
+    if mesh.panels {
+        panels::hang(&mut frame, mesh, context);
+    }
+    frame
+}
+
+/// Braces stand for a stiffness that the model lacks, so they catch no wind and do not buckle, however long they are.
+fn lighten_braces(frame: &mut Frame) {
+    for (rod, _) in frame.rods.iter_mut().zip(&frame.members).filter(|(_, member)| member.role == Role::Brace) {
+        (rod.drag_area, rod.compression) = (0.0, rod.compression.max(rod.tension));
+    }
+}
+
+/// Widens the long bars whose thickness the scene does not give, which would otherwise buckle in calm air.
+fn stouten(frame: &mut Frame, mesh: &Mesh) {
+    for bar in 0..frame.members.len() {
+        let least = (frame.length(&frame.members[bar]) / SLENDERNESS) as f32;
+        let member = &mut frame.members[bar];
+        if mesh.thickness.is_none() && member.role != Role::Brace {
+            member.thickness = member.thickness.map(|usual| usual.max(least));
+        }
+    }
+}
+
+fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64) -> Result<Frame> {
+    weld::weld(&mut model);
+    if model.paths.is_empty() {
+        let notes: String = model.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+        return Err(Error::input(format!("it has no faces or lines to make bars of. Export a mesh{notes}")));
+    }
+    let home = if model.stays_put {
+        place::centre(&mut model, 1.0)
+    } else {
+        place::set_on_ground(&mut model, mesh)?;
+        DVec3::ZERO
+    };
+    bars::number_by_patch(&mut model);
+
+    let mut edges: Vec<_> = model.paths.iter().flat_map(|path| model.edges_of(path)).collect();
+    bars::put_in_order(&mut edges);
+    let mut joints = anchors::joints(&model.vertices, mesh.anchors, mesh.brace);
+    let all = if mesh.brace { brace::braced(&joints, &edges, gravity) } else { edges.clone() };
+
+    let thickness = Some(mesh.thickness.unwrap_or_else(|| thickness(&joints, &edges)) as f32);
+    // Both lists are in the same order, so one pass tells the braces from the model's own edges.
+    let mut own = edges.iter().peekable();
+    let member = |ends: &Ends| {
+        let role = if own.next_if_eq(&ends).is_some() { Role::Bare } else { Role::Brace };
+        Member { ends: *ends, thickness, role, ..Member::default() }
+    };
+    let mut members: Vec<_> = all.iter().map(member).collect();
+    let faces = faces::faces(&model, &all);
+    faces.iter().flat_map(|face| face.members).for_each(|edge| members[edge as usize].role = Role::Edge);
+    if !mesh.brace {
+        model.warnings.extend(hanging_parts(&joints, &edges));
+    }
+    joints.iter_mut().for_each(|joint| joint.at += home);
+    Ok(Frame { joints, members, faces, warnings: model.warnings, ..Frame::default() })
+}
+
+fn hanging_parts(joints: &[Joint], edges: &[Ends]) -> Option<String> {
+    let mut sets = Sets::default();
+    sets.reset(joints.len());
+    for &[a, b] in edges {
+        sets.join(a, b);
+    }
+    let mut is_held = FxHashMap::default();
+    for (point, joint) in (0..).zip(joints) {
+        *is_held.entry(sets.root(point)).or_insert(false) |= joint.anchored;
+    }
+    let (parts, hanging) = (is_held.len(), is_held.values().filter(|&&held| !held).count());
+    (hanging > 0).then(|| {
+        format!("{hanging} of its {parts} parts hang from nothing, and will fall. `brace = true` ties them on")
+    })
+}
+
+/// Thin enough that the bars of a fine mesh do not merge into a solid.
+fn thickness(joints: &[Joint], edges: &[Ends]) -> f64 {
+    let total: f64 = edges.iter().map(|&[a, b]| joints[a as usize].at.distance(joints[b as usize].at)).sum();
+    (0.06 * total / edges.len() as f64).clamp(0.005, 0.3)
+}

@@ -1,0 +1,87 @@
+//! An anemometer over each building, which keeps the highest 3-second mean of the `vortex` winds there.
+//!
+//! A lot gets its gauges when a vortex first comes near, so the rest of a large scene costs no time and no memory.
+
+use super::{WindField, drag::airflow_at, vortex::RATED_HEIGHT};
+use crate::model::{Lot, Model};
+use glam::{DVec2, Vec3Swizzles};
+use std::collections::BTreeMap;
+
+/// Readings are a fifth of a second apart, and this many of them make three seconds.
+const TICKS_A_READING: u64 = 10;
+const READINGS: usize = 15;
+
+/// By each lot's first bar.
+#[derive(Clone, Default)]
+pub(crate) struct Gauges(pub BTreeMap<u32, Station>);
+
+#[derive(Clone)]
+pub(crate) struct Station {
+    /// The number of the first reading that has not been taken.
+    pub next: u64,
+    /// One for each of the lot's buildings.
+    pub gauges: Vec<Gauge>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Gauge {
+    pub place: [f64; 2],
+    /// A ring, by the reading's number.
+    pub recent: [f32; READINGS],
+    pub peak: f32,
+}
+
+impl Gauges {
+    pub fn read(&mut self, model: &Model, winds: &[WindField], tick: u64) {
+        if !tick.is_multiple_of(TICKS_A_READING) || !winds.iter().any(WindField::drags) {
+            return;
+        }
+        let is_near = |lot: &&Lot| {
+            winds
+                .iter()
+                .any(|tornado_wind| tornado_wind.drags() && lot.is_within(tornado_wind.range, tornado_wind.centre))
+        };
+        for lot in model.lots.iter().filter(is_near) {
+            let station = self.0.entry(lot.bars.start).or_insert_with(|| Station::new(lot, model));
+            station.read(winds, tick / TICKS_A_READING);
+        }
+    }
+
+    /// In m/s, for the building at `index` in `lot`. `None` if no vortex has reached it.
+    pub fn peak(&self, lot: &Lot, index: usize) -> Option<f32> {
+        Some(self.0.get(&lot.bars.start)?.gauges.get(index)?.peak).filter(|&peak| peak > 0.0)
+    }
+
+    pub fn has_read(&self, lot: &Lot) -> bool {
+        self.0.contains_key(&lot.bars.start)
+    }
+
+    /// Drops the gauges of lots that have gone.
+    pub fn keep_only(&mut self, lots: &[Lot]) {
+        self.0.retain(|first, _| lots.binary_search_by_key(first, |lot| lot.bars.start).is_ok());
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let is_finite = |gauge: &Gauge| gauge.recent.iter().chain([&gauge.peak]).all(|speed| speed.is_finite());
+        self.0.values().flat_map(|station| &station.gauges).all(is_finite)
+    }
+}
+
+impl Station {
+    fn new(lot: &Lot, model: &Model) -> Self {
+        let places = lot.sites(&model.islands).map(|site| site.bounds(&model.islands).centre().xz());
+        Self { next: 0, gauges: places.map(|at| Gauge { place: at.into(), recent: [0.0; _], peak: 0.0 }).collect() }
+    }
+
+    fn read(&mut self, winds: &[WindField], number: u64) {
+        let slot = |number: u64| (number % READINGS as u64) as usize;
+        for gauge in &mut self.gauges {
+            // The air was calm for as long as the station was out of reach.
+            (self.next..number).take(READINGS).for_each(|missed| gauge.recent[slot(missed)] = 0.0);
+            let DVec2 { x, y: z } = gauge.place.into();
+            gauge.recent[slot(number)] = airflow_at(winds, [x, RATED_HEIGHT, z].into()).xz().length();
+            gauge.peak = gauge.peak.max(gauge.recent.iter().sum::<f32>() / READINGS as f32);
+        }
+        self.next = number + 1;
+    }
+}

@@ -1,0 +1,174 @@
+//! Read-only views of the bars.
+
+use super::{Face, ground::Floor};
+use crate::{
+    model::Role,
+    scene::MaterialId,
+    support::{bounds::Bounds, random::Purpose},
+    world::World,
+};
+use glam::{DVec3, Vec3};
+use std::ops::Range;
+
+/// A bar as it is now. Places are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bar {
+    /// Its id, which never changes.
+    pub id: u32,
+    /// Its ends, as the solver left them: one may be a little under the ground. Draw [`Bar::ends_at`] instead.
+    pub ends: [[f64; 3]; 2],
+    /// Its ends a tick ago.
+    pub previous: [[f64; 3]; 2],
+    /// Its ends at the start.
+    pub start: [[f64; 3]; 2],
+    /// The width to draw it with.
+    pub thickness: f32,
+    /// The colour to draw it in: sRGB, from 0 to 1.
+    pub colour: [f32; 3],
+    /// What it is made of: see [`Scene::material`](crate::Scene::material). Under the `verlet` solver it may have none.
+    pub material: Option<MaterialId>,
+    /// Its stretch or, under the `physical` solver, its force, as a share of what breaks it.
+    pub load: f32,
+    /// Under the `physical` solver, its axial force in newtons, as a mean over the last tick. Tension is positive.
+    pub force: Option<f32>,
+    /// Under the `physical` solver, the pull and the push that break it, in newtons.
+    pub strength: Option<[f32; 2]>,
+    /// Whether it is being stepped.
+    pub awake: bool,
+    /// Whether each end has split off its joint.
+    pub split: [bool; 2],
+    /// The number of the island that it started in. Removing a structure moves later islands up.
+    pub building: u32,
+    /// Whether to draw it. A model's faces are drawn in place of its bars.
+    pub role: Role,
+    floors: [Floor; 2],
+}
+
+impl Bar {
+    /// Its ends `fraction` of the way from the previous tick to this one, kept above the ground.
+    pub fn ends_at(&self, fraction: f32) -> [[f64; 3]; 2] {
+        [0, 1].map(|end| self.floors[end].between(self.previous[end], self.ends[end], fraction))
+    }
+}
+
+/// Up to a few thousand bars that started near one another: the unit for culling and for uploading.
+#[derive(Clone, Copy)]
+pub struct Chunk<'a> {
+    world: &'a World,
+    index: usize,
+}
+
+impl<'a> Chunk<'a> {
+    /// How many bars it has.
+    pub fn len(self) -> usize {
+        self.spans().map(|(_, bars)| bars.len()).sum()
+    }
+
+    /// Whether it has no bars.
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// A number that changes whenever one of its bars does.
+    pub fn revision(self) -> u64 {
+        self.world.solver.chunk(self.index).revision
+    }
+
+    /// The lowest and the highest corner of a box around its bars' ends. This costs nothing while it sleeps.
+    pub fn bounds(self) -> [[f64; 3]; 2] {
+        let from_bars = || Bounds::around(self.bars().flat_map(|bar| bar.ends).map(DVec3::from));
+        let bounds = self.world.solver.chunk_bounds(self.index).unwrap_or_else(from_bars);
+        [bounds.low.into(), bounds.high.into()]
+    }
+
+    /// Its bars, always in the same order.
+    pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
+        self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)))
+    }
+
+    /// The faces that its bars carry, always in the same order. One may reach a little outside [`Chunk::bounds`].
+    pub fn faces(self) -> impl Iterator<Item = Face> + use<'a> {
+        self.spans().flat_map(move |(island, bars)| {
+            let cladding = self.world.model.islands[island].cladding.as_ref();
+            let triangles = cladding.map_or(&[][..], |cladding| cladding.carried_by(bars));
+            triangles.iter().map(move |triangle| self.world.view_face(island, triangle))
+        })
+    }
+
+    fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+        let chunk = self.world.solver.chunk(self.index);
+        chunk.islands.iter().map(move |&island| {
+            let count = self.world.model.islands[island as usize].bars();
+            (island as usize, chunk.bars.start..chunk.bars.end.min(count))
+        })
+    }
+}
+
+impl World {
+    /// Every bar, in the order of its id.
+    pub fn bars(&self) -> impl Iterator<Item = Bar> {
+        let runs = self.model.runs().into_iter();
+        runs.flat_map(move |run| run.bars.map(move |bar| self.view_bar(run.island as usize, bar as usize)))
+    }
+
+    /// The bar with this id, if there is one.
+    pub fn bar(&self, id: u32) -> Option<Bar> {
+        self.model.find_bar(id).map(|(island, bar)| self.view_bar(island, bar))
+    }
+
+    /// Every bar once, in groups of neighbours. Adding or removing a structure may regroup them; a place in this list
+    /// that comes to hold other bars gets a [`Chunk::revision`] that it never had.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = Chunk<'_>> {
+        (0..self.solver.chunks()).map(|index| Chunk { world: self, index })
+    }
+
+    /// One of [`World::chunks`], or `None` past the last.
+    pub fn chunk(&self, index: usize) -> Option<Chunk<'_>> {
+        (index < self.solver.chunks()).then_some(Chunk { world: self, index })
+    }
+
+    #[inline]
+    pub(super) fn view_bar(&self, index: usize, bar: usize) -> Bar {
+        let island = &self.model.islands[index];
+        let state = self.solver.bar(&self.model.islands, index, bar);
+        let (id, start) = (island.bar_ids.get(bar), island.topology.ends[bar].map(|end| island.start[end as usize]));
+        let to_world = |ends: [Vec3; 2]| ends.map(|end| island.to_world(end).into());
+        let stretch = state.ends[0].now.distance(state.ends[1].now) - island.rest[bar];
+        let strength =
+            island.dynamics.mechanics().map(|mechanics| [mechanics.rods[bar].tension, mechanics.rods[bar].compression]);
+        let load = match state.force.zip(strength) {
+            Some((force, [pull, push])) => (force / pull).max(-force / push),
+            None => stretch.abs() / self.scene.solver.break_stretch as f32,
+        };
+        let (thickness, grey) = usual_look(id, start[1] - start[0]);
+        let material = island.materials.get(bar).copied().flatten();
+        let colour = material.and_then(|id| self.scene.material(id)).map(|made| made.colour.map(|part| part as f32));
+        let (ends, before) = (to_world(state.ends.map(|end| end.now)), to_world(state.ends.map(|end| end.before)));
+        let floors = [0, 1].map(|end| self.floor_under(before[end], ends[end]));
+        Bar {
+            id,
+            ends,
+            previous: [0, 1].map(|end| floors[end].unmirrored(before[end], ends[end])),
+            start: to_world(start),
+            thickness: island.thickness.get(bar).copied().filter(|&given| given > 0.0).unwrap_or(thickness),
+            colour: colour.unwrap_or([grey; 3]),
+            material,
+            load,
+            force: state.force,
+            strength,
+            awake: state.awake,
+            split: state.split,
+            building: index as u32,
+            role: island.role(bar),
+            floors,
+        }
+    }
+}
+
+/// The Unity sample's thickness and grey for a bar that starts along `span`.
+fn usual_look(id: u32, span: Vec3) -> (f32, f32) {
+    let mut random = Purpose::Look.random(0, id as usize);
+    let tilt = span.normalize_or_zero().y.abs().min(1.0).acos() / std::f32::consts::PI;
+    (random.between(0.25, 0.35) as f32, tilt * random.between(0.7, 1.0) as f32)
+}

@@ -1,0 +1,227 @@
+//! What has become of each building. This is read from where its bars are, and never from the wind's speed.
+
+use crate::{
+    model::{BuildingKind, Island, Lot, Part, Role, Site},
+    solver::State,
+    world::World,
+};
+use glam::Vec3Swizzles;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::{fmt, ops::Range};
+
+/// A bar whose middle has moved this many metres is gone from its place.
+const GONE: f32 = 1.0;
+
+/// How badly a building is damaged, from the least to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DamageState {
+    /// No joint has split.
+    Intact,
+    /// Some joint has.
+    Damaged,
+    /// A twentieth of its roof sheets are gone.
+    RoofSheetsLost,
+    /// Half of its roof trusses are gone or, if it has none, half of its roof sheets.
+    RoofGone,
+    /// Half of its outer walls are gone.
+    OuterWallsDown,
+    /// Nine tenths of its walls are gone, the inner ones included.
+    AllWallsDown,
+    /// It has no walls, and half of its frame is gone.
+    Collapsed,
+}
+
+impl DamageState {
+    /// Every state, from the least to the worst.
+    pub const ALL: &[Self] = &[
+        Self::Intact,
+        Self::Damaged,
+        Self::RoofSheetsLost,
+        Self::RoofGone,
+        Self::OuterWallsDown,
+        Self::AllWallsDown,
+        Self::Collapsed,
+    ];
+}
+
+impl fmt::Display for DamageState {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Intact => "intact",
+            Self::Damaged => "damaged",
+            Self::RoofSheetsLost => "roof-sheets-lost",
+            Self::RoofGone => "roof-gone",
+            Self::OuterWallsDown => "outer-walls-down",
+            Self::AllWallsDown => "all-walls-down",
+            Self::Collapsed => "collapsed",
+        })
+    }
+}
+
+/// One building's damage. Shares run from 0 to 1, and are `None` for a part that it does not have.
+///
+/// A part is gone when its middle is over a metre from where it started.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BuildingDamage {
+    /// The ids of its bars. The first of them names it for as long as the world lasts.
+    pub bars: Range<u32>,
+    /// What it is.
+    pub kind: BuildingKind,
+    /// The middle of where it stood, as `[x, z]` in metres.
+    pub position: [f64; 2],
+    /// How far it reached along x, y and z, in metres.
+    pub size: [f64; 3],
+    /// The highest 3-second mean of the level wind 10 m above `position`, in m/s. Only `vortex` winds have a speed,
+    /// so this is `None` until one reaches it.
+    pub peak_gust: Option<f32>,
+    /// The worst state that it has reached. It counts as having passed through the lesser ones.
+    pub state: DamageState,
+    /// The share of its bars that have split from a joint, leaving out fasteners and hidden braces.
+    pub bars_broken: f32,
+    /// The share of its frame that is gone, leaving out the roof's.
+    pub frame_gone: Option<f32>,
+    /// The share of its roof sheets that are gone.
+    pub roof_sheets_gone: Option<f32>,
+    /// The share of its roof trusses that are gone or, if it has none, of its roof sheets.
+    pub roof_gone: Option<f32>,
+    /// The share of its outer walls that are gone.
+    pub outer_walls_gone: Option<f32>,
+    /// The share of all its walls that are gone.
+    pub walls_gone: Option<f32>,
+}
+
+impl BuildingDamage {
+    /// Whether a building with its parts can be in this state. A tower has no roof to lose.
+    pub fn can_reach(&self, state: DamageState) -> bool {
+        self.measure(state).is_some()
+    }
+
+    /// The share that decides a state, and the least that it must be.
+    fn measure(&self, state: DamageState) -> Option<(f32, f32)> {
+        let (share, least) = match state {
+            DamageState::Intact | DamageState::Damaged => (Some(0.0), 0.0),
+            DamageState::RoofSheetsLost => (self.roof_sheets_gone, 0.05),
+            DamageState::RoofGone => (self.roof_gone, 0.5),
+            DamageState::OuterWallsDown => (self.outer_walls_gone, 0.5),
+            DamageState::AllWallsDown => (self.walls_gone, 0.9),
+            DamageState::Collapsed => (self.frame_gone.filter(|_| self.walls_gone.is_none()), 0.5),
+        };
+        Some((share?, least))
+    }
+
+    fn worst_state(&self) -> DamageState {
+        let holds = |&state: &DamageState| self.measure(state).is_some_and(|(share, least)| share >= least);
+        DamageState::ALL.iter().copied().rfind(holds).unwrap_or(DamageState::Damaged)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    hit: u32,
+    all: u32,
+}
+
+impl Count {
+    fn add(&mut self, is_hit: bool) {
+        (self.hit, self.all) = (self.hit + u32::from(is_hit), self.all + 1);
+    }
+
+    fn share(self) -> Option<f32> {
+        (self.all > 0).then(|| self.hit as f32 / self.all as f32)
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    any_split: bool,
+    broken: Count,
+    frame: Count,
+    trusses: Count,
+    sheets: Count,
+    outer_walls: Count,
+    walls: Count,
+}
+
+impl Tally {
+    fn add(&mut self, island: &Island, state: &State, bar: usize) {
+        let ([a, b], [first_a, first_b]) = (state.bars[bar].ends, island.topology.ends[bar]);
+        let is_split = [a, b] != [first_a, first_b];
+        let now = state.points[a as usize].now.midpoint(state.points[b as usize].now);
+        let is_gone = now.distance(island.start[first_a as usize].midpoint(island.start[first_b as usize])) > GONE;
+        let cladding = island.cladding.as_ref();
+        let (role, part) = cladding.map_or((Role::Bare, Part::Frame), |it| (it.roles[bar], it.parts[bar]));
+        let is_member = !matches!(role, Role::Brace | Role::Fitting);
+        self.any_split |= is_split;
+        if is_member {
+            self.broken.add(is_split);
+        }
+        match part {
+            Part::Frame if is_member => self.frame.add(is_gone),
+            Part::Roof => self.trusses.add(is_gone),
+            Part::RoofSheet => self.sheets.add(is_gone),
+            Part::Wall => [&mut self.outer_walls, &mut self.walls].into_iter().for_each(|count| count.add(is_gone)),
+            Part::Partition => self.walls.add(is_gone),
+            Part::Frame | Part::Other => {}
+        }
+    }
+}
+
+impl World {
+    /// Each building's damage and peak gust, in the order of their bars.
+    ///
+    /// A city's towers are left out until they are damaged or a `vortex` reaches them, so the cost follows the damage
+    /// and not the size of the city. [`Survey::buildings`](crate::Survey::buildings) counts them all.
+    pub fn damage(&self) -> Vec<BuildingDamage> {
+        let stirred = self.stirred_islands();
+        let of_lot = |lot: &Lot| {
+            let is_city = lot.kind == BuildingKind::CityTower;
+            let (mut state, is_read) = (State::default(), self.gauges.has_read(lot));
+            let sites = lot.sites(&self.model.islands).enumerate();
+            sites
+                .filter(|(_, site)| !is_city || is_read || stirred[site.islands.start])
+                .map(|(index, site)| self.assess(lot, &site, self.gauges.peak(lot, index), &mut state))
+                .filter(|damage| !is_city || damage.state > DamageState::Intact || damage.peak_gust.is_some())
+                .collect::<Vec<_>>()
+        };
+        self.pool.install(|| self.model.lots.par_iter().flat_map_iter(of_lot).collect())
+    }
+
+    /// For each island, whether it may be other than it was built.
+    fn stirred_islands(&self) -> Vec<bool> {
+        let mut stirred = vec![false; self.model.islands.len()];
+        let chunks = (0..self.solver.chunks()).map(|index| self.solver.chunk(index));
+        for chunk in chunks.filter(|chunk| chunk.revision > 0 && chunk.bars.start == 0) {
+            chunk.islands.iter().for_each(|&island| stirred[island as usize] = true);
+        }
+        stirred
+    }
+
+    /// `state` is scratch.
+    fn assess(&self, lot: &Lot, site: &Site, peak_gust: Option<f32>, state: &mut State) -> BuildingDamage {
+        let (islands, mut tally) = (&self.model.islands, Tally::default());
+        for index in site.islands.clone() {
+            self.solver.read(islands, index, state);
+            site.bars_in(&islands[index]).for_each(|bar| tally.add(&islands[index], state, bar));
+        }
+        let bounds = site.bounds(islands);
+        let damage = BuildingDamage {
+            bars: site.bars.clone(),
+            kind: lot.kind,
+            position: bounds.centre().xz().into(),
+            size: bounds.size().into(),
+            peak_gust,
+            state: DamageState::Intact,
+            bars_broken: tally.broken.share().unwrap_or(0.0),
+            frame_gone: tally.frame.share(),
+            roof_sheets_gone: tally.sheets.share(),
+            roof_gone: tally.trusses.share().or(tally.sheets.share()),
+            outer_walls_gone: tally.outer_walls.share(),
+            walls_gone: tally.walls.share(),
+        };
+        if tally.any_split { BuildingDamage { state: damage.worst_state(), ..damage } } else { damage }
+    }
+}

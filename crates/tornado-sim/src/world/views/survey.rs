@@ -1,0 +1,137 @@
+//! Figures about the world as a whole.
+
+use crate::{
+    model::{Island, Role},
+    solver::State,
+    wind::Swarm,
+    world::World,
+};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
+
+/// How many there are of each thing, now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Bars. Breaking never changes their number.
+    pub bars: u64,
+    /// Points. Each break adds one.
+    pub points: u64,
+    /// Bars that are being stepped.
+    pub awake_bars: u64,
+    /// Breaks since the start.
+    pub breaks: u64,
+    /// Rigid bodies.
+    pub bodies: u64,
+    /// Rigid bodies that are being stepped.
+    pub awake_bodies: u64,
+}
+
+/// What a scene built, as it stood at the start.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// Points.
+    pub points: u64,
+    /// Bars.
+    pub bars: u64,
+    /// Points that never move.
+    pub anchors: u64,
+    /// Sets of bars that are joined through their points.
+    pub islands: u64,
+    /// Buildings, as [`World::damage`] tells them apart.
+    pub buildings: u64,
+    /// Rigid bodies, with every grid dropped once.
+    pub bodies: u64,
+    /// Bars that only hold models up. They are counted in `bars` too.
+    pub braces: u64,
+    /// Triangles of models' surfaces.
+    pub faces: u64,
+    /// The size of the box around everything, in metres.
+    pub size: [f64; 3],
+    /// The middle of that box.
+    pub centre: [f64; 3],
+    /// As [`World::memory_bytes`].
+    pub memory_bytes: usize,
+    /// What is allowed but probably not meant.
+    pub warnings: Vec<String>,
+}
+
+impl World {
+    /// How many there are of each thing. This is cheap.
+    pub fn counts(&self) -> Counts {
+        Counts {
+            bars: self.model.totals.bars,
+            points: self.model.totals.points + self.split_points,
+            awake_bars: self.solver.awake_bars(),
+            breaks: self.break_count,
+            bodies: self.bodies.len() as u64,
+            awake_bodies: self.bodies.awake() as u64,
+        }
+    }
+
+    /// What the scene built. This looks at every island.
+    pub fn survey(&self) -> Survey {
+        let model = &self.model;
+        let bounds = model.totals.bounds.union(self.arena_bounds());
+        let claddings = || model.islands.iter().filter_map(|island| island.cladding.as_ref());
+        Survey {
+            points: model.totals.points,
+            bars: model.totals.bars,
+            anchors: model.totals.anchors,
+            islands: model.islands.len() as u64,
+            buildings: model.lots.iter().map(|lot| lot.sites(&model.islands).len() as u64).sum(),
+            braces: claddings().flat_map(|cladding| &cladding.roles).filter(|&&role| role == Role::Brace).count()
+                as u64,
+            faces: claddings().map(|cladding| cladding.triangles.len() as u64).sum(),
+            bodies: self.scene.bodies.iter().map(|bodies| bodies.count()).sum(),
+            size: bounds.size().into(),
+            centre: bounds.centre().into(),
+            memory_bytes: self.memory_bytes(),
+            warnings: model.warnings.iter().cloned().chain(self.doubts()).chain(self.doubts_about_bodies()).collect(),
+        }
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = String> {
+        let islands = &self.model.islands;
+        let sum = |count: &dyn Fn(&Island) -> usize| islands.iter().map(count).sum::<usize>() as u64;
+        let unused = self.model.totals.points - sum(&Island::points);
+        let buried =
+            sum(&|island| island.start.iter().filter(|&&at| self.land.altitude(island.to_world(at)) < -1e-3).count());
+        let unanchored = self.model.totals.anchors == 0 && !islands.is_empty();
+        [
+            (unused > 0).then(|| format!("points that no bar uses are not simulated; there are {unused}")),
+            (buried > 0).then(|| format!("free points under the ground jump up to it; {buried} points start there")),
+            unanchored.then(|| "no point is anchored, so nothing holds the structures down".into()),
+            self.scene.tornadoes.is_empty().then(|| "there is no [[tornado]], so the air is calm".into()),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// About how much memory the world holds. It grows as joints split.
+    pub fn memory_bytes(&self) -> usize {
+        let cubes: usize = self.weather.swarms.iter().map(Swarm::memory_bytes).sum();
+        self.model.memory_bytes()
+            + self.solver.memory_bytes()
+            + self.bodies.memory_bytes()
+            + self.land.memory_bytes()
+            + cubes
+    }
+
+    /// A fingerprint of the whole simulated state, whatever its layout in memory. This reads every point.
+    pub fn hash(&self) -> u64 {
+        let islands = &self.model.islands;
+        let hash_island = |(state, bytes): &mut (State, Vec<u8>), index: usize| {
+            self.solver.read(islands, index, state);
+            state.hash(&islands[index], index as u64, bytes)
+        };
+        let each = (0..islands.len()).into_par_iter().map_init(Default::default, hash_island);
+        let mut hasher = Xxh3::new();
+        hasher.update(&self.ticks.to_le_bytes());
+        hasher.update(&self.pool.install(|| each.reduce(|| 0, u64::wrapping_add)).to_le_bytes());
+        self.cubes().for_each(|cube| hasher.update(bytemuck::bytes_of(&cube.position)));
+        self.bodies.hash(&mut hasher);
+        hasher.digest()
+    }
+}
