@@ -136,7 +136,7 @@ impl Damage {
     fn with_bar(mut self, bar: Bar) -> Self {
         if is_torn(&bar) {
             self.torn_bars += 1;
-            self.damaged_islands.insert(bar.building);
+            self.damaged_islands.insert(bar.island);
         }
         self.furthest = self.furthest.max(carried(&bar));
         self

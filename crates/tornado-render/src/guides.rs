@@ -31,7 +31,7 @@ pub fn outline(path: &Path, seconds: f64) -> Vec<DVec2> {
 
 pub(crate) fn strokes(world: &World, origin: DVec3, with_zones: bool) -> Vec<BoxInstance> {
     let mut strokes = Vec::new();
-    for vortex in world.vortices() {
+    for vortex in world.lerp_centres() {
         let corners = outline(&world.scene().tornadoes[vortex.tornado].path, world.seconds());
         let line = Land::of(world).drape(&corners);
         strokes.extend(line.windows(2).map(|leg| BoxInstance::stroke([leg[0] - origin, leg[1] - origin], 0.16, PATH)));

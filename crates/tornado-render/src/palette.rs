@@ -58,7 +58,8 @@ impl Colouring {
             Self::Material => materials.colour(bar.material),
             Self::Load => on_scale(bar.load),
             Self::Speed => on_scale((speed(bar) / TOP_SPEED) as f32),
-            Self::Island => DISTINCT[bar.building as usize % DISTINCT.len()],
+            // Like islands have evenly spaced ids, which must not fall on the same few colours.
+            Self::Island => DISTINCT[(bar.island.wrapping_mul(0x9e37_79b9) >> 16) as usize % DISTINCT.len()],
             Self::Sleep => SLEEP[usize::from(!bar.awake)].0,
         }
     }

@@ -4,7 +4,10 @@
 //! and no sleep. Rapier gets every saving that it offers, and the best of several ways to group the towers.
 
 use rapier3d::prelude::*;
-use std::{collections::BTreeMap, time::Instant};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Instant,
+};
 use tornado_sim::{Bar, Options, Scene, Simd, TICK_SECONDS, World};
 
 const BARS: u64 = 100_000;
@@ -49,7 +52,7 @@ fn main() -> tornado_sim::Result<()> {
     let text = format!("version = 1\nsleep = false\n[[structure]]\nkind = 'city'\nbars = {BARS}");
     let scene = Scene::from_toml(&text)?;
     let mut towers: BTreeMap<u32, Tower> = BTreeMap::new();
-    World::new(&scene)?.bars().for_each(|bar| towers.entry(bar.building).or_default().add(bar));
+    World::new(&scene)?.bars().for_each(|bar| towers.entry(bar.island).or_default().add(bar));
     let towers: Vec<Tower> = towers.into_values().collect();
     let bars: usize = towers.iter().map(|tower| tower.edges.len()).sum();
     println!("{} towers of {bars} bars, on one thread\n", towers.len());
@@ -88,9 +91,11 @@ fn run_tornado(scene: &Scene, towers: &[Tower], simd: Simd) -> tornado_sim::Resu
     (options.threads, options.simd) = (Some(1), simd);
     let mut world = World::with_options(scene, &options)?;
     let tick_seconds = time(|ticks| world.run(ticks));
+    let islands = Vec::from_iter(BTreeSet::from_iter(world.bars().map(|bar| bar.island)));
     let sags = world.bars().flat_map(|bar| {
+        let tower = &towers[islands.partition_point(|&island| island < bar.island)];
         let moved = [0, 1].map(|end| glam::DVec3::from(bar.ends[end]).distance(bar.start[end].into()));
-        moved.map(|moved| moved / towers[bar.building as usize].height())
+        moved.map(|moved| moved / tower.height())
     });
     Ok(Outcome { tick_seconds, sag: worst(sags) })
 }

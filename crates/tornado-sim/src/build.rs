@@ -8,11 +8,11 @@ use crate::{
     scene::{Form, Scene, SolverKind, Structure},
     support::{
         bounds::Bounds,
+        executor::Workers,
         memory,
         random::{Purpose, Random},
     },
 };
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What the `physical` solver needs for each bar, beyond a generator's forecast, with every bar awake.
@@ -21,7 +21,13 @@ const PHYSICAL_BYTES: u64 = 200;
 const FRAMES_AT_ONCE: usize = 256;
 
 /// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
-pub(crate) fn build(scene: &Scene, first: NextIds, land: &Land, progress: &(dyn Fn(f64) + Sync)) -> Result<Model> {
+pub(crate) fn build(
+    scene: &Scene,
+    first: NextIds,
+    land: &Land,
+    progress: &(dyn Fn(f64) + Sync),
+    workers: Workers,
+) -> Result<Model> {
     let ids = first.structure..first.structure.saturating_add(scene.structures.len() as u32);
     let source = |(id, structure)| Source::new(scene, structure, id);
     let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect();
@@ -33,11 +39,11 @@ pub(crate) fn build(scene: &Scene, first: NextIds, land: &Land, progress: &(dyn 
     let (jobs, done) = (Vec::from_iter(sources.iter().enumerate().flat_map(jobs_of)), AtomicUsize::new(0));
     for some in jobs.chunks(FRAMES_AT_ONCE) {
         let run = |&(place, index): &(usize, usize)| {
-            let built = sources[place].build(index, land, &model.topologies);
+            let built = sources[place].build(index, land, &model.topologies, workers);
             progress(done.fetch_add(1, Ordering::Relaxed) as f64 / jobs.len() as f64);
             built
         };
-        for (&(place, _), built) in some.iter().zip(some.par_iter().map(run).collect::<Vec<_>>()) {
+        for (&(place, _), built) in some.iter().zip(workers.map(some, run)) {
             built?.join(&mut model, place)?;
         }
     }
@@ -77,9 +83,9 @@ impl<'a> Source<'a> {
         Self { scene, structure, generator: generator(&structure.form, layout), layout, scatter }
     }
 
-    fn build(&self, index: usize, land: &Land, topologies: &Topologies) -> Result<Built> {
+    fn build(&self, index: usize, land: &Land, topologies: &Topologies, workers: Workers) -> Result<Built> {
         let Self { scene, structure, layout, .. } = *self;
-        let context = Context { scene, structure, layout, scatter: self.scatter.stream(index as u64) };
+        let context = Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), workers };
         let mut frame = self.generator.frame(index, &context)?;
         frame.place(structure.at.into(), structure.yaw);
         footing::stand(&mut frame, land);

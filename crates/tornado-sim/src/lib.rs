@@ -41,7 +41,6 @@ mod world;
 #[doc = include_str!("../../../docs/snapshots.md")]
 struct Manual;
 
-pub use bodies::{Notice, Profile};
 pub use error::{Error, ErrorKind, Result};
 pub use lanes::Simd;
 pub use model::{BuildingKind, Role};
@@ -49,8 +48,9 @@ pub use model::{BuildingKind, Role};
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
 pub use solver::{Break, End};
+pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, Chunk, Core, Counts, Cube, DamageState, Face, FunnelView, GroundView, Options, Pad,
-    Piece, Shown, Survey, Transform, VortexView, World,
+    Piece, Profile, Shown, Survey, Transform, VortexView, World,
 };

@@ -40,14 +40,18 @@ fn allocations_in(work: impl FnOnce()) -> usize {
 fn a_tick_without_splits_allocates_nothing() {
     let gale = "[[tornado]]\nstrength = 1\nreach = 500\n[[structure]]\nkind = 'city'\nbars = 50000\n";
     let sleepless = format!("sleep = false\n{gale}[[structure]]\nkind = 'lattice'\ncells = [40, 3, 40]");
-    for (toml, threads) in [(gale, 1), (&sleepless, 1), (&sleepless, 2)] {
+    let houses = "solver = { kind = 'physical', substeps = 20 }\nstructure = [{ kind = 'suburb', houses = 8 }]\n\
+                  tornado = [{ model = 'vortex', peak_speed = 5, core_radius = 100 }]\n";
+    let on_hills = format!("{houses}ground = {{ heights = [[0, 0], [0, 0.5]], size = [900, 900] }}");
+    for (toml, threads) in [(gale, 1), (&sleepless, 1), (&sleepless, 2), (houses, 1), (houses, 2), (&on_hills, 1)] {
         let mut world = World::with_options(&common::scene(toml), &common::options(threads, Simd::Auto)).unwrap();
         world.run(100);
         // The pool allocates now and then for its own queue and for a thread's first theft, but never once a tick.
         let allowed = if threads == 1 { 0 } else { 4 };
         let counted = allocations_in(|| world.run(300));
-        assert!(counted <= allowed, "{counted} allocations on {threads} threads");
+        assert!(counted <= allowed, "{counted} allocations on {threads} threads in {toml}");
         assert_eq!(world.counts().breaks, 0);
+        assert!(world.counts().awake_bars > 4000);
         assert!(allocations_in(|| world.set("gravity", "9").unwrap()) > 0);
     }
 }

@@ -54,12 +54,13 @@ fn a_gauge_forgets_the_wind_while_it_is_out_of_reach() {
 
 #[test]
 fn buildings_are_told_apart_and_stand_intact_in_calm_air() {
-    let kinds = ["house", "barn", "power-line'\ntowers = 2\n#", "town"];
+    let kinds = ["house", "barn", "power-line'\ntowers = 2\n#", "lattice"];
     let structures = kinds
         .iter()
         .zip(0..)
         .map(|(kind, row)| format!("[[structure]]\nat = [0, 0, {}]\nkind = '{kind}'\n", 200 * row));
-    let world = world(&structures.collect::<String>());
+    let mut world = world(&format!("sleep = false\n{PHYSICAL}\n{}", structures.collect::<String>()));
+    world.run(500);
     let (damage, tower) = (world.damage(), BuildingKind::Tower);
     let kinds: Vec<_> = damage.iter().map(|building| building.kind).collect();
     assert_eq!(kinds, [BuildingKind::House, BuildingKind::Barn, tower, tower, BuildingKind::Structure]);

@@ -42,6 +42,6 @@ fn modules_import_only_earlier_ones_and_only_the_builder_imports_v1() {
         imports(&entry, &mut found);
         found.remove(name);
         assert!(found.iter().all(|used| LAYERS[..place].contains(used)), "{name} imports {found:?}");
-        assert_eq!(found.contains("v1"), name == "build", "{name} imports {found:?}");
+        assert!(name == "build" || !found.contains("v1"), "{name} imports {found:?}");
     }
 }

@@ -67,7 +67,7 @@ proptest! {
 fn the_centre_spirals_counter_clockwise_around_the_pivot() {
     let mut world = world(&format!("{STILL}turn_rate = 90"));
     for wanted in [[1.3, 4.0, 0.0], [0.0, 4.5, -1.3], [-1.3, 5.0, 0.0], [0.0, 4.5, 1.3]] {
-        let vortex = world.vortices().next().unwrap();
+        let vortex = world.lerp_centres().next().unwrap();
         assert!(distance(vortex.centre, wanted) < 1e-9, "{vortex:?}");
         assert!((vortex.reverse_radius.unwrap() - 2.0).abs() < 1e-9);
         world.run(50);

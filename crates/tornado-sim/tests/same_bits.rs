@@ -3,7 +3,12 @@
 mod common;
 
 use common::{Tables, options, plain, scene};
-use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+use proptest::{
+    collection::vec,
+    prelude::*,
+    test_runner::{RngSeed, TestRunner},
+};
+use std::cell::Cell;
 use tornado_sim::{Scene, Simd, World};
 
 /// Steps the plain solver beside every fast one, and returns the plain world. `changes` are made after each stretch.
@@ -53,40 +58,52 @@ fn district(models: &[(Model, usize)]) -> Tables {
     Tables::new(&points, &bars.into_iter().map(|(_, ends)| ends).collect::<Vec<_>>())
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+/// Runs `check` on seeded cases. It returns how many joints broke, which in most cases must be some: the solvers are
+/// likeliest to part there.
+fn on_cases<S: Strategy>(cases: u32, seed: u64, strategy: S, check: impl Fn(S::Value) -> u64) {
+    let config =
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Default::default() };
+    let broken = Cell::new(0);
+    let outcome = TestRunner::new(config).run(&strategy, |case| {
+        broken.set(broken.get() + u32::from(check(case) > 0));
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(4 * broken.get() >= 3 * cases, "something broke in only {} cases of {cases}", broken.get());
+}
 
-    #[test]
-    fn on_random_structures(
-        models in vec((model(), 1..24usize), 1..5),
-        (seed, uproot, sleep) in (0..1000, any::<bool>(), prop::bool::weighted(0.8)),
-    ) {
+#[test]
+fn on_random_structures() {
+    let cases = (vec((model(), 1..24usize), 1..5), 0..1000, any::<bool>(), prop::bool::weighted(0.8), 1..=2);
+    on_cases(40, 1, cases, |(models, seed, uproot, sleep, version)| {
         let tables = district(&models);
-        let scene = scene(&format!(
+        let mut scene = scene(&format!(
             "seed = {seed}\nsleep = {sleep}\nsolver = {{ break_stretch = 0.1, uproot = {uproot} }}
             [[tornado]]\nfade_in = 0\nreach = 12\nstrength = 90\nfunnel.cubes = 20
             path = {{ kind = 'waypoints', points = [[-10, 5], [120, 15]], speed = 15, loop = true }}
             [[tornado]]\nreach = 6\npath = {{ size = 10, period = 6 }}\nfunnel.cubes = 0\n{}",
             tables.toml()
         ));
-        assert_same_bits(&scene, &[(3, None), (390, Some(("tornado.0.reach", "20"))), (230, Some(("gravity", "14"))), (250, None)]);
-    }
+        scene.version = version as u32;
+        let stretches =
+            [(3, None), (390, Some(("tornado.0.reach", "20"))), (230, Some(("gravity", "14"))), (250, None)];
+        assert_same_bits(&scene, &stretches).counts().breaks
+    });
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn on_random_structures_under_the_physical_solver(models in vec((model(), 1..20usize), 1..4), substeps in 5..7) {
+#[test]
+fn on_random_structures_under_the_physical_solver() {
+    on_cases(8, 2, (vec((model(), 1..20usize), 1..4), 5..7), |(models, substeps)| {
         let tables = district(&models);
         let scene = scene(&format!(
             "solver = {{ kind = 'physical', substeps = {substeps} }}
+            material = [{{ name = 'chalk', density = 2000, modulus = 1e9, tensile_strength = 2e5 }}]
             [[tornado]]\nfade_in = 0\nreach = 12\nstrength = 900\nfunnel.cubes = 0
-            path = {{ kind = 'waypoints', points = [[-10, 5], [120, 15]], speed = 15, loop = true }}\n{}",
+            path = {{ kind = 'waypoints', points = [[-10, 5], [120, 15]], speed = 15, loop = true }}\n{}material = 'chalk'",
             tables.toml()
         ));
-        assert_same_bits(&scene, &[(3, None), (390, Some(("gravity", "14"))), (250, None)]);
-    }
+        assert_same_bits(&scene, &[(3, None), (390, Some(("gravity", "14"))), (250, None)]).counts().breaks
+    });
 }
 
 /// Two vortices that overlap each other and a swirl, over bars and bodies, with each profile in turn.
@@ -104,6 +121,7 @@ fn in_vortices_under_both_solvers() {
         ));
         let profile = |name| Some(("tornado.0.profile", name));
         let world = assert_same_bits(&scene, &[(70, profile("rankine")), (50, profile("burgers-rott")), (80, None)]);
+        assert!(world.counts().breaks > 0);
         assert!(world.bars().any(|bar| common::distance(bar.ends[0], bar.start[0]) > 20.0));
     }
 }

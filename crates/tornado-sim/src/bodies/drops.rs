@@ -9,7 +9,6 @@ use crate::{
     support::{bounds::Bounds, random::Purpose, time::nearest_tick},
 };
 use glam::{DVec3, Vec3};
-use std::ops::Range;
 
 /// The scene's events of the coming tick that have been carried out for good.
 #[derive(Clone, Default)]
@@ -25,9 +24,9 @@ impl RigidBodies {
         let clearings = || scene.clear_times.iter().copied().map(nearest_tick);
         let due = clearings().filter(|&due| due == tick).count() as u32;
         if due > self.done.clearings {
-            let (land, report) = (self.land.clone(), std::mem::take(&mut self.report));
+            let (land, notices) = (self.land.clone(), std::mem::take(&mut self.notices));
             let done = Done { clearings: due, drops: Vec::new() };
-            *self = Self { entered: self.entered, land, report, done, ..Self::default() };
+            *self = Self { entered: self.entered, land, notices, done, ..Self::default() };
         }
         if self.engine.is_none() {
             self.origin = origin_for(&scene.bodies);
@@ -36,7 +35,7 @@ impl RigidBodies {
         for (group, bodies) in scene.bodies.iter().enumerate() {
             for _ in self.done.drops.get(group).copied().unwrap_or(0)..bodies.drops_at(tick) {
                 match self.lack_of_room(bodies.count()) {
-                    Some(cause) => self.report.note(tick, format!("`bodies.{group}` was not dropped: {cause}")),
+                    Some(cause) => self.notices.add(tick, format!("`bodies.{group}` was not dropped: {cause}")),
                     None => self.drop_grid(bodies, Some(group), scene.seed),
                 }
             }
@@ -46,7 +45,7 @@ impl RigidBodies {
     }
 
     fn drop_grid(&mut self, bodies: &Bodies, group: Option<usize>, seed: u64) {
-        let (properties, first) = (BodyProperties::of(bodies, group), self.entered + self.arrivals.len() as u64);
+        let (properties, first) = (BodyProperties::of(bodies, group), self.next_id());
         let velocity = bodies.velocity.map(|speed| speed as f32);
         self.arrivals.extend(bodies.places().zip(first..).map(|(place, id)| {
             let mut random = Purpose::Scatter.random(seed, 0).stream(id);
@@ -81,14 +80,17 @@ impl RigidBodies {
         self.engine = Some(engine);
     }
 
-    /// Drops a grid that is not the scene's, for which there must be room, and returns its ids.
-    pub fn add(&mut self, scene: &Scene, tick: u64, bodies: &Bodies) -> Range<u64> {
+    /// Drops a grid that is not the scene's, for which there must be room.
+    pub fn add(&mut self, scene: &Scene, tick: u64, bodies: &Bodies) {
         if self.len() == 0 {
             (self.engine, self.origin) = (None, origin_for(scene.bodies.iter().chain([bodies])));
         }
         self.drop_grid(bodies, None, scene.seed);
         self.handle(scene, tick, |_, _| ());
-        self.entered - bodies.count()..self.entered
+    }
+
+    pub fn next_id(&self) -> u64 {
+        self.entered + self.arrivals.len() as u64
     }
 
     /// Removes the body at `index` in the order of ids.

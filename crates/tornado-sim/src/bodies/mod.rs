@@ -4,29 +4,28 @@
 
 mod drops;
 mod engine;
-mod report;
 mod saved;
 mod scenery;
 mod shortcuts;
 mod state;
 mod terrain;
 
-pub use report::{Notice, Profile};
 pub(crate) use saved::SavedBodies;
 pub(crate) use state::BodyState;
 
 use crate::{
     contact::Land,
+    lanes::scramble,
     scene::Scene,
-    wind::{self, BodyInAir, WindField},
+    support::{executor::Executor, notices::Notices},
+    wind::{self, BodyInAir, Origin, WindField},
 };
 use drops::Done;
 use engine::{Engine, Handle};
-use glam::{DVec3, Vec3Swizzles};
-use rayon::ThreadPool;
-use report::Report;
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use scenery::FLOOR_DEPTH;
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
+use web_time::Instant;
 use xxhash_rust::xxh3::Xxh3;
 
 /// All of a world's bodies.
@@ -50,7 +49,8 @@ pub(crate) struct RigidBodies {
     next_event: Option<u64>,
     /// Room to mark the bodies that a step moved, by the index of their handle.
     moved: Vec<bool>,
-    pub report: Report,
+    /// For the world to collect.
+    pub notices: Notices,
 }
 
 impl RigidBodies {
@@ -60,29 +60,24 @@ impl RigidBodies {
         bodies
     }
 
-    /// Does the tick numbered `tick`.
-    pub fn step(&mut self, scene: &Scene, tick: u64, winds: &[WindField], pool: &ThreadPool) {
-        if self.len() > 0 {
-            let start = Instant::now();
-            let rapier_seconds = self.move_bodies(scene, tick, winds, pool);
-            self.report.profile.rapier_seconds += rapier_seconds;
-            self.report.profile.bodies_seconds += start.elapsed().as_secs_f64() - rapier_seconds;
-        }
+    /// Does the tick numbered `tick`, and returns the seconds spent in Rapier's step.
+    pub fn step(&mut self, scene: &Scene, tick: u64, winds: &[WindField], executor: &Executor) -> f64 {
+        let rapier_seconds = if self.len() > 0 { self.move_bodies(scene, tick, winds, executor) } else { 0.0 };
         self.done = Done::default();
         if self.next_event == Some(tick + 1) {
             self.refit(scene, tick + 1);
         }
+        rapier_seconds
     }
 
-    /// Returns the time spent in Rapier's step.
-    fn move_bodies(&mut self, scene: &Scene, tick: u64, winds: &[WindField], pool: &ThreadPool) -> f64 {
+    fn move_bodies(&mut self, scene: &Scene, tick: u64, winds: &[WindField], executor: &Executor) -> f64 {
         let mut engine = self.engine_with_arrivals(scene);
         engine.follow(scene);
-        self.blow(&mut engine, winds);
+        self.apply_wind(&mut engine, winds);
         let mut rapier_seconds = 0.0;
         if self.awake > 0 || engine.is_stirred() {
             let start = Instant::now();
-            pool.install(|| engine.step());
+            executor.exclusive(|| engine.step());
             rapier_seconds = start.elapsed().as_secs_f64();
             engine.end_pushes();
             self.read_poses(&mut engine);
@@ -92,20 +87,22 @@ impl RigidBodies {
         rapier_seconds
     }
 
-    fn blow(&self, engine: &mut Engine, winds: &[WindField]) {
+    fn apply_wind(&self, engine: &mut Engine, winds: &[WindField]) {
         if winds.is_empty() {
             return;
         }
-        let centres: Vec<[f32; 2]> =
-            winds.iter().map(|tornado_wind| tornado_wind.centre_from(self.origin.xz())).collect();
-        let any_drags = winds.iter().any(WindField::drags);
+        let origin = self.origin.xz();
         for (state, &handle) in self.states.iter().zip(&self.handles) {
-            let (position, key) = (self.land.in_wind(self.origin.xz(), state.now.position.into()), state.id as u32);
-            if let Some(force) = wind::force_on_body(winds, &centres, position, state.properties.mass, key) {
+            let position = self.land.in_wind(origin, state.now.position.into());
+            let air =
+                wind::sum(winds, &Origin(origin), position.into(), scramble(state.id as u32), state.properties.mass);
+            let force = Vec3::from(air.force);
+            // A push wakes a body, so one that no wind touches must get none.
+            if force != Vec3::ZERO || winds.iter().any(|wind| wind.triggers(wind.centre_from(origin), position)) {
                 engine.push(handle, force);
             }
-            if any_drags && let Some(force) = (BodyInAir { position, ..state.in_air() }).drag(winds, &centres) {
-                engine.push(handle, force);
+            if air.in_flow == Some(1.0) {
+                engine.push(handle, BodyInAir { position, ..state.in_air() }.drag(air.velocity.into()));
             }
         }
     }
@@ -153,7 +150,7 @@ impl RigidBodies {
         if let [first, others @ ..] = &failed[..] {
             let which = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
             let cause = "numbers that were no longer finite; use less extreme masses, sizes or forces";
-            self.report.note(tick, format!("Rapier disabled and removed body {first}{which} for {cause}"));
+            self.notices.add(tick, format!("Rapier disabled and removed body {first}{which} for {cause}"));
         }
     }
 
@@ -201,14 +198,13 @@ mod tests {
     #[test]
     fn a_body_that_rapier_disables_is_removed_and_reported() {
         let scene = Scene::from_toml("version = 1\n[[bodies]]\ngrid = [3, 1, 1]").unwrap();
-        let (mut bodies, pool) =
-            (RigidBodies::new(&scene, Arc::default()), rayon::ThreadPoolBuilder::new().build().unwrap());
-        bodies.step(&scene, 0, &[], &pool);
-        bodies.engine.as_mut().unwrap().push(bodies.handles[1], glam::Vec3::NAN);
-        (1..5).for_each(|tick| bodies.step(&scene, tick, &[], &pool));
+        let (mut bodies, executor) = (RigidBodies::new(&scene, Arc::default()), Executor::with_threads(1).unwrap());
+        bodies.step(&scene, 0, &[], &executor);
+        bodies.engine.as_mut().unwrap().push(bodies.handles[1], Vec3::NAN);
+        (1..5).for_each(|tick| _ = bodies.step(&scene, tick, &[], &executor));
         assert_eq!(bodies.states.iter().map(|state| state.id).collect::<Vec<_>>(), [0, 2]);
         assert!(bodies.states.iter().all(|state| state.velocity[1] < -0.9));
-        let [notice] = &bodies.report.notices[..] else { panic!("{:?}", bodies.report.notices) };
+        let [notice] = bodies.notices.as_slice() else { panic!("{:?}", bodies.notices.as_slice()) };
         assert!(notice.tick == 1 && notice.text.contains("body 1 "), "{notice}");
     }
 }

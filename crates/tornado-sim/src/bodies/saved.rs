@@ -122,7 +122,7 @@ impl SavedBodies {
             bodies.handles = bodies.states.iter().map(|state| engine.insert(state)).collect();
             bodies.engine = Some(engine);
             let cause = format!("the snapshot has no contacts that Rapier {} can read", rapier3d::VERSION);
-            bodies.report.note(tick, format!("{cause}, so the bodies' last bits may differ from the unbroken run's"));
+            bodies.notices.add(tick, format!("{cause}, so the bodies' last bits may differ from the unbroken run's"));
         }
         bodies.refit(scene, tick);
         Ok(bodies)

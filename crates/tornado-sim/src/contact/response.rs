@@ -1,4 +1,7 @@
-//! Points on uneven ground and walls. The plain and the fast solver share all of this.
+//! What the ground and the walls do to a point that meets them.
+//!
+//! Each solver has a formula for any face, which its plain and fast forms share, and a quicker one for level ground.
+//! The two round differently, and version 1's bits depend on both.
 
 use super::{Land, Plane};
 use crate::lanes::{Real, V3, Vector};
@@ -10,6 +13,19 @@ pub(crate) const MOST_FACES: usize = 3;
 const ON_FACE: f64 = 1e-6;
 /// In metres: how far bars may move a point in a tick, beyond where it was heading.
 const MARGIN: f64 = 0.25;
+
+/// Under the `verlet` solver, on level ground: the position and the previous position of `moving` points that go
+/// `from` `to`.
+#[inline(always)]
+pub(crate) fn resolve_level_move<F: Real>(moving: F::Mask, from: V3<F>, to: V3<F>, friction: f32) -> (V3<F>, V3<F>) {
+    let zero = from.x.constant(0.0);
+    let under = F::select(moving, to.y, zero).less(zero);
+    if F::bits(under, 0) == 0 {
+        return (to, from);
+    }
+    let slid = from + (to - from).scaled(zero.constant(friction));
+    (V3 { y: F::select(under, zero, to.y), ..to }, V3::select(under, V3 { y: -from.y, ..slid }, from))
+}
 
 /// Under the `verlet` solver: the position and the previous position of a point that moves `from` `to`, measured from
 /// `origin`. On level ground this is the sample's bounce.
@@ -105,6 +121,19 @@ fn across_crease(land: &Land, under: Plane, from: DVec3, to: DVec3) -> Option<Pl
     let (side, on_ground) = (land.ground_under(beyond), beyond.with_y(land.height(beyond.xz())));
     let faces_it = side.normal.xz().dot(under.normal.xz()) < 0.0 && under.gap(on_ground) > 0.0;
     (faces_it && side.gap(from) > -MARGIN).then_some(side)
+}
+
+/// Under the `physical` solver, on level ground: the velocity of points that it would take `depth` under the ground.
+#[inline(always)]
+pub(crate) fn resolve_level_contact<F: Real>(depth: F, velocity: V3<F>, friction: f32) -> V3<F> {
+    let zero = depth.constant(0.0);
+    let under = zero.less(depth);
+    if F::bits(under, 0) == 0 {
+        return velocity;
+    }
+    let speed = (velocity.x * velocity.x + velocity.z * velocity.z).sqrt();
+    let sliding = (zero.constant(1.0) - (depth * friction).over(speed)).at_least(zero);
+    V3::select(under, V3 { y: velocity.y + depth, ..velocity.scaled(sliding) }, velocity)
 }
 
 /// Takes a substep's shift out of a face, and its velocity with it. Says whether it was inside in any lane.

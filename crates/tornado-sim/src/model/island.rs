@@ -4,7 +4,10 @@
 //! Within one, points and bars are numbered from zero, in the order of their ids.
 
 use super::{Cladding, Dynamics, Mechanics, Role};
-use crate::scene::{MaterialId, SolverKind};
+use crate::{
+    scene::{IslandKeys, MaterialId, SolverKind},
+    support::random::Random,
+};
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -85,6 +88,20 @@ impl Ids {
 }
 
 impl Island {
+    /// The id of its first bar, which no other island of its world ever has.
+    pub fn id(&self) -> u32 {
+        self.bar_ids.get(0)
+    }
+
+    /// The number that seeds its hash and gives it its turn to fall asleep. `place` is its place in the model's list.
+    pub fn key(&self, place: usize, keys: IslandKeys) -> u64 {
+        match keys {
+            IslandKeys::ByPlace => place as u64,
+            // Ids of like islands are evenly spaced, and would all get the same few turns.
+            IslandKeys::ById => Random::new(self.id().into()).bits(),
+        }
+    }
+
     pub fn is_physical(&self) -> bool {
         self.dynamics.kind() == SolverKind::Physical
     }

@@ -51,7 +51,7 @@ impl Lot {
 
     /// Its buildings, among a model's `islands`.
     pub fn sites<'a>(&self, islands: &'a [Island]) -> impl ExactSizeIterator<Item = Site> + use<'a> {
-        let from = |id| islands.partition_point(|island| island.bar_ids.get(0) < id);
+        let from = |id| islands.partition_point(|island| island.id() < id);
         let (own, bars) = (from(self.frame)..from(self.bars.end), self.bars.clone());
         let by_island = self.kind == BuildingKind::CityTower;
         (0..if by_island { own.len() } else { own.len().min(1) }).map(move |index| {
@@ -59,7 +59,7 @@ impl Lot {
                 return Site { bars: bars.clone(), islands: own.clone() };
             }
             let (index, island) = (own.start + index, &islands[own.start + index]);
-            Site { bars: island.bar_ids.get(0)..island.bar_ids.get(island.bars() - 1) + 1, islands: index..index + 1 }
+            Site { bars: island.id()..island.bar_ids.get(island.bars() - 1) + 1, islands: index..index + 1 }
         })
     }
 }

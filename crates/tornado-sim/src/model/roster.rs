@@ -67,7 +67,7 @@ impl Model {
     /// Takes what [`Model::find_structure`] found.
     pub fn remove_structure(&mut self, place: usize, islands: Range<usize>) {
         self.structures.remove(place);
-        let first_bar = |index| self.islands.get(index).map_or(u32::MAX, |island: &Island| island.bar_ids.get(0));
+        let first_bar = |index| self.islands.get(index).map_or(u32::MAX, |island: &Island| island.id());
         let bars = first_bar(islands.start)..first_bar(islands.end);
         self.lots.retain(|lot| !bars.contains(&lot.bars.start));
         self.islands.drain(islands);
@@ -79,7 +79,7 @@ impl Model {
     /// The island that has the bar with this id, and the bar's number there.
     pub fn find_bar(&self, id: u32) -> Option<(usize, usize)> {
         // Islands are in the order of their first bars, but the ids of neighbours may interleave.
-        let candidates = self.islands.partition_point(|island| island.bar_ids.get(0) <= id);
+        let candidates = self.islands.partition_point(|island| island.id() <= id);
         let find = |index: usize| Some((index, self.islands[index].bar_ids.find(id, self.islands[index].bars())?));
         (0..candidates).rev().find_map(find)
     }

@@ -70,7 +70,8 @@ impl Scene {
 
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let image = self.ground.as_mut().and_then(|ground| ground.image.as_mut());
-        self.structures.iter_mut().flat_map(|structure| structure.files_mut()).chain(image)
+        let added = self.keys.iter_mut().filter_map(|key| key.add_structure.as_deref_mut());
+        self.structures.iter_mut().chain(added).flat_map(|structure| structure.files_mut()).chain(image)
     }
 }
 

@@ -11,23 +11,23 @@ mod schema;
 mod script;
 mod tables;
 mod validate;
+mod version;
 
 pub use built_in::BuiltIn;
 pub(crate) use edit::parse_value;
 pub use schema::Setting;
-pub(crate) use script::{Change, Script};
+pub(crate) use script::{Action, Assignment, Command, Edit, Entry, Script};
+pub(crate) use tables::Key;
 pub use tables::{
     Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Lattice, Lerp, Material, MaterialId,
     Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb, Swirl, Table,
     Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
 };
-pub(crate) use tables::{Key, MOST_BODIES};
+pub(crate) use tables::{MOST_BODIES, Strike};
+pub(crate) use version::IslandKeys;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The newest version of the file format.
-pub(crate) const VERSION: u32 = 1;
 
 /// A whole simulation: the weather, what stands in its way, and how that is solved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,8 +35,8 @@ pub(crate) const VERSION: u32 = 1;
 #[schemars(extend("required" = ["version"]))]
 #[non_exhaustive]
 pub struct Scene {
-    /// The version of the file format.
-    #[schemars(range(min = 1, max = VERSION))]
+    /// The version of the file format. A scene gives the same result in every release that reads its version.
+    #[schemars(range(min = 1, max = version::LATEST))]
     pub version: u32,
     /// Chooses the generated buildings and the noise in the wind.
     #[schemars(range(max = i64::MAX))]
@@ -85,7 +85,7 @@ pub struct Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self {
-            version: VERSION,
+            version: 1,
             seed: 1,
             gravity: 9.81,
             sleep: true,

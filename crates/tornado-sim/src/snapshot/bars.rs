@@ -8,29 +8,31 @@ use crate::{
     Error, Result,
     error::ensure_sound,
     model::Island,
-    solver::{Motion, Point, Solver, State, Tension},
+    solver::{Motion, Point, State, Store, Tension},
+    support::executor::Workers,
 };
 use bytemuck::Pod;
-use rayon::prelude::*;
+use std::ops::Range;
 
 const AWAKE: u8 = 1;
 const SPLIT: [u8; 2] = [2, 4];
 /// Beyond any place, speed or force of a real run. The squares of larger numbers could overflow, and make a NaN.
 const LARGEST: f32 = 1e15;
 
-/// Runs on the current thread pool.
-pub(crate) fn write(solver: &dyn Solver, islands: &[Island], bytes: &mut Vec<u8>) {
-    let add = |(mut state, mut part): (State, Vec<u8>), index: usize| {
-        if solver.is_untouched(index) {
-            part.push(false.into());
-        } else {
-            solver.read(islands, index, &mut state);
-            write_island(&islands[index], &state, &mut part);
+pub(crate) fn write(store: &(impl Store + Sync + ?Sized), islands: &[Island], bytes: &mut Vec<u8>, workers: Workers) {
+    let write_run = |run: Range<usize>| {
+        let (mut state, mut bytes) = (State::default(), Vec::new());
+        for index in run {
+            if store.is_untouched(index) {
+                bytes.push(false.into());
+            } else {
+                store.read(islands, index, &mut state);
+                write_island(&islands[index], &state, &mut bytes);
+            }
         }
-        (state, part)
+        bytes
     };
-    let parts: Vec<(State, Vec<u8>)> = (0..islands.len()).into_par_iter().fold(Default::default, add).collect();
-    parts.into_iter().for_each(|(_, part)| bytes.extend_from_slice(&part));
+    workers.map_runs(islands.len(), write_run).into_iter().for_each(|run| bytes.extend_from_slice(&run));
 }
 
 fn write_island(island: &Island, state: &State, bytes: &mut Vec<u8>) {

@@ -19,8 +19,9 @@ pub(crate) fn cut(island: &Island, state: &mut State, bar: usize, tick: u64) -> 
     breaks
 }
 
-/// Adds to each free point the velocity that `velocity_at` gives for its place, if it gives one.
-pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DVec3) -> Option<Vec3>) {
+/// Adds to each free point the velocity that `velocity_at` gives for its place, if it gives one. Returns whether
+/// it hit any.
+pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DVec3) -> Option<Vec3>) -> bool {
     let mut was_hit = false;
     for (index, point) in (0..).zip(&mut state.points).filter(|&(index, _)| !island.is_anchor(index)) {
         let Some(velocity) = velocity_at(island.to_world(point.now)) else { continue };
@@ -33,4 +34,5 @@ pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DV
     if was_hit {
         sleep::wake_whole(island, state);
     }
+    was_hit
 }

@@ -7,6 +7,7 @@ mod reference;
 mod settle;
 mod sleep;
 mod state;
+mod traits;
 
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, strike};
@@ -15,17 +16,18 @@ pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
 pub(crate) use sleep::Zone;
 pub(crate) use state::{Link, Motion, Point, State, Tension};
+pub(crate) use traits::{BarState, ChunkBars, Chunks, Solver, StateOf, Step, Store};
 
 use crate::{
     contact::Land,
     lanes::Level,
     model::Island,
-    scene::Scene,
-    support::{bounds::Bounds, time::TICK_SECONDS},
+    scene::{IslandKeys, Scene},
+    support::{executor::Workers, time::TICK_SECONDS},
     wind::WindField,
 };
 use glam::Vec3;
-use std::{fmt, ops::Range};
+use std::fmt;
 
 /// One of a bar's two ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,7 @@ pub(crate) struct Rules {
     pub sleep: bool,
     /// As in the scene, where zero leaves the choice to us.
     pub substeps: u32,
+    pub island_keys: IslandKeys,
 }
 
 /// What turns an acceleration into a tick's step.
@@ -90,6 +93,7 @@ impl Rules {
             uproot: scene.solver.uproot,
             sleep: scene.sleep,
             substeps: scene.solver.substeps,
+            island_keys: scene.conventions().island_keys,
         }
     }
 
@@ -110,74 +114,31 @@ pub(crate) struct Tick<'a> {
     pub land: &'a Land,
     pub winds: &'a [WindField],
     pub zones: &'a [Zone],
-    /// The lanes for work that both solvers share.
     pub level: Level,
-    /// Whether the caller is on the world's thread pool.
-    pub parallel: bool,
+    pub workers: Workers,
 }
 
-impl Tick<'_> {
+impl<'a> Tick<'a> {
+    /// The first tick, with no wind.
+    pub fn calm(
+        scene: &Scene,
+        islands: &'a [Island],
+        land: &'a Land,
+        substeps: u32,
+        level: Level,
+        workers: Workers,
+    ) -> Self {
+        let substepping = Substepping { substeps, settling: None };
+        Self { number: 0, rules: Rules::of(scene), substepping, islands, land, winds: &[], zones: &[], level, workers }
+    }
+
     fn is_review_time(&self) -> bool {
         self.rules.sleep && sleep::is_review_time(self.number)
     }
-}
 
-/// A bar as it is now.
-pub(crate) struct BarState {
-    pub ends: [Point; 2],
-    pub split: [bool; 2],
-    pub awake: bool,
-    /// Under the `physical` solver.
-    pub force: Option<f32>,
-}
-
-/// A few thousand bars that lie near one another: those in `bars` of each of `islands`.
-pub(crate) struct ChunkBars<'a> {
-    pub islands: &'a [u32],
-    /// May run past an island's last bar.
-    pub bars: Range<usize>,
-    /// Changes whenever the bars do, and never comes back.
-    pub revision: u64,
-}
-
-pub(crate) trait Solver: Send + Sync {
-    /// Adds the tick's breaks to `breaks`, in no particular order.
-    fn step(&mut self, tick: &Tick, breaks: &mut Vec<Break>);
-    fn wake_all(&mut self, islands: &[Island]);
-    /// Replaces every island's state. Runs on the current thread pool, and keeps the chunks.
-    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync));
-    /// Like [`Solver::restore`], for the islands that it has. It may pass over those that are untouched.
-    fn rewind(
-        &mut self,
-        islands: &[Island],
-        _is_at_start: &(dyn Fn(usize) -> bool + Sync),
-        state_of: &(dyn Fn(usize) -> State + Sync),
-    ) {
-        self.restore(islands, state_of);
+    /// Whether it is the turn of the island at this place in the list.
+    fn is_due_for_review(&self, place: usize) -> bool {
+        self.is_review_time()
+            && sleep::is_due_for_review(self.islands[place].key(place, self.rules.island_keys), self.number)
     }
-    /// True only if an island is surely as [`State::at_start`] has it.
-    fn is_untouched(&self, _island: usize) -> bool {
-        false
-    }
-    /// Takes in the islands from `first` on. Runs on the current thread pool.
-    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync));
-    /// Forgets the islands in `gone`, and numbers the rest as they will be once those have left the list.
-    fn remove(&mut self, islands: &[Island], gone: Range<usize>);
-    /// Lets `change` move, wake or split anything in one island.
-    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State));
-    fn awake_bars(&self) -> u64;
-    fn read(&self, islands: &[Island], island: usize, into: &mut State);
-    fn state(&self, islands: &[Island], island: usize) -> State {
-        let mut state = State::default();
-        self.read(islands, island, &mut state);
-        state
-    }
-    fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState;
-    fn chunks(&self) -> usize;
-    fn chunk(&self, index: usize) -> ChunkBars<'_>;
-    /// A box around a chunk, if one can be had more cheaply than from its bars.
-    fn chunk_bounds(&self, _index: usize) -> Option<Bounds> {
-        None
-    }
-    fn memory_bytes(&self) -> usize;
 }

@@ -1,12 +1,18 @@
 //! The plain solver: one point at a time, then one bar at a time, in id order. It defines the right answer.
 
 use super::{
-    BarState, Break, ChunkBars, Rules, Solver, State, TICK_SQUARED, Tick, Zone,
+    BarState, Break, ChunkBars, Chunks, Rules, State, StateOf, Step, Store, TICK_SQUARED, Tick, Zone,
     physical::Work,
     sleep::{self, SleepCheck, Tally},
 };
-use crate::{contact::response, lanes::Real, model::Island, wind};
-use glam::Vec3;
+use crate::{
+    contact::response,
+    lanes::{Real, scramble},
+    model::Island,
+    support::{bounds::Bounds, executor::Workers},
+    wind::{WindField, with_point_drag},
+};
+use glam::{DVec2, Vec3};
 use std::ops::Range;
 
 pub(crate) struct Reference {
@@ -37,9 +43,18 @@ impl Reference {
     pub fn new(islands: &[Island]) -> Self {
         let (zones, check, work) = (Vec::new(), SleepCheck::default(), Work::default());
         let mut solver = Self { islands: Vec::new(), numbers: Vec::new(), zones, check, work, revision: 0 };
-        solver.add(islands, 0, &|index| State::at_start(&islands[index]));
+        solver.add(islands, 0, &|index| State::at_start(&islands[index]), Workers::Serial);
         solver
     }
+}
+
+/// The acceleration of the `verlet` point at `offset` from `origin`, which moved by `step` in the last tick.
+fn wind_on_point(winds: &[WindField], origin: DVec2, offset: Vec3, step: Vec3, identity: u32) -> Vec3 {
+    let push = |wind: &WindField| wind.push(wind.centre_from(origin), offset.into(), scramble(identity), 1.0);
+    let pushed = winds.iter().filter_map(push).fold(Vec3::ZERO, |sum, push| sum + Vec3::from(push));
+    let flows = winds.iter().filter_map(|wind| wind.velocity(wind.centre_from(origin), offset));
+    let velocity = flows.fold(None, |sum: Option<Vec3>, flow| Some(sum.unwrap_or_default() + flow));
+    velocity.map_or(pushed, |velocity| with_point_drag(pushed.into(), velocity.into(), step.into()).into())
 }
 
 impl Plain {
@@ -51,7 +66,7 @@ impl Plain {
                 tally.apply(point);
             }
             let in_wind = tick.land.in_wind(island.origin, point.now);
-            let wind = wind::acceleration(tick.winds, island.origin, in_wind, point.now - point.before, info.key);
+            let wind = wind_on_point(tick.winds, island.origin, in_wind, point.now - point.before, info.key);
             let velocity = (point.now - point.before + (wind - Vec3::new(0.0, gravity, 0.0)) * TICK_SQUARED) * keep;
             let (mut q, mut p) = (point.now, point.now + velocity);
             if tick.land.is_uneven() {
@@ -112,7 +127,7 @@ impl Plain {
     }
 }
 
-impl Solver for Reference {
+impl Step for Reference {
     fn step(&mut self, tick: &Tick, breaks: &mut Vec<Break>) {
         let zones_moved = tick.rules.sleep && self.zones != tick.zones;
         tick.zones.clone_into(&mut self.zones);
@@ -129,15 +144,14 @@ impl Solver for Reference {
                 plain.point_pass(island, tick);
                 plain.bar_pass(island, tick, breaks);
             }
-            let due = tick.rules.sleep && sleep::is_due_for_review(index, tick.number);
-            if due && self.check.review(island, &mut plain.state, tick.zones, tick.land) {
+            if tick.is_due_for_review(index) && self.check.review(island, &mut plain.state, tick.zones, tick.land) {
                 plain.index_points(island);
             }
         }
         self.revision += 1;
     }
 
-    fn wake_all(&mut self, islands: &[Island]) {
+    fn wake_all(&mut self, islands: &[Island], _: Workers) {
         for (plain, island) in self.islands.iter_mut().zip(islands) {
             sleep::wake_whole(island, &mut plain.state);
             plain.index_points(island);
@@ -145,12 +159,13 @@ impl Solver for Reference {
         self.revision += 1;
     }
 
-    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync)) {
-        self.islands.clear();
-        self.add(islands, 0, state_of);
+    fn awake_bars(&self) -> u64 {
+        self.islands.iter().flat_map(|plain| &plain.state.bars).filter(|link| link.awake).count() as u64
     }
+}
 
-    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
+impl Store for Reference {
+    fn add(&mut self, islands: &[Island], first: usize, state_of: StateOf, _: Workers) {
         self.islands.extend(islands.iter().enumerate().skip(first).map(|(index, island)| {
             let mut plain = Plain { state: state_of(index), infos: Vec::new() };
             plain.index_points(island);
@@ -161,19 +176,25 @@ impl Solver for Reference {
         self.revision += 1;
     }
 
-    fn remove(&mut self, _: &[Island], gone: Range<usize>) {
+    fn remove(&mut self, _: &[Island], gone: Range<usize>, _: Workers) {
         self.islands.drain(gone);
         self.revision += 1;
     }
 
-    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State)) {
-        change(&mut self.islands[island].state);
-        self.islands[island].index_points(&islands[island]);
-        self.revision += 1;
+    fn replace(&mut self, islands: &[Island], state_of: StateOf, workers: Workers) {
+        self.islands.clear();
+        self.add(islands, 0, state_of, workers);
     }
 
-    fn awake_bars(&self) -> u64 {
-        self.islands.iter().flat_map(|plain| &plain.state.bars).filter(|link| link.awake).count() as u64
+    fn rewind(&mut self, islands: &[Island], _: &(dyn Fn(usize) -> bool + Sync), state_of: StateOf, workers: Workers) {
+        self.replace(islands, state_of, workers);
+    }
+
+    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State) -> bool) {
+        if change(&mut self.islands[island].state) {
+            self.islands[island].index_points(&islands[island]);
+            self.revision += 1;
+        }
     }
 
     fn read(&self, _: &[Island], island: usize, into: &mut State) {
@@ -184,6 +205,17 @@ impl Solver for Reference {
         self.islands[island].state.bar(&islands[island], bar)
     }
 
+    fn is_untouched(&self, _: usize) -> bool {
+        false
+    }
+
+    fn memory_bytes(&self) -> usize {
+        let bytes = |Plain { state, infos }: &Plain| size_of::<Plain>() + state.memory_bytes() + size_of_val(&**infos);
+        self.islands.iter().map(bytes).sum()
+    }
+}
+
+impl Chunks for Reference {
     fn chunks(&self) -> usize {
         self.islands.len()
     }
@@ -192,8 +224,7 @@ impl Solver for Reference {
         ChunkBars { islands: &self.numbers[index..=index], bars: 0..usize::MAX, revision: self.revision }
     }
 
-    fn memory_bytes(&self) -> usize {
-        let bytes = |Plain { state, infos }: &Plain| size_of::<Plain>() + state.memory_bytes() + size_of_val(&**infos);
-        self.islands.iter().map(bytes).sum()
+    fn chunk_bounds(&self, _: usize) -> Option<Bounds> {
+        None
     }
 }

@@ -55,8 +55,8 @@ pub(super) fn is_review_time(tick: u64) -> bool {
     tick % CYCLE >= 2 * WINDOW
 }
 
-pub(super) fn is_due_for_review(island: usize, tick: u64) -> bool {
-    tick % CYCLE == 2 * WINDOW + island as u64 % (CYCLE - 2 * WINDOW)
+pub(super) fn is_due_for_review(island_key: u64, tick: u64) -> bool {
+    tick % CYCLE == 2 * WINDOW + island_key % (CYCLE - 2 * WINDOW)
 }
 
 /// A circle that holds a tornado's wind with room to spare. It moves and grows in steps, so that sleepers need

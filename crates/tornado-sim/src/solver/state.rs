@@ -40,7 +40,7 @@ pub(crate) struct Tension {
     pub force: f32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct State {
     /// The island's starting points, then those made by splits, in any order.
     pub points: Vec<Point>,
@@ -49,6 +49,22 @@ pub(crate) struct State {
     pub motions: Vec<Motion>,
     /// By bar, likewise.
     pub tensions: Vec<Tension>,
+}
+
+/// A derived `clone_from` would allocate.
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, Self { points, bars, motions, tensions }: &Self) {
+        self.points.clone_from(points);
+        self.bars.clone_from(bars);
+        self.motions.clone_from(motions);
+        self.tensions.clone_from(tensions);
+    }
 }
 
 impl State {

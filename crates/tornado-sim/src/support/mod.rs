@@ -1,7 +1,10 @@
 //! Small tools that know nothing of tornadoes.
 
 pub(crate) mod bounds;
+pub(crate) mod executor;
+pub(crate) mod floats;
 pub(crate) mod memory;
+pub(crate) mod notices;
 pub(crate) mod random;
 pub(crate) mod sets;
 pub(crate) mod text;

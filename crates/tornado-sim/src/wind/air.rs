@@ -1,7 +1,11 @@
-//! The wind as the `physical` solver feels it, sixteen points at a time.
+//! The air at given places: for the `physical` solver, sixteen points at a time, and for whoever asks about one.
 
-use super::{Field, WindField, drag::equivalent_wind};
-use crate::lanes::{Kernel, Level, Line, ROW, Real, V3, Vector, scramble};
+use super::{
+    Origin, WindField,
+    drag::equivalent_wind,
+    sum::{WindSum, sum},
+};
+use crate::lanes::{Kernel, Level, Line, ROW, Real, V3, scramble};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// In kg/m³.
@@ -50,8 +54,18 @@ pub(crate) fn on_points<'a>(
 /// The wind at a place in the world. A wind that is no velocity counts as the one that would push a `verlet` point
 /// as hard.
 pub(crate) fn velocity_at(winds: &[WindField], place: DVec3) -> Vec3 {
-    let air = air_at::<f32>(winds, place.xz(), Vec3::new(0.0, place.y as f32, 0.0).into(), 0, 1.0);
+    let air = sum_at(winds, place);
     Vec3::from(air.velocity) + equivalent_wind(air.force.into())
+}
+
+/// What the wind does to a `verlet` point at rest at a place in the world.
+pub(crate) fn acceleration_at(winds: &[WindField], place: DVec3) -> Vec3 {
+    sum_at(winds, place).acceleration(Vec3::ZERO.into()).into()
+}
+
+/// On 1 kg at a place in the world.
+pub(super) fn sum_at(winds: &[WindField], place: DVec3) -> WindSum<f32> {
+    sum(winds, &Origin(place.xz()), Vec3::new(0.0, place.y as f32, 0.0).into(), scramble(0), 1.0)
 }
 
 #[derive(Default)]
@@ -76,38 +90,6 @@ impl Row {
     }
 }
 
-/// [`Air`] in lanes.
-struct Airs<F> {
-    velocity: V3<F>,
-    force: V3<F>,
-    pressure_drop: F,
-}
-
-#[inline(always)]
-fn air_at<F: Real>(winds: &[WindField], origin: DVec2, position: V3<F>, keys: F::Words, mass: F) -> Airs<F> {
-    let zero = V3::splat(mass.token(), Vec3::ZERO);
-    let mut air = Airs { velocity: zero, force: zero, pressure_drop: mass.constant(0.0) };
-    for tornado_wind in winds {
-        let [x, z] = tornado_wind.centre_from(origin);
-        let centre = [mass.constant(x), mass.constant(z)];
-        if !tornado_wind.may_reach(centre, position) {
-            continue;
-        }
-        match &tornado_wind.field {
-            Field::Swirl(field) => {
-                air.force = air.force + field.acceleration(centre, position, keys, tornado_wind.salt).scaled(mass);
-            }
-            Field::Lerp(field) => air.force = air.force + field.force(centre, position),
-            Field::Vortex(field) => {
-                let flow = field.flow(centre, position);
-                air.velocity = air.velocity + flow.velocity;
-                air.pressure_drop = air.pressure_drop + flow.pressure_drop;
-            }
-        }
-    }
-    air
-}
-
 struct Sampling<'a> {
     row: &'a mut Row,
     winds: &'a [WindField],
@@ -120,7 +102,7 @@ impl Kernel for Sampling<'_> {
         let Self { row, winds, origin } = self;
         for part in 0..F::PARTS {
             let (position, keys) = (V3::load(token, &row.offset, part), F::load_words(token, &row.keys, part));
-            let air = air_at(winds, origin, position, keys, F::load(token, &row.mass, part));
+            let air = sum(winds, &Origin(origin), position, keys, F::load(token, &row.mass, part));
             air.velocity.store(&mut row.velocity, part);
             air.force.store(&mut row.force, part);
             air.pressure_drop.store(&mut row.pressure_drop, part);

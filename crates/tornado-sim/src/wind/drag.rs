@@ -1,12 +1,12 @@
 //! Drag on what has no bars or panels to go by: the `verlet` solver's points, and rigid bodies.
 
-use super::{AIR_DENSITY, Field, WindField};
+use super::AIR_DENSITY;
 use crate::{
     lanes::{Real, V3, Vector},
     scene::Shape,
     support::time::TICK_SECONDS,
 };
-use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use std::f32::consts::FRAC_PI_4;
 
 const TICK: f32 = TICK_SECONDS as f32;
@@ -26,51 +26,11 @@ fn eased<F: Real>(wind: V3<F>, speed: F, per_metre: f32) -> V3<F> {
     wind.scaled(rate / (rate * TICK + 1.0))
 }
 
-/// The sum of the `vortex` winds at some points.
-#[derive(Clone, Copy)]
-pub(crate) struct Airflow<F> {
-    velocity: V3<F>,
-    /// 1 within the reach of any of them, and 0 elsewhere, where nothing feels drag.
-    felt: F,
-}
-
-impl<F: Real> Airflow<F> {
-    #[inline(always)]
-    pub fn calm(token: F::Token) -> Self {
-        Self { velocity: V3::splat(token, Vec3::ZERO), felt: F::splat(token, 0.0) }
-    }
-
-    /// `centre` and `position` are measured from the same origin.
-    #[inline(always)]
-    pub fn add(&mut self, tornado_wind: &WindField, centre: [F; 2], position: V3<F>) {
-        if let Field::Vortex(field) = &tornado_wind.field
-            && tornado_wind.range > 0.0
-            && tornado_wind.may_reach(centre, position)
-        {
-            self.velocity = self.velocity + field.flow(centre, position).velocity;
-            self.felt = F::select(field.holds(centre, position), self.felt.constant(1.0), self.felt);
-        }
-    }
-
-    /// Adds the acceleration of `verlet` points that moved by `step` in the last tick to `sum`.
-    #[inline(always)]
-    pub fn add_to(self, sum: V3<F>, step: V3<F>) -> V3<F> {
-        let felt = self.felt.constant(0.0).less(self.felt);
-        if F::bits(felt, 0) == 0 {
-            return sum;
-        }
-        let wind = self.velocity - step.scaled(self.felt.constant(TICK.recip()));
-        V3::select(felt, sum + eased(wind, wind.length(), POINT_DRAG), sum)
-    }
-}
-
-/// The velocity of the `vortex` winds among `winds`, at a place in the world.
-pub(crate) fn airflow_at(winds: &[WindField], place: DVec3) -> Vec3 {
-    let (mut airflow, position) = (Airflow::calm(()), Vec3::new(0.0, place.y as f32, 0.0));
-    winds
-        .iter()
-        .for_each(|tornado_wind| airflow.add(tornado_wind, tornado_wind.centre_from(place.xz()), position.into()));
-    airflow.velocity.into()
+/// Adds to `acceleration` the drag of air at `velocity` on `verlet` points that moved by `step` in the last tick.
+#[inline(always)]
+pub(crate) fn with_point_drag<F: Real>(acceleration: V3<F>, velocity: V3<F>, step: V3<F>) -> V3<F> {
+    let wind = velocity - step.scaled(step.x.constant(TICK.recip()));
+    acceleration + eased(wind, wind.length(), POINT_DRAG)
 }
 
 /// The wind whose drag on a `verlet` point at rest is this acceleration.
@@ -109,20 +69,12 @@ impl BodyInAir {
         if sizes_up > 0.0 { GROUND_LIFT * (1.5 - sizes_up).clamp(0.0, 1.0) } else { 0.0 }
     }
 
-    /// The force from the `vortex` winds among `winds`, whose `centres` are measured from the same origin as its
-    /// position. `None` out of their reach, so that it may sleep.
-    pub fn drag(&self, winds: &[WindField], centres: &[[f32; 2]]) -> Option<Vec3> {
-        let mut airflow = Airflow::calm(());
-        winds
-            .iter()
-            .zip(centres)
-            .for_each(|(tornado_wind, &centre)| airflow.add(tornado_wind, centre, self.position.into()));
-        (airflow.felt > 0.0).then(|| {
-            let (wind, axis) = (Vec3::from(airflow.velocity) - self.velocity, self.rotation * Vec3::Y);
-            let (along, [end_on, side_on]) = (axis * wind.dot(axis), self.drag_areas());
-            let part = |part: Vec3, area: f32| eased(part.into(), wind.length(), 0.5 * AIR_DENSITY * area / self.mass);
-            let drag = Vec3::from(part(along, end_on) + part(wind - along, side_on));
-            (drag + Vec3::Y * (self.lift_share() * drag.xz().length())) * self.mass
-        })
+    /// The force of air that moves at `velocity`.
+    pub fn drag(&self, velocity: Vec3) -> Vec3 {
+        let (wind, axis) = (velocity - self.velocity, self.rotation * Vec3::Y);
+        let (along, [end_on, side_on]) = (axis * wind.dot(axis), self.drag_areas());
+        let part = |part: Vec3, area: f32| eased(part.into(), wind.length(), 0.5 * AIR_DENSITY * area / self.mass);
+        let drag = Vec3::from(part(along, end_on) + part(wind - along, side_on));
+        (drag + Vec3::Y * (self.lift_share() * drag.xz().length())) * self.mass
     }
 }

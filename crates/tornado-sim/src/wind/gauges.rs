@@ -2,9 +2,9 @@
 //!
 //! A lot gets its gauges when a vortex first comes near, so the rest of a large scene costs no time and no memory.
 
-use super::{WindField, drag::airflow_at, vortex::RATED_HEIGHT};
+use super::{WindField, air::sum_at, vortex::RATED_HEIGHT};
 use crate::model::{Lot, Model};
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
 
 /// Readings are a fifth of a second apart, and this many of them make three seconds.
@@ -79,7 +79,7 @@ impl Station {
             // The air was calm for as long as the station was out of reach.
             (self.next..number).take(READINGS).for_each(|missed| gauge.recent[slot(missed)] = 0.0);
             let DVec2 { x, y: z } = gauge.place.into();
-            gauge.recent[slot(number)] = airflow_at(winds, [x, RATED_HEIGHT, z].into()).xz().length();
+            gauge.recent[slot(number)] = Vec3::from(sum_at(winds, [x, RATED_HEIGHT, z].into()).velocity).xz().length();
             gauge.peak = gauge.peak.max(gauge.recent.iter().sum::<f32>() / READINGS as f32);
         }
         self.next = number + 1;

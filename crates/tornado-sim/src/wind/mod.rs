@@ -5,21 +5,23 @@ mod drag;
 mod funnel;
 mod gauges;
 mod lerp;
+mod sum;
 mod swirl;
 mod tracers;
 mod vortex;
 
-pub(crate) use air::{AIR_DENSITY, Air, Probe, on_points, velocity_at};
-pub(crate) use drag::{Airflow, BodyInAir};
+pub(crate) use air::{AIR_DENSITY, Air, Probe, acceleration_at, on_points, velocity_at};
+pub(crate) use drag::{BodyInAir, with_point_drag};
 pub(crate) use funnel::{SavedSwarm, Swarm};
 pub(crate) use gauges::{Gauge, Gauges, Station};
+pub(crate) use sum::{Centres, Origin, sum};
 
 use crate::{
-    lanes::{Real, V3, scramble},
+    lanes::{Real, V3, Vector},
     scene::{Scene, Wind},
     support::{random::Purpose, time::seconds_at},
 };
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3};
 
 /// One tornado, frozen for one tick.
 #[derive(Clone, Copy)]
@@ -72,7 +74,7 @@ impl WindField {
         self
     }
 
-    /// Whether it is a velocity, which acts through a [`Airflow`] and not through [`WindField::add_to`].
+    /// Whether it is a velocity, which acts by drag, and not a push.
     pub fn drags(&self) -> bool {
         matches!(self.field, Field::Vortex(_))
     }
@@ -88,16 +90,27 @@ impl WindField {
         (self.centre - origin).as_vec2().into()
     }
 
-    /// Adds this wind's acceleration at `position` to `sum`. `centre` is measured from the same origin, and
-    /// `keys` are the points' identities after [`scramble`].
+    /// What a `swirl` or a `lerp` does to points of this `mass`, in newtons. `centre` is measured from the same origin
+    /// as `position`, and `keys` are the points' identities after [`scramble`](crate::lanes::scramble).
     #[inline(always)]
-    pub fn add_to<F: Real>(&self, sum: V3<F>, centre: [F; 2], position: V3<F>, keys: F::Words) -> V3<F> {
+    pub fn push<F: Real>(&self, centre: [F; 2], position: V3<F>, keys: F::Words, mass: F) -> Option<V3<F>> {
         match &self.field {
-            Field::Swirl(field) => sum + field.acceleration(centre, position, keys, self.salt),
-            // A point counts as 1 kg.
-            Field::Lerp(field) => sum + field.force(centre, position),
-            Field::Vortex(_) => sum,
+            Field::Swirl(field) => Some(field.acceleration(centre, position, keys, self.salt).scaled(mass)),
+            Field::Lerp(field) => Some(field.force(centre, position)),
+            Field::Vortex(_) => None,
         }
+    }
+
+    /// A `vortex`'s velocity at a point, if that is within its reach.
+    pub fn velocity(&self, centre: [f32; 2], position: Vec3) -> Option<Vec3> {
+        let Field::Vortex(field) = &self.field else { return None };
+        (self.range > 0.0 && field.holds(centre, position.into()))
+            .then(|| field.flow(centre, position.into()).velocity.into())
+    }
+
+    /// Whether a point is in a `lerp`'s trigger volume, where a body stays awake even if the force is nothing.
+    pub fn triggers(&self, centre: [f32; 2], position: Vec3) -> bool {
+        matches!(&self.field, Field::Lerp(field) if self.may_reach(centre, position.into()) && field.holds(centre, position.into()))
     }
 
     /// False only if the wind is surely zero in every lane, so that leaving it out changes no bit.
@@ -106,45 +119,6 @@ impl WindField {
         let (dx, dz) = (x - position.x, z - position.z);
         F::bits((dx * dx + dz * dz).less(x.constant(self.generous_range_squared)), 0) != 0
     }
-}
-
-/// The acceleration from all `winds` on the `verlet` point at `offset` from `origin`, which moved by `step` in the
-/// last tick and whose identity is `key`.
-pub(crate) fn acceleration(winds: &[WindField], origin: DVec2, offset: Vec3, step: Vec3, key: u32) -> Vec3 {
-    let (mut sum, mut airflow) = (V3::from(Vec3::ZERO), Airflow::calm(()));
-    for tornado_wind in winds {
-        sum = tornado_wind.add_to(sum, tornado_wind.centre_from(origin), offset.into(), scramble(key));
-        airflow.add(tornado_wind, tornado_wind.centre_from(origin), offset.into());
-    }
-    airflow.add_to(sum, step.into()).into()
-}
-
-/// The same, for a point at rest at a place in the world.
-pub(crate) fn acceleration_at(winds: &[WindField], place: DVec3, key: u32) -> Vec3 {
-    acceleration(winds, place.xz(), Vec3::new(0.0, place.y as f32, 0.0), Vec3::ZERO, key)
-}
-
-/// The force on a body from all `winds`, whose `centres` are measured from the same origin as its `position`.
-/// `None` if no wind touches it, so that it may sleep. See also [`BodyInAir::drag`].
-#[inline]
-pub(crate) fn force_on_body(
-    winds: &[WindField],
-    centres: &[[f32; 2]],
-    position: Vec3,
-    mass: f32,
-    key: u32,
-) -> Option<Vec3> {
-    let position = V3::from(position);
-    let near = winds.iter().zip(centres).filter(|&(tornado_wind, &centre)| tornado_wind.may_reach(centre, position));
-    let forces = near.filter_map(|(tornado_wind, &centre)| match &tornado_wind.field {
-        Field::Swirl(field) => {
-            let acceleration = Vec3::from(field.acceleration(centre, position, scramble(key), tornado_wind.salt));
-            (acceleration != Vec3::ZERO).then_some(acceleration * mass)
-        }
-        Field::Lerp(field) => field.holds(centre, position).then(|| field.force(centre, position).into()),
-        Field::Vortex(_) => None,
-    });
-    forces.reduce(|sum, force| sum + force)
 }
 
 /// How much of its strength a wind has gained.

@@ -2,8 +2,8 @@
 
 use super::World;
 use crate::{
-    Error, Notice, Profile, Result,
-    scene::{Bodies, Scene, Shape},
+    Error, Result,
+    scene::{Action, Bodies, Command, Scene, Shape},
     support::{bounds::Bounds, time::nearest_tick},
 };
 use glam::{DVec3, Quat};
@@ -141,7 +141,7 @@ impl World {
 
     /// Drops a grid of bodies now, and returns their ids, which are final. Its `times` and `pad` are not used.
     ///
-    /// The grid does not join the scene, so this may be called in every frame, and [`World::take`] cannot replay it.
+    /// The grid does not join the scene, so this may be called in every frame.
     ///
     /// ```
     /// use tornado_sim::{Scene, World, scene::Bodies};
@@ -155,19 +155,25 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn add_bodies(&mut self, bodies: &Bodies) -> Result<Range<u64>> {
-        let mut alone = Scene::default();
-        alone.bodies.push(Bodies { times: Vec::new(), pad: None, ..bodies.clone() });
-        alone.validate()?;
-        self.ensure_room_for(bodies.count())?;
-        self.script.interrupt(&self.scene);
-        Ok(self.bodies.add(&self.scene, self.ticks, bodies))
+        let once = Bodies { times: Vec::new(), pad: None, ..bodies.clone() };
+        self.command(Command::Act(Action::AddBodies(Box::new(once))))?;
+        Ok(self.bodies.next_id() - bodies.count()..self.bodies.next_id())
     }
 
-    /// Removes one body, and wakes what rested on it. [`World::take`] cannot replay this.
+    pub(super) fn add_bodies_now(&mut self, bodies: &Bodies) -> Result<()> {
+        self.ensure_room_for(bodies.count())?;
+        self.bodies.add(&self.scene, self.ticks, bodies);
+        Ok(())
+    }
+
+    /// Removes one body, and wakes what rested on it.
     pub fn remove_body(&mut self, id: u64) -> Result<()> {
+        self.command(Command::Act(Action::RemoveBody { id }))
+    }
+
+    pub(super) fn remove_body_now(&mut self, id: u64) -> Result<()> {
         let missing = || Error::input(format!("there is no body {id}; it may have been removed already"));
         let index = self.bodies.index_of(id).ok_or_else(missing)?;
-        self.script.interrupt(&self.scene);
         self.bodies.remove(&self.scene, self.ticks, index);
         Ok(())
     }
@@ -192,16 +198,6 @@ impl World {
             }
         }
         self.set(&format!("clear_times.{}", self.scene.clear_times.len()), &format!("{:.2}", self.seconds()))
-    }
-
-    /// What went amiss and was put right, such as a body that Rapier disabled. The latest 64 are kept, oldest first.
-    pub fn notices(&self) -> &[Notice] {
-        &self.bodies.report.notices
-    }
-
-    /// Where the time for rigid bodies has gone.
-    pub fn profile(&self) -> Profile {
-        self.bodies.report.profile
     }
 
     /// The box around the grids, the pads, the walls and the floor.

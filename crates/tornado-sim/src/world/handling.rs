@@ -1,26 +1,36 @@
 //! Cutting and striking things by hand.
 
 use super::World;
-use crate::{Break, Error, Result, error::ensure_place, solver, support::bounds::Bounds};
+use crate::{
+    Break, Error, Result,
+    scene::{Action, Command, Strike},
+    solver,
+    support::bounds::Bounds,
+};
 use glam::DVec3;
-
-/// In metres, and in m/s.
-const WIDEST_STRIKE: f64 = 1e6;
-const FASTEST_STRIKE: f64 = 1000.0;
 
 impl World {
     /// Cuts a bar out of its structure, so that it falls free and what it held may follow.
     ///
-    /// Returns a break for each end that was still joined or anchored. These are counted, but are not in
-    /// [`World::breaks`].
+    /// Returns a break for each end that was still joined or anchored. These are counted at once, and come in
+    /// [`World::breaks`] with those of the next tick.
     pub fn cut(&mut self, bar: u32) -> Result<Vec<Break>> {
+        let earlier = self.pending_breaks.len();
+        self.command(Command::Act(Action::Cut { bar }))?;
+        Ok(self.pending_breaks[earlier..].to_vec())
+    }
+
+    pub(super) fn cut_now(&mut self, bar: u32) -> Result<()> {
         let found = self.model.find_bar(bar);
         let (index, bar) = found.ok_or_else(|| Error::input(format!("there is no bar with the id {bar}")))?;
         let (islands, mut breaks) = (&self.model.islands, Vec::new());
-        self.solver.edit(islands, index, &mut |state| breaks = solver::cut(&islands[index], state, bar, self.ticks));
+        self.solver.edit(islands, index, &mut |state| {
+            breaks = solver::cut(&islands[index], state, bar, self.ticks);
+            !breaks.is_empty()
+        });
         self.count_breaks(breaks.len());
-        self.script.interrupt(&self.scene);
-        Ok(breaks)
+        self.pending_breaks.append(&mut breaks);
+        Ok(())
     }
 
     /// Strikes a place, as a blast would. Points and bodies there gain `speed` m/s away from it, and those further off
@@ -38,14 +48,11 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn strike(&mut self, place: [f64; 3], radius: f64, speed: f64) -> Result<()> {
-        ensure_place(&place, "the strike's place")?;
-        if !(radius > 0.0 && radius <= WIDEST_STRIKE) {
-            return Err(Error::input(format!("a strike's radius must be above 0 and up to 1e6 m, not {radius}")));
-        }
-        if !(-FASTEST_STRIKE..=FASTEST_STRIKE).contains(&speed) {
-            return Err(Error::input(format!("a strike's speed must be from -1000 to 1000 m/s, not {speed}")));
-        }
-        let centre = DVec3::from(place);
+        self.command(Command::Act(Action::Strike(Strike { at: place, radius, speed })))
+    }
+
+    pub(super) fn strike_now(&mut self, &Strike { at, radius, speed }: &Strike) {
+        let centre = DVec3::from(at);
         let velocity_at = |at: DVec3| {
             let share = 1.0 - at.distance(centre) / radius;
             (share > 0.0).then(|| ((at - centre).normalize_or(DVec3::Y) * (speed * share)).as_vec3())
@@ -55,8 +62,6 @@ impl World {
             self.solver.edit(islands, index, &mut |state| solver::strike(&islands[index], state, velocity_at));
         }
         self.bodies.strike(&self.scene, self.ticks, velocity_at);
-        self.script.interrupt(&self.scene);
-        Ok(())
     }
 
     /// At least those with a point within `radius` of `centre`, each once.

@@ -1,7 +1,7 @@
 //! How a world is run, as opposed to what is in it.
 
-use crate::{Error, Result, Simd};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use crate::{Error, Result, Simd, support::executor::Executor};
+use rayon::ThreadPool;
 use std::sync::Arc;
 
 const MOST_THREADS: usize = 1024;
@@ -10,9 +10,11 @@ const MOST_THREADS: usize = 1024;
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// How many threads to use, from 1 to 1,024. By default, one a core.
+    /// How many threads to use, from 1 to 1,024. By default, one a core. With 1, bars run on the caller's thread.
     pub threads: Option<usize>,
     /// A pool to run on, in place of threads of the world's own. `threads` is then ignored.
+    ///
+    /// Rapier blocks the threads that it runs on, so rigid bodies get spare threads, which all such worlds share.
     pub pool: Option<Arc<ThreadPool>>,
     /// Which vector instructions to use.
     pub simd: Simd,
@@ -23,17 +25,16 @@ pub struct Options {
 }
 
 impl Options {
-    pub(super) fn pool(&self) -> Result<Arc<ThreadPool>> {
+    pub(super) fn executor(&self) -> Result<Executor> {
         if let Some(lent) = &self.pool {
-            return Ok(lent.clone());
+            return Ok(Executor::lent(lent.clone()));
         }
         let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         if self.threads.is_some() && !(1..=MOST_THREADS).contains(&threads) {
             return Err(Error::input(format!("`threads` must be from 1 to {MOST_THREADS}, not {threads}")));
         }
-        let pool =
-            ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("tornado-{index}")).build();
-        pool.map(Arc::new).map_err(|error| Error::other(format!("cannot start {threads} threads: {error}")))
+        Executor::with_threads(threads)
+            .map_err(|error| Error::other(format!("cannot start {threads} threads: {error}")))
     }
 
     pub(super) fn report(&self, share: f64) {

@@ -13,7 +13,7 @@ use crate::{
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
-    support::{memory, text, time::Backlog},
+    support::{floats::StandardFloats, memory, text, time::Backlog},
     wind::{SavedSwarm, Swarm},
 };
 use serde::{Deserialize, Serialize};
@@ -80,6 +80,7 @@ impl World {
     ///
     /// If another version of Rapier wrote its bodies, [`World::notices`] says that their last bits may differ.
     pub fn from_snapshot(bytes: &[u8], options: &Options) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let sections = Sections::read(bytes)?;
         if sections.find(PLAN).is_none() {
             return Err(Error::input("this is a checkpoint, which has no buildings; save a whole snapshot instead"));
@@ -90,7 +91,7 @@ impl World {
         moment.script.replace_heights(&mut moment.settings, || relief.as_ref().map(Relief::rows).unwrap_or_default());
         let land = Land::with_relief(&moment.settings, relief);
         let mut world =
-            Self::build(&moment.settings, land, options, |_| sections.record::<SavedModel>(PLAN)?.restore())?;
+            Self::build(&moment.settings, land, options, |_, _| sections.record::<SavedModel>(PLAN)?.restore())?;
         world.take_up(&sections, moment)?;
         Ok(world)
     }
@@ -104,14 +105,25 @@ impl World {
         Self::from_snapshot(&text::read_bytes(path, MOST_BYTES)?, options).map_err(|error| error.in_file(path))
     }
 
-    /// Goes back or forward to a snapshot of the same ground and walls, or to a checkpoint of the structures that are
-    /// there now. The settings and [`World::take`] go with it, and a chunk's revision changes unless its bars have not.
-    /// On an error the world is unchanged.
+    /// Goes back or forward to a snapshot or a checkpoint of the same ground and walls. The settings and
+    /// [`World::take`] go with it, and a chunk's revision changes unless its bars have not. On an error the world is
+    /// unchanged.
+    ///
+    /// A checkpoint must be of the structures that are there now, unless the take tells how those came and went. They
+    /// are then all built again, from their files, which takes as long as making the world did.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        self.swap_in(bytes).map(drop)
+    }
+
+    /// Restores, and returns the script that was there.
+    pub(super) fn swap_in(&mut self, bytes: &[u8]) -> Result<Script> {
+        let _floats = StandardFloats::enter();
         let sections = Sections::read(bytes)?;
         let mut moment = Moment::read(&sections)?;
         if sections.find(PLAN).is_none() {
-            moment.script.take_bulk(&mut moment.settings, &self.scene);
+            let is_of_now = moment.time.fingerprint == fingerprint(&self.model);
+            let owner = self.script.opening().filter(|_| !is_of_now).unwrap_or(&self.scene);
+            moment.script.put_back_bulk(&mut moment.settings, &self.scene, &owner.structures);
         } else if let Some(ground) = &self.scene.ground {
             moment.script.replace_heights(&mut moment.settings, || ground.heights.clone());
         }
@@ -125,7 +137,9 @@ impl World {
             &Time { ticks: self.ticks, breaks: self.break_count, fingerprint, land: self.land.fingerprint },
         );
         writer.section(SCENE, |bytes| bytes.extend(self.script.save(&self.scene, is_whole).bytes()));
-        writer.section(BARS, |bytes| self.pool.install(|| bars::write(&*self.solver, &self.model.islands, bytes)));
+        writer.section(BARS, |bytes| {
+            self.executor.run(|workers| bars::write(&*self.solver, &self.model.islands, bytes, workers))
+        });
         writer.record(CUBES, &self.weather.swarms.iter().map(Swarm::save).collect::<Vec<_>>());
         writer.record(GUSTS, &SavedGauges::new(&self.gauges));
         writer.record(BODIES, &self.bodies.save());
@@ -135,12 +149,12 @@ impl World {
         writer
     }
 
-    /// Checks everything before it changes anything.
-    fn take_up(&mut self, sections: &Sections, Moment { time, script, settings }: Moment) -> Result<()> {
+    /// Checks everything before it changes anything, and returns the script that was there.
+    fn take_up(&mut self, sections: &Sections, Moment { time, script, settings }: Moment) -> Result<Script> {
         if time.land != self.land.fingerprint {
             return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
         }
-        let other_plan = self.other_plan(sections, time.fingerprint)?;
+        let other_plan = self.other_plan(sections, time.fingerprint, &script)?;
         let Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
         ensure_sound(structures.len() == settings.structures.len(), "its scene has other structures than its plan")?;
         let suits_solver = islands.iter().all(|island| island.dynamics.kind() == settings.solver.kind);
@@ -154,16 +168,16 @@ impl World {
         let mut bodies = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
 
         let state_of = |index: usize| states[index].state(&islands[index]);
-        self.pool.install(|| match other_plan {
-            Some(_) => self.solver.restore(islands, &state_of),
-            None => self.solver.rewind(islands, &|index| states[index].is_at_start(), &state_of),
+        self.executor.run(|workers| match other_plan {
+            Some(_) => self.solver.replace(islands, &state_of, workers),
+            None => self.solver.rewind(islands, &|index| states[index].is_at_start(), &state_of, workers),
         });
-        bodies.report.profile = self.bodies.report.profile;
-        (self.scene, self.script, self.bodies) = (settings, script, bodies);
+        (self.notices, self.scene, self.bodies) = (std::mem::take(&mut bodies.notices), settings, bodies);
         (self.ticks, self.break_count) = (time.ticks, time.breaks);
         (self.weather, self.backlog) = (Weather { swarms, ..Weather::default() }, Backlog::default());
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
+        self.pending_breaks.clear();
         if let Some(plan) = other_plan {
             self.model = plan;
             self.follow_lost_islands();
@@ -172,18 +186,19 @@ impl World {
         if let Some(lots) = lots {
             self.model.lots = lots;
         }
-        Ok(())
+        Ok(std::mem::replace(&mut self.script, script))
     }
 
     /// The snapshot's model, unless it is this world's.
-    fn other_plan(&self, sections: &Sections, wanted: u64) -> Result<Option<Model>> {
+    fn other_plan(&self, sections: &Sections, wanted: u64, script: &Script) -> Result<Option<Model>> {
         if wanted == fingerprint(&self.model) {
             return Ok(None);
         }
         if sections.find(PLAN).is_none() {
-            return Err(Error::input(
-                "this checkpoint is of other buildings; only a whole snapshot can bring those back",
-            ));
+            let may_differ_by_log = script.has_changed_structures() || self.script.has_changed_structures();
+            let rebuilt = if may_differ_by_log { self.rebuild_model(script)? } else { None };
+            let other = "this checkpoint is of other buildings; only a whole snapshot can bring those back";
+            return rebuilt.filter(|model| fingerprint(model) == wanted).map(Some).ok_or_else(|| Error::input(other));
         }
         let plan = sections.record::<SavedModel>(PLAN)?.restore()?;
         ensure_sound(fingerprint(&plan) == wanted, "its state is of other buildings than its plan")?;

@@ -4,13 +4,15 @@ use super::{World, new_solver};
 use crate::{
     Error, Result,
     build::build,
-    model::Island,
-    scene::{Scene, Structure},
-    solver::{self, Rules, State, Substepping},
+    model::{Island, Model, NextIds},
+    scene::{Action, Command, Script, Structure},
+    solver::{self, State, Substepping, Tick},
+    support::executor::Workers,
 };
+use std::ops::Range;
 
 impl World {
-    /// The ids of the structures, in the order of [`Scene::structures`] in [`World::scene`].
+    /// The ids of the structures, in the order of [`Scene::structures`](crate::Scene::structures) in [`World::scene`].
     ///
     /// A scene's own are numbered from 0, and an id is never given to another.
     pub fn structures(&self) -> impl ExactSizeIterator<Item = u32> {
@@ -33,28 +35,32 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn add_structure(&mut self, structure: &Structure) -> Result<u32> {
-        let next_ids = self.model.next_ids;
-        let alone = self.scene.with_only(structure)?;
-        let more = self.pool.install(|| build(&alone, next_ids, &self.land, &|_| ()))?;
-        let fitting = self.pool.install(|| Substepping::substeps_for(&more.islands));
-        self.fitting_substeps = self.fitting_substeps.max(fitting);
+        let id = self.model.next_ids.structure;
+        self.command(Command::Act(Action::AddStructure(Box::new(structure.clone())))).map(|()| id)
+    }
 
-        let (states, first) = (self.first_states(&more.islands), self.model.islands.len());
-        self.model.extend(more);
-        let islands = &self.model.islands;
-        self.pool.install(|| self.solver.add(islands, first, &|index| states(&islands[index], index - first)));
-        self.scene.structures.push(structure.clone());
-        self.script.interrupt(&self.scene);
-        Ok(next_ids.structure)
+    pub(super) fn add_structure_now(&mut self, structure: &Structure) -> Result<()> {
+        self.executor.clone().run(|workers| {
+            let more = build(&self.scene.with_only(structure), self.model.next_ids, &self.land, &|_| (), workers)?;
+            self.fitting_substeps = self.fitting_substeps.max(Substepping::substeps_for(&more.islands, workers));
+            let (states, first) = (self.first_states(&more.islands, workers), self.model.islands.len());
+            self.model.extend(more);
+            let islands = &self.model.islands;
+            self.solver.add(islands, first, &|index| states(&islands[index], index - first), workers);
+            self.scene.structures.push(structure.clone());
+            Ok(())
+        })
     }
 
     /// Gives the state in which each of these newcomers arrives, by its place among them.
-    fn first_states(&self, islands: &[Island]) -> impl Fn(&Island, usize) -> State + Sync + use<> {
+    fn first_states(&self, islands: &[Island], workers: Workers) -> impl Fn(&Island, usize) -> State + Sync + use<> {
         let mut settled = Vec::new();
-        if islands.iter().any(|island| island.is_physical()) {
-            let mut apart = self.pool.install(|| new_solver(islands, self.is_reference, self.level, &|_| ()));
-            let (rules, substeps) = (Rules::of(&self.scene), self.substeps());
-            self.pool.install(|| solver::settle(&mut *apart, islands, &self.land, rules, substeps));
+        if islands.iter().any(Island::is_physical) {
+            let mut apart = new_solver(islands, self.is_reference, &|_| (), workers);
+            solver::settle(
+                &mut *apart,
+                Tick::calm(&self.scene, islands, &self.land, self.substeps(), self.level, workers),
+            );
             settled = (0..islands.len()).map(|index| apart.state(islands, index)).collect();
         }
         move |island, place| settled.get(place).cloned().unwrap_or_else(|| State::on_arrival(island))
@@ -62,31 +68,58 @@ impl World {
 
     /// Takes a structure away, with all its debris. Other bars keep their ids.
     pub fn remove_structure(&mut self, id: u32) -> Result<()> {
-        let found = self.model.find_structure(id);
-        let (place, gone) = found.ok_or_else(|| Error::input(format!("there is no structure with the id {id}")))?;
+        self.command(Command::Act(Action::RemoveStructure { id }))
+    }
+
+    pub(super) fn remove_structure_now(&mut self, id: u32) -> Result<()> {
+        let (place, gone) = find_structure(&self.model, id)?;
         let islands = &self.model.islands;
         let splits = |index: usize| self.solver.state(islands, index).points.len() - islands[index].points();
         self.split_points -= gone.clone().map(splits).sum::<usize>() as u64;
 
-        self.pool.install(|| self.solver.remove(islands, gone.clone()));
+        self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
         self.model.remove_structure(place, gone);
         self.follow_lost_islands();
         self.scene.structures.remove(place);
-        self.script.interrupt(&self.scene);
         Ok(())
     }
 
     pub(super) fn follow_lost_islands(&mut self) {
-        self.fitting_substeps = self.pool.install(|| Substepping::substeps_for(&self.model.islands));
+        self.fitting_substeps = self.executor.run(|workers| Substepping::substeps_for(&self.model.islands, workers));
         self.epoch = super::new_epoch();
         self.gauges.keep_only(&self.model.lots);
     }
+
+    /// Builds the structures that there are at the point that `script` has reached. `None` if it cannot tell.
+    pub(super) fn rebuild_model(&self, script: &Script) -> Result<Option<Model>> {
+        let Some(opening) = script.opening() else { return Ok(None) };
+        opening.validate()?;
+        self.executor.run(|workers| {
+            let mut model = build(opening, NextIds::default(), &self.land, &|_| (), workers)?;
+            for (action, settings) in script.structure_changes_in_context() {
+                action.check(&settings)?;
+                match action {
+                    Action::AddStructure(structure) => {
+                        model.extend(build(
+                            &settings.with_only(structure),
+                            model.next_ids,
+                            &self.land,
+                            &|_| (),
+                            workers,
+                        )?);
+                    }
+                    &Action::RemoveStructure { id } => {
+                        let (place, gone) = find_structure(&model, id)?;
+                        model.remove_structure(place, gone);
+                    }
+                    _ => {}
+                }
+            }
+            Ok(Some(model))
+        })
+    }
 }
 
-impl Scene {
-    /// These settings with no structure but this one, checked.
-    fn with_only(&self, structure: &Structure) -> Result<Self> {
-        let alone = Self { structures: vec![structure.clone()], ground: None, ..self.clone() };
-        alone.validate().map(|()| alone)
-    }
+fn find_structure(model: &Model, id: u32) -> Result<(usize, Range<usize>)> {
+    model.find_structure(id).ok_or_else(|| Error::input(format!("there is no structure with the id {id}")))
 }

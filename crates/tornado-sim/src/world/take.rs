@@ -3,8 +3,8 @@
 use super::World;
 use crate::{
     Error, Result,
-    scene::{Camera, Change, Key, Path, PathKind, Scene, Tornado, parse_value},
-    solver::Rules,
+    scene::{Assignment, Camera, Command, Edit, Path, PathKind, Scene, Tornado, parse_value},
+    support::floats::StandardFloats,
 };
 use serde::Serialize;
 
@@ -22,13 +22,10 @@ impl World {
         if !(0.0..=1e9).contains(&seconds) {
             return Err(Error::input(format!("`{key}` cannot glide for {seconds} s; give a time from 0 to 1e9 s")));
         }
+        let _floats = StandardFloats::enter();
         let to = parse_value(value).map_err(|error| error.at(format_args!("`{key}`")))?;
-        self.record(Key {
-            set: Some(key.into()),
-            to: Some(to),
-            over: (seconds > 0.0).then_some(seconds),
-            ..Key::default()
-        })
+        let over = (seconds > 0.0).then_some(seconds);
+        self.command(Command::Edit(Edit::Set(Assignment { setting: key.into(), to, over, from: None })))
     }
 
     /// Adds a tornado after the others, and returns its place in [`Scene::tornadoes`].
@@ -52,6 +49,7 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn steer_tornado(&mut self, index: usize, target: [f64; 2], speed: f64) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (tornadoes, start) = (&self.scene.tornadoes, self.seconds());
         let tornado = tornadoes.get(index).ok_or_else(|| {
             Error::input(format!("there is no `tornado.{index}`; the scene has {}, numbered from 0", tornadoes.len()))
@@ -65,17 +63,18 @@ impl World {
 
     fn put(&mut self, key: String, value: &impl Serialize) -> Result<()> {
         let to = toml::Value::try_from(value).map_err(|error| Error::input(format!("`{key}`: {error}")))?;
-        self.record(Key { set: Some(key), to: Some(to), ..Key::default() })
+        self.command(Command::Edit(Edit::Set(Assignment { setting: key, to, over: None, from: None })))
     }
 
     /// Takes a tornado away. Those after it move up by one.
     pub fn remove_tornado(&mut self, index: usize) -> Result<()> {
-        self.record(Key { remove: Some(format!("tornado.{index}")), ..Key::default() })
+        self.command(Command::Edit(Edit::RemoveTornado(index)))
     }
 
     /// The scene that plays this run again, to the bit: the first settings, with every change since as a timed key.
     ///
-    /// Fails after 100,000 changes, and after a call that adds or removes a structure or a single body, cuts or strikes.
+    /// Fails after 100,000 changes. Version 1 has no keys that cut, strike, or add or remove a structure or a single
+    /// body, so its worlds fail after such a call too.
     pub fn take(&self) -> Result<Scene> {
         self.script.take(&self.scene)
     }
@@ -83,7 +82,7 @@ impl World {
     /// Gives up [`World::take`], so that later changes are not kept. A game that steers in every frame should call this,
     /// as the record would make each snapshot larger and slower.
     pub fn stop_recording(&mut self) {
-        self.script.interrupt(&self.scene);
+        self.script.stop_recording();
     }
 
     /// Like [`World::restore`], but the changes made since the checkpoint stay in the take, and happen again on time.
@@ -102,8 +101,8 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn rewind(&mut self, checkpoint: &[u8]) -> Result<()> {
-        let script = self.script.clone();
-        self.restore(checkpoint)?;
+        let _floats = StandardFloats::enter();
+        let script = self.swap_in(checkpoint)?;
         self.script.continue_as(script);
         self.play_keys();
         Ok(())
@@ -112,37 +111,5 @@ impl World {
     /// The scene's camera, `fraction` of the way from the previous tick to this one.
     pub fn camera_at(&self, fraction: f32) -> Camera {
         self.script.camera_at(&self.scene, self.ticks as f64 - 1.0 + f64::from(fraction))
-    }
-
-    fn record(&mut self, key: Key) -> Result<()> {
-        let rules = Rules::of(&self.scene);
-        let change = self.script.record(key, &mut self.scene, self.ticks)?;
-        self.follow(change, rules);
-        Ok(())
-    }
-
-    /// Brings the settings up to the present tick.
-    pub(super) fn play_keys(&mut self) {
-        let mut rules = Rules::of(&self.scene);
-        if self.script.glide(&mut self.scene, self.ticks) {
-            rules = self.follow(Change::Setting, rules);
-        }
-        while let Some(change) = self.script.play_next(&mut self.scene, self.ticks) {
-            rules = self.follow(change, rules);
-        }
-    }
-
-    /// Fits the state to settings that have just changed, and returns the rules that are now in force.
-    fn follow(&mut self, change: Change, before: Rules) -> Rules {
-        if let Change::RemovedTornado(index) = change {
-            self.weather.swarms.remove(index);
-        }
-        let rules = Rules::of(&self.scene);
-        if rules != before {
-            self.pool.install(|| self.solver.wake_all(&self.model.islands));
-        }
-        self.weather.refit(&self.scene, self.ticks);
-        self.bodies.refit(&self.scene, self.ticks);
-        rules
     }
 }

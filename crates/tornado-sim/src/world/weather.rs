@@ -3,6 +3,7 @@
 use super::World;
 use crate::{
     Error, Result,
+    error::ensure_place,
     lanes::Level,
     scene::{Scene, Wind},
     solver::Zone,
@@ -42,7 +43,7 @@ impl Weather {
         }
     }
 
-    pub fn blow(&mut self, scene: &Scene, tick: u64) {
+    pub fn find_winds(&mut self, scene: &Scene, tick: u64) {
         self.winds.clear();
         self.winds.extend(WindField::all(scene, tick));
         self.zones.clear();
@@ -156,7 +157,7 @@ impl World {
     }
 
     /// The `lerp` tornadoes as they are now. Their pivots are among [`World::funnels`].
-    pub fn vortices(&self) -> impl Iterator<Item = VortexView> {
+    pub fn lerp_centres(&self) -> impl Iterator<Item = VortexView> {
         self.funnels().filter_map(|funnel| {
             let Wind::Lerp(lerp) = &self.scene.tornadoes[funnel.tornado].wind else { return None };
             let [centre, previous] = [(funnel.position, self.ticks), (funnel.previous, self.ticks.saturating_sub(1))]
@@ -166,6 +167,12 @@ impl World {
             let (radius, reverse_radius) = (lerp.radius, lerp.reverse_radius());
             Some(VortexView { tornado: funnel.tornado, centre, previous, radius, reverse_radius })
         })
+    }
+
+    /// The same as [`World::lerp_centres`].
+    #[deprecated(note = "this lists the `lerp` tornadoes, not the `vortex` ones; use `lerp_centres`")]
+    pub fn vortices(&self) -> impl Iterator<Item = VortexView> {
+        self.lerp_centres()
     }
 
     /// Every funnel's cubes, in the order of the tornadoes.
@@ -182,7 +189,7 @@ impl World {
     /// Fills `accelerations` with what the wind does to a `verlet` point at rest at each of `places`, in m/s², with
     /// a `swirl`'s noise at the mean.
     pub fn wind_at(&self, places: &[[f64; 3]], accelerations: &mut [[f32; 3]]) -> Result<()> {
-        self.sample_wind(places, accelerations, |winds, place| wind::acceleration_at(winds, place, 0))
+        self.sample_wind(places, accelerations, wind::acceleration_at)
     }
 
     /// Fills `velocities` with the wind at each of `places`, in m/s, gusts included.
@@ -203,9 +210,7 @@ impl World {
             let (wanted, room) = (places.len(), answers.len());
             return Err(Error::input(format!("there are {wanted} places, and room for {room} answers")));
         }
-        if let Some(index) = places.iter().position(|place| !place.iter().all(|axis| axis.abs() < 1e12)) {
-            return Err(Error::input(format!("place {index} is {:?}, which is nowhere in the world", places[index])));
-        }
+        places.iter().enumerate().try_for_each(|(index, place)| ensure_place(place, format_args!("place {index}")))?;
         let winds: Vec<WindField> = WindField::all(&self.scene, self.ticks).map(WindField::steady).collect();
         for (place, answer) in places.iter().zip(answers) {
             let place = DVec3::from(*place);

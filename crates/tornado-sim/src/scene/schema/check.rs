@@ -3,7 +3,7 @@
 use super::Node;
 use crate::{
     Error, Result,
-    scene::{Ground, PathKind, Scene, VERSION},
+    scene::{Ground, PathKind, Scene, version::LATEST},
     support::text,
 };
 use toml::{Table, Value};
@@ -49,22 +49,25 @@ impl Scene {
 
 /// Checks everything but whether the keys can be played.
 pub(in crate::scene) fn into_scene(mut table: Table) -> Checked<Scene> {
-    check_version(&table)?;
-    check_table(&mut table, Node::root())?;
+    let version = check_version(&table)?;
+    check_table(&mut table, Node::root(), version)?;
     let scene = table.try_into().map_err(|error: toml::de::Error| Fault::new(error.message()))?;
     check_across_keys(&scene)?;
     Ok(scene)
 }
 
 /// Comes first, because a newer scene's unknown keys are not the user's mistake.
-fn check_version(table: &Table) -> Checked {
+fn check_version(table: &Table) -> Checked<u32> {
     match table.get("version") {
-        None => Err(Fault::new(format!("`version` is missing; begin the scene with `version = {VERSION}`"))),
-        Some(&Value::Integer(version)) if version > VERSION.into() => Err(Fault::at(
-            "version",
-            format!("this scene is of version {version}, and this Tornado reads up to {VERSION}; upgrade Tornado"),
-        )),
-        Some(_) => Ok(()),
+        None => Err(Fault::new(format!("`version` is missing; begin the scene with `version = {LATEST}`"))),
+        Some(version) => match version.as_float().or(version.as_integer().map(|whole| whole as f64)) {
+            Some(version) if version.fract() == 0.0 && version > LATEST.into() => Err(Fault::at(
+                "version",
+                format!("this scene is of version {version}, and this Tornado reads up to {LATEST}; upgrade Tornado"),
+            )),
+            // What is no version at all is refused along with the other keys.
+            version => Ok(version.map_or(LATEST, |version| (version as u32).max(1))),
+        },
     }
 }
 
@@ -90,13 +93,13 @@ fn check_across_keys(scene: &Scene) -> Checked {
 }
 
 /// Also mends what has only one meaning: `1e6` for a count, or one table where a list of them belongs.
-fn check(value: &mut Value, node: Node) -> Checked {
+fn check(value: &mut Value, node: Node, version: u32) -> Checked {
     match (node.kind(), &mut *value) {
-        ("object", Value::Table(table)) => check_table(table, node),
-        ("array", Value::Array(items)) => check_array(items, node),
+        ("object", Value::Table(table)) => check_table(table, node, version),
+        ("array", Value::Array(items)) => check_array(items, node, version),
         ("array", Value::Table(table)) if node.items().kind() == "object" => {
             *value = Value::Array(vec![Value::Table(std::mem::take(table))]);
-            check(value, node)
+            check(value, node, version)
         }
         ("integer", &mut Value::Float(number)) if number.fract() == 0.0 => {
             *value = Value::Integer(number as i64);
@@ -127,16 +130,20 @@ fn wrong_type(value: &Value, kind: &str) -> Fault {
     Fault::new(format!("must be {wanted}, not {found}"))
 }
 
-fn check_table(table: &mut Table, node: Node) -> Checked {
+fn check_table(table: &mut Table, node: Node, version: u32) -> Checked {
     check_choice(table, node)?;
-    let keys = node.keys_for(table);
+    let (keys, kind) = (node.keys_for(table), node.chosen(table));
     for (key, value) in table.iter_mut() {
         let Some(&(_, inner)) = keys.iter().find(|(known, _)| known == key) else {
             return Err(unknown_key(key, &keys, node).under(key));
         };
-        check(value, inner).map_err(|fault| fault.under(key))?;
+        let since = kind.into_iter().chain([node]).map(|table| table.of_key(key).since()).fold(1, u32::max);
+        if since > version {
+            return Err(Fault::new(format!("this key needs `version = {since}` at the top of the scene")).under(key));
+        }
+        check(value, inner, version).map_err(|fault| fault.under(key))?;
     }
-    let mut required = node.chosen(table).into_iter().chain([node]).flat_map(Node::required);
+    let mut required = kind.into_iter().chain([node]).flat_map(Node::required);
     match required.find(|&key| !table.contains_key(key)) {
         Some(key) => Err(Fault::new(format!("`{key}` is missing; add it"))),
         None => Ok(()),
@@ -177,7 +184,7 @@ fn check_choice(table: &mut Table, node: Node) -> Checked {
     }
 }
 
-fn check_array(items: &mut [Value], node: Node) -> Checked {
+fn check_array(items: &mut [Value], node: Node, version: u32) -> Checked {
     let count = items.len() as u64;
     let least = node.get("minItems").as_u64().unwrap_or(0);
     let most = node.get("maxItems").as_u64().unwrap_or(u64::MAX);
@@ -190,7 +197,10 @@ fn check_array(items: &mut [Value], node: Node) -> Checked {
         return Err(Fault::new(format!("must have {wanted} entries, not {count}")));
     }
     let inner = node.items();
-    items.iter_mut().enumerate().try_for_each(|(index, item)| check(item, inner).map_err(|fault| fault.under(index)))
+    items
+        .iter_mut()
+        .enumerate()
+        .try_for_each(|(index, item)| check(item, inner, version).map_err(|fault| fault.under(index)))
 }
 
 fn check_number(number: f64, node: Node) -> Checked {

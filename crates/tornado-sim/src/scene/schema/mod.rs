@@ -54,6 +54,16 @@ impl Node {
         properties.map(|(key, node)| (key.as_str(), Self(node).present()))
     }
 
+    /// What this table says of one of its keys, as opposed to what that key's type says of itself.
+    pub fn of_key(self, key: &str) -> Self {
+        Self(&self.get("properties")[key])
+    }
+
+    /// The version of the format that brought this key.
+    pub fn since(self) -> u32 {
+        self.get("x-since").as_u64().map_or(1, |version| version as u32)
+    }
+
     pub fn required(self) -> impl Iterator<Item = &'static str> {
         self.list("required").filter_map(Json::as_str)
     }

@@ -32,12 +32,27 @@ fn describe(page: &mut String, table: Node, path: &str, heading: &str) {
     }
     for (key, node) in [table].into_iter().chain(kinds.into_iter().map(|(_, kind)| kind)).flat_map(Node::properties) {
         let inner = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        if is_described(table, key) {
+            continue;
+        }
         if is_table(node) {
-            describe(page, node, &inner, &format!("`[{inner}]`"));
+            describe(page, node, &inner, &format!("`[{inner}]`{}", since(table, key)));
         } else if is_table(node.items()) {
             describe(page, node.items(), &inner, &format!("`[[{inner}]]`"));
         }
     }
+}
+
+/// Whether a key holds a table whose own keys are listed elsewhere.
+fn is_described(table: Node, key: &str) -> bool {
+    table.of_key(key).get("x-described") == true
+}
+
+fn since(table: Node, key: &str) -> String {
+    Some(table.of_key(key).since())
+        .filter(|&since| since > 1)
+        .map(|since| format!(" (version {since})"))
+        .unwrap_or_default()
 }
 
 fn is_table(node: Node) -> bool {
@@ -46,7 +61,9 @@ fn is_table(node: Node) -> bool {
 
 fn write_section(page: &mut String, table: Node, heading: &str, tag: &str) {
     writeln!(page, "\n## {heading}\n\n{}", prose(table)).unwrap();
-    let is_value = |&(key, node): &(&str, Node)| key != tag && !is_table(node) && !is_table(node.items());
+    let is_value = |&(key, node): &(&str, Node)| {
+        is_described(table, key) || key != tag && !is_table(node) && !is_table(node.items())
+    };
     let mut keys = table.properties().filter(is_value).peekable();
     if keys.peek().is_some() {
         page.push_str("\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n");
@@ -57,7 +74,9 @@ fn write_section(page: &mut String, table: Node, heading: &str, tag: &str) {
             Json::Null => String::new(),
             value => format!("`{value}`"),
         };
-        writeln!(page, "| `{key}` | {default} | {} | {} |", allowed(node), prose(node)).unwrap();
+        let (allowed, about) =
+            if is_described(table, key) { ("a table".into(), table.of_key(key)) } else { (allowed(node), node) };
+        writeln!(page, "| `{key}`{} | {default} | {allowed} | {} |", since(table, key), prose(about)).unwrap();
     }
 }
 

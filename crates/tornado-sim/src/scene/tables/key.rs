@@ -1,6 +1,7 @@
 //! The `[[key]]` tables: changes that happen at a time.
 
-use crate::support::time::TICK_SECONDS;
+use super::{Bodies, Structure};
+use crate::{Error, Result, error::ensure_place};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
@@ -8,7 +9,7 @@ use toml::Value;
 /// The most keys that a scene may have.
 pub(crate) const MOST_KEYS: usize = 100_000;
 
-/// A change at a time. It has either `set` and `to`, or `remove`.
+/// A change at a time. It does one thing: `set` with `to`, `remove`, or one of the actions of version 2.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Key {
     /// When the change starts, to the nearest tick. Keys of one time act in the order written.
@@ -27,45 +28,49 @@ pub(crate) struct Key {
     pub from: Option<Value>,
     /// The tornado to take away, such as `tornado.1`. Those after it move up by one.
     pub remove: Option<String>,
+    /// The id of a bar to cut out of its structure.
+    #[schemars(range(max = u32::MAX), extend("x-since" = 2))]
+    pub cut: Option<u32>,
+    #[schemars(extend("x-since" = 2))]
+    pub strike: Option<Strike>,
+    /// A structure to build, with the keys of a `[[structure]]`. It gets the next id.
+    #[schemars(extend("x-since" = 2, "x-described" = true))]
+    pub add_structure: Option<Box<Structure>>,
+    /// The id of a structure to take away. The scene's own are numbered from 0, and later ones follow.
+    #[schemars(range(max = u32::MAX), extend("x-since" = 2))]
+    pub remove_structure: Option<u32>,
+    /// Bodies to drop, with the keys of a `[[bodies]]`. Their `times` and `pad` are not used.
+    #[schemars(extend("x-since" = 2, "x-described" = true))]
+    pub add_bodies: Option<Box<Bodies>>,
+    /// The id of a body to take away.
+    #[schemars(range(max = i64::MAX), extend("x-since" = 2))]
+    pub remove_body: Option<u64>,
 }
 
-impl Key {
-    pub fn tick(&self) -> u64 {
-        ticks_in(self.at)
-    }
-
-    /// How many ticks the change takes.
-    pub fn length(&self) -> u64 {
-        self.over.map_or(0, ticks_in)
-    }
-
-    /// The setting or the tornado that it is about.
-    pub fn subject(&self) -> &str {
-        self.set.as_deref().or(self.remove.as_deref()).unwrap_or_default()
-    }
-
-    /// The number of the tornado that it is about.
-    pub fn tornado(&self) -> Option<usize> {
-        self.subject().strip_prefix("tornado.")?.split('.').next()?.parse().ok()
-    }
-
-    /// Whether both are about one setting, or one is about a table that holds the other's.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.subject().split('.').zip(other.subject().split('.')).all(|(ours, theirs)| ours == theirs)
-    }
+/// A blast, which throws points and bodies away from a place.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Strike {
+    /// Its centre.
+    #[schemars(inner(range(min = -1e12, max = 1e12)), extend("x-unit" = "m"))]
+    pub at: [f64; 3],
+    /// The distance at which it has faded to nothing.
+    #[schemars(range(min = 0, max = 1e6), extend("x-unit" = "m"))]
+    pub radius: f64,
+    /// The speed that things at its centre gain. A negative one pulls inward.
+    #[schemars(range(min = -1000, max = 1000), extend("x-unit" = "m/s"))]
+    pub speed: f64,
 }
 
-fn ticks_in(seconds: f64) -> u64 {
-    (seconds / TICK_SECONDS).round() as u64
-}
-
-/// The value `share` of the way between two numbers, or two lists of them. Whole numbers stay whole if `whole`.
-pub(in crate::scene) fn between(from: &Value, to: &Value, share: f64, whole: bool) -> Option<Value> {
-    if let (Value::Array(from), Value::Array(to)) = (from, to) {
-        let items = from.iter().zip(to).map(|(from, to)| between(from, to, share, whole));
-        return items.collect::<Option<_>>().filter(|_| from.len() == to.len()).map(Value::Array);
+impl Strike {
+    pub fn check(&self) -> Result<()> {
+        let Self { at, radius, speed } = *self;
+        ensure_place(&at, "the strike's place")?;
+        if !(radius > 0.0 && radius <= 1e6) {
+            return Err(Error::input(format!("a strike's radius must be above 0 and up to 1e6 m, not {radius}")));
+        }
+        if !(-1000.0..=1000.0).contains(&speed) {
+            return Err(Error::input(format!("a strike's speed must be from -1000 to 1000 m/s, not {speed}")));
+        }
+        Ok(())
     }
-    let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
-    let blend = number(from)? * (1.0 - share) + number(to)? * share;
-    Some(if whole { Value::Integer(blend.round() as i64) } else { Value::Float(blend) })
 }

@@ -1,6 +1,7 @@
 //! The two passes' arithmetic, for any lanes and either layout. It must round as the plain solver does.
 
 use crate::{
+    contact::response::resolve_level_contact,
     lanes::{Line, Real, V3, Vector},
     solver::{
         Rules, TICK_SQUARED,
@@ -9,29 +10,12 @@ use crate::{
     },
 };
 
-/// A point's next position, if nothing is in its way.
+/// A point's next position, if nothing is in its way. One that is not `moving` must be at rest, and stays so.
 #[inline(always)]
-pub(super) fn carry_on<F: Real>(rules: &Rules, moving: F::Mask, [now, before]: [V3<F>; 2], wind: V3<F>) -> V3<F> {
+pub(super) fn predict<F: Real>(rules: &Rules, moving: F::Mask, [now, before]: [V3<F>; 2], wind: V3<F>) -> V3<F> {
     let zero = now.x.constant(0.0);
     let step = V3 { y: wind.y - rules.gravity, ..wind }.scaled(zero.constant(TICK_SQUARED));
     now + (now - before + step).scaled(F::select(moving, zero.constant(rules.keep), zero))
-}
-
-/// A point's next position and previous position. One that is not `moving` must have the two equal, and keeps them so.
-#[inline(always)]
-pub(super) fn advance<F: Real>(
-    rules: &Rules,
-    moving: F::Mask,
-    [now, before]: [V3<F>; 2],
-    wind: V3<F>,
-) -> (V3<F>, V3<F>) {
-    let (zero, next) = (now.x.constant(0.0), carry_on(rules, moving, [now, before], wind));
-    let under = F::select(moving, next.y, zero).less(zero);
-    if F::bits(under, 0) == 0 {
-        return (next, now);
-    }
-    let slid = now + (next - now).scaled(zero.constant(rules.friction));
-    (V3 { y: F::select(under, zero, next.y), ..next }, V3::select(under, V3 { y: -now.y, ..slid }, now))
 }
 
 /// A point's drift after one more tick.
@@ -121,16 +105,11 @@ impl Law for Elastic<'_> {
 /// One substep of the `physical` solver's points. Returns the velocity to add to the shift.
 #[inline(always)]
 pub(super) fn integrate<F: Real>(particle: &mut Particle<Line>, part: usize, shift: V3<F>, friction: f32) -> V3<F> {
-    let (token, zero) = (shift.x.token(), shift.x.constant(0.0));
+    let token = shift.x.token();
     let corrected = V3::load(token, &particle.velocity, part) + (shift - V3::load(token, &particle.predicted, part));
-    let mut velocity = corrected + V3::load(token, &particle.acceleration, part);
-    let depth = F::load(token, &particle.floor, part) - (shift.y + velocity.y);
-    let under = zero.less(depth);
-    if F::bits(under, 0) != 0 {
-        let speed = (velocity.x * velocity.x + velocity.z * velocity.z).sqrt();
-        let sliding = (zero.constant(1.0) - (depth * friction).over(speed)).at_least(zero);
-        velocity = V3::select(under, V3 { y: velocity.y + depth, ..velocity.scaled(sliding) }, velocity);
-    }
+    let free = corrected + V3::load(token, &particle.acceleration, part);
+    let depth = F::load(token, &particle.floor, part) - (shift.y + free.y);
+    let velocity = resolve_level_contact(depth, free, friction);
     velocity.store(&mut particle.velocity, part);
     (shift + velocity).store(&mut particle.predicted, part);
     velocity

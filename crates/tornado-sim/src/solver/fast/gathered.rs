@@ -9,12 +9,12 @@ use super::{
     schedule::Scheduler,
 };
 use crate::{
-    lanes::{Kernel, Level, Line, ROW, Real, Vector, lanes_of, quad_of},
+    lanes::{Kernel, Line, ROW, Real, Vector, lanes_of, quad_of},
     model::Island,
     solver::{Rules, Tick, physical::DistanceConstraint},
+    support::executor::Workers,
 };
 use glam::Vec3;
-use rayon::prelude::*;
 
 /// An island with more bars than this is cut into tasks.
 const LARGEST_TASK: usize = 30_000;
@@ -59,7 +59,7 @@ struct Entry {
 }
 
 impl Gathered {
-    pub fn new(members: &[&Island]) -> Self {
+    pub fn new(members: &[&Island], workers: Workers) -> Self {
         let (mut firsts, mut next) = (Vec::new(), [0, 0]);
         for island in members {
             firsts.push(next);
@@ -77,13 +77,11 @@ impl Gathered {
             let anchored = ends.map(|end| island.is_anchor(end));
             Entry { bar, ends: ends.map(|end| firsts[member][0] + end), anchored, rest: island.rest[index] }
         };
-        let lists: Vec<_> =
-            (0..).zip(&phases).flat_map(|(phase, tasks)| tasks.iter().map(move |bars| (phase, bars))).collect();
+        let lists = (0..).zip(&phases).flat_map(|(phase, tasks)| tasks.iter().map(move |bars| (phase, bars)));
         // Each task has a spare slot of its own for its empty lanes.
-        let task = |(index, &(phase, bars)): (usize, &(usize, &Vec<u32>))| {
-            Task::new(phase, &bars.iter().map(|&bar| entry(bar)).collect::<Vec<_>>(), slots + index)
-        };
-        let tasks: Vec<Task> = lists.par_iter().enumerate().map(task).collect();
+        let tasks = workers.map(&Vec::from_iter(lists.zip(slots..)), |&((phase, bars), spare_slot)| {
+            Task::new(phase, &bars.iter().map(|&bar| entry(bar)).collect::<Vec<_>>(), slots, spare_slot)
+        });
         let (mut points, next_slot) = (Points::default(), slots + tasks.len());
         let group = points.add_group([members[0].origin; ROW]);
         points.add_rows(next_slot.div_ceil(ROW), group);
@@ -91,13 +89,11 @@ impl Gathered {
     }
 
     fn each_task(&mut self, tick: &Tick, work: impl Fn(&mut Task, SharedPoints) + Sync) {
+        // `detach` hands out only fresh slots below `next_slot`, so what `Task::new` and `phases` checked still holds.
+        assert!(self.next_slot <= self.points.now.len() * ROW, "a batch names a slot that does not exist");
         let points = &SharedPoints::new(self.points.quads_and_degrees());
         for phase in self.tasks.chunk_by_mut(|a, b| a.phase == b.phase) {
-            if tick.parallel && phase.len() > 1 {
-                phase.par_iter_mut().with_max_len(1).for_each(|task| work(task, *points));
-            } else {
-                phase.iter_mut().for_each(|task| work(task, *points));
-            }
+            tick.workers.for_each(phase, |task| work(task, *points));
         }
     }
 
@@ -125,7 +121,9 @@ fn seats(tasks: &[Task], bars: usize) -> Vec<[u32; 2]> {
 }
 
 impl Task {
-    fn new(phase: usize, entries: &[Entry], spare_slot: usize) -> Self {
+    fn new(phase: usize, entries: &[Entry], tile_slots: usize, spare_slot: usize) -> Self {
+        let joins_two = |&Entry { ends: [a, b], .. }: &Entry| a != b && (a.max(b) as usize) < tile_slots;
+        assert!(entries.iter().all(joins_two), "a bar must join two points of its tile");
         let mut slots: Vec<u32> = entries.iter().flat_map(|entry| entry.ends).collect();
         slots.sort_unstable();
         slots.dedup();
@@ -184,8 +182,8 @@ impl Layout for Gathered {
         slot
     }
 
-    fn bar_pass(&mut self, tick: &Tick, level: Level, splits: &mut Vec<Split>) {
-        self.each_task(tick, |task, points| level.run(BarPass { task, points, rules: tick.rules }));
+    fn bar_pass(&mut self, tick: &Tick, splits: &mut Vec<Split>) {
+        self.each_task(tick, |task, points| tick.level.run(BarPass { task, points, rules: tick.rules }));
         splits.extend(self.tasks.iter_mut().flat_map(|task| task.splits.drain(..)).map(|split| {
             let (member, bar) = locate(&self.firsts, split.bar as u32);
             Split { member, bar, ..split }
@@ -204,9 +202,9 @@ impl Layout for Gathered {
         (&mut self.tasks[task].constraints[batch], lane)
     }
 
-    fn constraint_pass(&mut self, tick: &Tick, level: Level) {
+    fn constraint_pass(&mut self, tick: &Tick) {
         self.each_task(tick, |task, points| {
-            level.run(ConstraintPass { task, points, recall: tick.substepping.recall() })
+            tick.level.run(ConstraintPass { task, points, recall: tick.substepping.recall() })
         });
     }
 
@@ -227,13 +225,16 @@ struct BarPass<'a> {
     rules: Rules,
 }
 
+#[allow(unsafe_code)]
 impl Kernel for BarPass<'_> {
     #[inline(always)]
     fn run<F: Real>(mut self, token: F::Token) {
         let (points, break_stretch) = (self.points, self.rules.break_stretch);
         for index in 0..self.task.batches.len() {
             let (batch, lanes) = (&self.task.batches[index], self.task.lanes[index]);
-            let overloaded = batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch });
+            // SAFETY: `each_task` lent this tile's points to this task's phase.
+            let overloaded =
+                unsafe { batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch }) };
             if overloaded != 0 {
                 self.note_splits(index, overloaded);
             }
@@ -247,21 +248,25 @@ struct ConstraintPass<'a> {
     recall: f32,
 }
 
+#[allow(unsafe_code)]
 impl Kernel for ConstraintPass<'_> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
         let Task { batches, lanes, constraints, .. } = self.task;
         for ((batch, &lanes), constraints) in batches.iter().zip(&*lanes).zip(constraints) {
-            batch.relax::<F>(token, self.points, lanes, &mut Elastic { constraints, recall: self.recall });
+            // SAFETY: `each_task` lent this tile's points to this task's phase.
+            unsafe { batch.relax::<F>(token, self.points, lanes, &mut Elastic { constraints, recall: self.recall }) };
         }
     }
 }
 
 #[allow(unsafe_code)]
 impl GatheredBatch {
-    /// `points` must be those of this batch's tile, lent to its phase.
+    /// # Safety
+    ///
+    /// `points` must be those of this batch's tile, and other threads may be running only other tasks of its phase.
     #[inline(always)]
-    fn relax<F: Real>(&self, token: F::Token, points: SharedPoints, lanes: Lanes, law: &mut impl Law) -> u16 {
+    unsafe fn relax<F: Real>(&self, token: F::Token, points: SharedPoints, lanes: Lanes, law: &mut impl Law) -> u16 {
         let ([a, b], mut overloaded) = (&self.ends, 0);
         if lanes.awake == 0 {
             return 0;

@@ -9,7 +9,7 @@ use super::{
     schedule::Scheduler,
 };
 use crate::{
-    lanes::{Kernel, Level, Line, ROW, Real, V3, Vector, forget_loads, lanes_of, prefetch},
+    lanes::{Kernel, Line, ROW, Real, V3, Vector, forget_loads, lanes_of, prefetch},
     model::Island,
     solver::{Rules, Tick, physical::DistanceConstraint},
 };
@@ -165,8 +165,8 @@ impl Layout for Instanced {
         row * ROW + lane
     }
 
-    fn bar_pass(&mut self, tick: &Tick, level: Level, splits: &mut Vec<Split>) {
-        level.run(BarPass { instanced: self, rules: tick.rules, splits });
+    fn bar_pass(&mut self, tick: &Tick, splits: &mut Vec<Split>) {
+        tick.level.run(BarPass { instanced: self, rules: tick.rules, splits });
     }
 
     fn make_constraints(&mut self) {
@@ -179,8 +179,8 @@ impl Layout for Instanced {
         (&mut self.constraints[batch], lane)
     }
 
-    fn constraint_pass(&mut self, tick: &Tick, level: Level) {
-        level.run(ConstraintPass { instanced: self, recall: tick.substepping.recall() });
+    fn constraint_pass(&mut self, tick: &Tick) {
+        tick.level.run(ConstraintPass { instanced: self, recall: tick.substepping.recall() });
     }
 
     fn memory_bytes(&self) -> usize {

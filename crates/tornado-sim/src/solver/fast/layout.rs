@@ -5,7 +5,7 @@ use super::{
     points::{Points, Positions},
 };
 use crate::{
-    lanes::{Level, Line, scramble, set_lane},
+    lanes::{Line, scramble, set_lane},
     model::Island,
     solver::{BarState, Link, Point, State, Tick, physical::DistanceConstraint, sleep::RESTLESS},
 };
@@ -26,13 +26,13 @@ pub(super) trait Layout {
     /// Points a bar's end at an empty slot, and returns that.
     fn detach(&mut self, member: usize, bar: usize, end: usize) -> usize;
     /// Lowers degrees as it goes, and leaves the rest of each split to the caller.
-    fn bar_pass(&mut self, tick: &Tick, level: Level, splits: &mut Vec<Split>);
+    fn bar_pass(&mut self, tick: &Tick, splits: &mut Vec<Split>);
     /// Makes room for the `physical` solver's constraints, if there is none yet.
     fn make_constraints(&mut self);
     /// The constraints of a bar's batch, and its lane there.
     fn constraint_mut(&mut self, member: usize, bar: usize) -> (&mut DistanceConstraint<Line>, usize);
     /// One substep of the `physical` solver's bars, with shifts in place of the positions.
-    fn constraint_pass(&mut self, tick: &Tick, level: Level);
+    fn constraint_pass(&mut self, tick: &Tick);
     /// Without the points.
     fn memory_bytes(&self) -> usize;
 }

@@ -3,6 +3,7 @@
 //! Two bars that share no free point may run in either order, so any schedule that keeps the order of those that do
 //! gives the bits of the plain solver. A split only gives a bar a point of its own, so a schedule stays valid for ever.
 
+mod contacts;
 mod formulas;
 mod gather;
 mod gathered;
@@ -11,14 +12,16 @@ mod layout;
 mod packing;
 mod phases;
 mod physical;
+mod point_pass;
 mod points;
 mod schedule;
 mod tile;
-mod uneven;
 
-use super::{BarState, Break, ChunkBars, Solver, State, Tick, Zone};
-use crate::{lanes::Level, model::Island, support::bounds::Bounds};
-use rayon::prelude::*;
+use super::{BarState, Break, ChunkBars, Chunks, State, StateOf, Step, Store, Tick, Zone};
+use crate::{
+    model::Island,
+    support::{bounds::Bounds, executor::Workers},
+};
 use std::{
     ops::Range,
     sync::atomic::{AtomicUsize, Ordering},
@@ -41,19 +44,18 @@ pub(crate) struct Fast {
     /// A tile's id, and which piece of it.
     chunks: Vec<[u32; 2]>,
     zones: Vec<Zone>,
-    level: Level,
     /// Above the revision of every tile that has gone.
     first_revision: u64,
 }
 
 impl Fast {
-    /// Runs on the current thread pool, and tells `progress` the share that is done.
-    pub fn new(islands: &[Island], level: Level, progress: &(dyn Fn(f64) + Sync)) -> Self {
+    /// Tells `progress` the share that is done.
+    pub fn new(islands: &[Island], progress: &(dyn Fn(f64) + Sync), workers: Workers) -> Self {
         let (places, sleepers, homes, chunks, zones) = Default::default();
         let mut solver =
-            Self { tiles: Vec::new(), awake: 0, places, sleepers, homes, chunks, zones, level, first_revision: 0 };
+            Self { tiles: Vec::new(), awake: 0, places, sleepers, homes, chunks, zones, first_revision: 0 };
         let (all, state_of) = (Vec::from_iter(0..islands.len() as u32), |index| State::at_start(&islands[index]));
-        solver.take_in(solver.pack(islands, &all, &state_of, progress), islands);
+        solver.take_in(solver.pack(islands, &all, &state_of, progress, workers), islands);
         solver.tiles.iter_mut().for_each(Tile::note_start);
         solver
     }
@@ -62,16 +64,15 @@ impl Fast {
         &self,
         islands: &[Island],
         chosen: &[u32],
-        state_of: &(dyn Fn(usize) -> State + Sync),
+        state_of: StateOf,
         progress: &(dyn Fn(f64) + Sync),
+        workers: Workers,
     ) -> Vec<Tile> {
-        let (plans, done) = (packing::plan(islands, chosen), AtomicUsize::new(0));
-        let count = plans.len();
-        let build = |plan| {
-            progress(done.fetch_add(1, Ordering::Relaxed) as f64 / count as f64);
-            Tile::new(plan, islands, state_of, self.first_revision)
-        };
-        plans.into_par_iter().map(build).collect()
+        let (plans, done) = (packing::plan(islands, chosen, workers), AtomicUsize::new(0));
+        workers.map(&plans, |plan| {
+            progress(done.fetch_add(1, Ordering::Relaxed) as f64 / plans.len() as f64);
+            Tile::new(plan, islands, state_of, self.first_revision, workers)
+        })
     }
 
     /// Puts `new` tiles after the present ones, and numbers and files them all afresh.
@@ -125,15 +126,6 @@ impl Fast {
         }
     }
 
-    fn step_awake_tiles(&mut self, tick: &Tick) {
-        let (awake, level) = (&mut self.tiles[..self.awake], self.level);
-        if tick.parallel {
-            awake.par_iter_mut().with_max_len(1).for_each(|tile| tile.step(tick, level));
-        } else {
-            awake.iter_mut().for_each(|tile| tile.step(tick, level));
-        }
-    }
-
     /// Backward, because filing a tile swaps it with the last awake one.
     fn collect_news(&mut self, breaks: &mut Vec<Break>) {
         for place in (0..self.awake).rev() {
@@ -160,71 +152,68 @@ fn chunks(tiles: &[Tile], islands: &[Island]) -> Vec<[u32; 2]> {
     tiles.iter().flat_map(|tile| (0..pieces(tile)).map(|piece| [tile.id as u32, piece])).collect()
 }
 
-impl Solver for Fast {
+impl Step for Fast {
     fn step(&mut self, tick: &Tick, breaks: &mut Vec<Break>) {
         if self.zones != tick.zones {
             tick.zones.clone_into(&mut self.zones);
             self.wake_in_zones(tick);
         }
-        self.step_awake_tiles(tick);
+        tick.workers.for_each(&mut self.tiles[..self.awake], |tile| tile.step(tick));
         self.collect_news(breaks);
     }
 
-    fn wake_all(&mut self, islands: &[Island]) {
-        self.tiles.par_iter_mut().for_each(|tile| tile.wake_all(islands));
+    fn wake_all(&mut self, islands: &[Island], workers: Workers) {
+        workers.for_each(&mut self.tiles, |tile| tile.wake_all(islands));
         (0..self.tiles.len()).for_each(|id| self.file(id));
     }
 
-    fn restore(&mut self, islands: &[Island], state_of: &(dyn Fn(usize) -> State + Sync)) {
-        self.leave_revisions_behind();
-        self.tiles.clear();
-        self.add(islands, 0, state_of);
+    fn awake_bars(&self) -> u64 {
+        self.tiles[..self.awake].iter().map(Tile::awake_bars).sum()
     }
+}
 
-    fn rewind(
-        &mut self,
-        islands: &[Island],
-        is_at_start: &(dyn Fn(usize) -> bool + Sync),
-        state_of: &(dyn Fn(usize) -> State + Sync),
-    ) {
-        self.tiles.par_iter_mut().for_each(|tile| tile.rewind(islands, is_at_start, state_of));
-        (0..self.tiles.len()).for_each(|id| self.file(id));
-        self.zones.clear();
-    }
-
-    fn is_untouched(&self, island: usize) -> bool {
-        self.tile(self.homes[island][0]).is_untouched()
-    }
-
-    fn add(&mut self, islands: &[Island], first: usize, state_of: &(dyn Fn(usize) -> State + Sync)) {
+impl Store for Fast {
+    fn add(&mut self, islands: &[Island], first: usize, state_of: StateOf, workers: Workers) {
         let newcomers = Vec::from_iter(first as u32..islands.len() as u32);
-        self.take_in(self.pack(islands, &newcomers, state_of, &|_| ()), islands);
+        self.take_in(self.pack(islands, &newcomers, state_of, &|_| (), workers), islands);
     }
 
-    fn remove(&mut self, islands: &[Island], gone: Range<usize>) {
+    fn remove(&mut self, islands: &[Island], gone: Range<usize>, workers: Workers) {
         self.leave_revisions_behind();
         let is_gone = |island: &u32| gone.contains(&(*island as usize));
         let is_hit = |tile: &Tile| tile.islands().iter().any(is_gone);
         let neighbours = self.tiles.iter().filter(|tile| is_hit(tile)).flat_map(Tile::islands);
         let neighbours: Vec<u32> = neighbours.copied().filter(|island| !is_gone(island)).collect();
-        let repacked = self.pack(islands, &neighbours, &|index| self.state(islands, index), &|_| ());
+        let repacked = self.pack(islands, &neighbours, &|index| self.state(islands, index), &|_| (), workers);
         self.tiles.retain(|tile| !is_hit(tile));
         self.take_in(repacked, islands);
         self.tiles.iter_mut().for_each(|tile| tile.renumber(&gone, self.first_revision));
         self.homes.drain(gone);
     }
 
-    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State)) {
-        let [id, member] = self.homes[island].map(|index| index as usize);
-        self.tiles[self.places[id] as usize].edit(islands, member, |_, state, _| {
-            change(state);
-            true
-        });
-        self.file(id);
+    fn replace(&mut self, islands: &[Island], state_of: StateOf, workers: Workers) {
+        self.leave_revisions_behind();
+        self.tiles.clear();
+        self.add(islands, 0, state_of, workers);
     }
 
-    fn awake_bars(&self) -> u64 {
-        self.tiles[..self.awake].iter().map(Tile::awake_bars).sum()
+    fn rewind(
+        &mut self,
+        islands: &[Island],
+        is_at_start: &(dyn Fn(usize) -> bool + Sync),
+        state_of: StateOf,
+        workers: Workers,
+    ) {
+        workers.for_each(&mut self.tiles, |tile| tile.rewind(islands, is_at_start, state_of, workers));
+        (0..self.tiles.len()).for_each(|id| self.file(id));
+        self.zones.clear();
+    }
+
+    fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State) -> bool) {
+        let [id, member] = self.homes[island].map(|index| index as usize);
+        if self.tiles[self.places[id] as usize].edit(islands, member, |_, state, _| change(state)) {
+            self.file(id);
+        }
     }
 
     fn read(&self, islands: &[Island], island: usize, into: &mut State) {
@@ -237,6 +226,16 @@ impl Solver for Fast {
         self.tile(tile).bar(&islands[island], member as usize, bar)
     }
 
+    fn is_untouched(&self, island: usize) -> bool {
+        self.tile(self.homes[island][0]).is_untouched()
+    }
+
+    fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.homes) + self.tiles.iter().map(Tile::memory_bytes).sum::<usize>()
+    }
+}
+
+impl Chunks for Fast {
     fn chunks(&self) -> usize {
         self.chunks.len()
     }
@@ -255,9 +254,5 @@ impl Solver for Fast {
             _ if in_pieces => None,
             _ => self.tile(tile).moving_bounds(),
         }
-    }
-
-    fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.homes) + self.tiles.iter().map(Tile::memory_bytes).sum::<usize>()
     }
 }

@@ -1,8 +1,7 @@
 //! Choosing which islands share a tile. This changes the speed, and never the result.
 
-use crate::{lanes::ROW, model::Island};
+use crate::{lanes::ROW, model::Island, support::executor::Workers};
 use glam::{DVec2, Vec3Swizzles};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -20,12 +19,12 @@ pub(super) enum Plan {
     Gathered(Vec<u32>),
 }
 
-pub(super) fn plan(islands: &[Island], chosen: &[u32]) -> Vec<Plan> {
+pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<Plan> {
     let island = |index: u32| &islands[index as usize];
     let order = |index: u32| hilbert(island(index).to_world(island(index).start[0]).xz());
     let (mut groups, mut odd) = (Vec::new(), Vec::new());
     for mut alike in by_topology(islands, chosen) {
-        alike.par_sort_by_cached_key(|&index| order(index));
+        workers.sort_by_cached_key(&mut alike, |&index| order(index));
         for group in alike.chunks(ROW) {
             if group.len() >= FEWEST_INSTANCED && island(group[0]).bars() <= LARGEST_INSTANCED {
                 groups.push(group.to_vec());

@@ -34,7 +34,21 @@ pub(super) fn divide(topology: &Topology) -> Vec<Vec<Task>> {
         });
         phases[phase][task].push(bar);
     }
+    assert!(are_disjoint(topology, &phases), "two tasks of a phase share a point");
     phases
+}
+
+/// Threads write to points without locks on the strength of this.
+fn are_disjoint(topology: &Topology, phases: &[Vec<Task>]) -> bool {
+    let mut owners = vec![None; topology.anchored.len()];
+    phases.iter().enumerate().all(|(phase, tasks)| {
+        tasks.iter().enumerate().all(|(task, bars)| {
+            bars.iter().flat_map(|&bar| topology.ends[bar as usize]).all(|point| {
+                let last = owners[point as usize].replace((phase, task));
+                last.is_none_or(|(last_phase, last_task)| last_phase < phase || last_task == task)
+            })
+        })
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -70,5 +84,17 @@ impl Clusters {
         self.facts[cluster as usize] = facts;
         ends.iter().for_each(|&end| self.last[end as usize] = Some(cluster));
         cluster
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tasks_that_share_a_point_are_found_out() {
+        let chain = Topology { ends: [[0, 1], [1, 2], [2, 3]].into(), anchored: [false; 4].into() };
+        assert!(are_disjoint(&chain, &[vec![vec![0], vec![2]], vec![vec![1]]]));
+        assert!(!are_disjoint(&chain, &[vec![vec![0], vec![1]], vec![vec![2]]]));
     }
 }

@@ -1,13 +1,13 @@
 //! The `physical` solver on a tile: particles and constraints go into lanes, take their substeps there, and come back.
 
 use super::{
+    contacts::{ContactPass, Contacts},
     formulas,
     layout::{self, Layout},
     points::{Points, Positions},
-    uneven::{ContactPass, Contacts},
 };
 use crate::{
-    lanes::{Kernel, Level, Line, ROW, Real, V3, Vector},
+    lanes::{Kernel, Line, ROW, Real, V3, Vector},
     model::{Island, Mechanics},
     solver::{
         Break, State, Substepping, Tick,
@@ -62,7 +62,6 @@ impl Physical {
         layout: &mut impl Layout,
         awake: impl Iterator<Item = (usize, &'a Island)> + Clone,
         tick: &Tick,
-        level: Level,
         breaks: &mut Vec<Break>,
     ) {
         let awake = awake.filter_map(|(member, island)| Some((member, island, island.dynamics.mechanics()?)));
@@ -74,16 +73,16 @@ impl Physical {
         }
         in_blocks(&mut self.members, |member, index, block| member.load(layout, index, block, &mut self.particles));
         for _ in 0..tick.substepping.substeps {
-            level.run(IntegratePass {
+            tick.level.run(IntegratePass {
                 points: layout.points_mut(),
                 particles: &mut self.particles,
                 friction: tick.rules.friction,
             });
             if !self.contacts.is_empty() {
                 let (particles, contacts, friction) = (&mut self.particles, &self.contacts, tick.rules.friction);
-                level.run(ContactPass { points: layout.points_mut(), particles, contacts, friction });
+                tick.level.run(ContactPass { points: layout.points_mut(), particles, contacts, friction });
             }
-            layout.constraint_pass(tick, level);
+            layout.constraint_pass(tick);
         }
         in_blocks(&mut self.members, |member, index, block| {
             member.unload(layout, index, block, &self.particles, tick.substepping)

@@ -1,19 +1,11 @@
-//! A tile's points, in rows of sixteen, and the point pass over them.
+//! A tile's points, in rows of sixteen.
 
-use super::formulas;
 use crate::{
-    lanes::{
-        Kernel, Level, Line, Quad, Quads, ROW, Real, V3, Vector, forget_loads, lanes_of, prefetch, quad_of, set_lane,
-    },
-    solver::{Point, Tick, sleep::Tally},
+    lanes::{Line, Quad, Quads, ROW, Real, V3, Vector, lanes_of, quad_of, set_lane},
+    solver::Point,
     support::bounds::Bounds,
-    wind::{Airflow, WindField},
 };
 use glam::{DVec2, DVec3, Vec3};
-use rayon::prelude::*;
-
-/// A big tile's point pass is shared among threads in pieces of this many rows.
-pub(super) const ROWS_A_TASK: usize = 256;
 
 /// One row's positions, in the layout that the tile's bar pass wants.
 pub(super) trait Positions: Copy + Default + Send + Sync {
@@ -155,35 +147,6 @@ impl<P: Positions> Points<P> {
     pub fn memory_bytes(&self) -> usize {
         self.rows.capacity() * (size_of::<(P, Trail, [Line; 3], [u32; ROW])>() + size_of::<RowUse>())
     }
-
-    pub fn pass(&mut self, tick: &Tick, level: Level) {
-        self.locate_winds(tick);
-        if tick.land.is_uneven() {
-            return super::uneven::point_pass(self, tick, level);
-        }
-        let centres = &self.centres;
-        if tick.parallel && self.rows.len() > 4 * ROWS_A_TASK {
-            let (now, trails) = (self.now.par_chunks_mut(ROWS_A_TASK), self.trails.par_chunks_mut(ROWS_A_TASK));
-            (now, trails, self.drift.par_chunks_mut(ROWS_A_TASK), self.rows.par_chunks(ROWS_A_TASK))
-                .into_par_iter()
-                .for_each(|(now, trails, drift, rows)| {
-                    level.run(PointPass { now, trails, drift, rows, centres, tick })
-                });
-        } else {
-            let Self { now, trails, drift, rows, .. } = self;
-            level.run(PointPass { now, trails, drift, rows, centres, tick });
-        }
-    }
-
-    fn locate_winds(&mut self, tick: &Tick) {
-        self.centres.clear();
-        for origins in &self.origins {
-            self.centres.extend(tick.winds.iter().map(|tornado_wind| {
-                let centres = origins.map(|origin| tornado_wind.centre_from(origin));
-                [Line(centres.map(|[x, _]| x)), Line(centres.map(|[_, z]| z))]
-            }));
-        }
-    }
 }
 
 impl Points<[Line; 4]> {
@@ -191,62 +154,5 @@ impl Points<[Line; 4]> {
     pub fn quads_and_degrees(&mut self) -> (&mut [Quad], &mut [u32]) {
         const { assert!(quad_of(quad_of(27)) == 27, "the layout must be its own inverse") };
         (bytemuck::cast_slice_mut(&mut self.now), &mut self.degrees)
-    }
-}
-
-/// How many rows ahead the point pass fetches.
-const LOOK_AHEAD: usize = 4;
-
-struct PointPass<'a, P> {
-    now: &'a mut [P],
-    trails: &'a mut [Trail],
-    drift: &'a mut [[Line; 3]],
-    rows: &'a [RowUse],
-    centres: &'a [[Line; 2]],
-    tick: &'a Tick<'a>,
-}
-
-impl<P: Positions> Kernel for PointPass<'_, P> {
-    #[inline(always)]
-    fn run<F: Real>(self, token: F::Token) {
-        let (rules, winds) = (self.tick.rules, self.tick.winds);
-        let tally = Tally::at(self.tick.number).filter(|_| rules.sleep);
-        let any_drags = winds.iter().any(WindField::drags);
-        for (((positions, trail), drift), row) in self.now.iter_mut().zip(self.trails).zip(self.drift).zip(self.rows) {
-            if row.moving == 0 {
-                continue;
-            }
-            prefetch(std::ptr::from_ref(positions).wrapping_add(LOOK_AHEAD));
-            prefetch(std::ptr::from_ref(trail).wrapping_add(LOOK_AHEAD));
-            let centres = &self.centres[row.group as usize * winds.len()..];
-            for part in 0..F::PARTS {
-                let now = positions.load::<F>(token, part);
-                if let Some(tally) = tally {
-                    drift.store(
-                        formulas::tally(tally, F::mask(token, row.moving, part), drift.load(token, part), now),
-                        part,
-                    );
-                }
-                let mut wind = V3::splat(token, Vec3::ZERO);
-                for (tornado_wind, [x, z]) in winds.iter().zip(centres) {
-                    let centre = [F::load(token, x, part), F::load(token, z, part)];
-                    if tornado_wind.may_reach(centre, now) {
-                        wind = tornado_wind.add_to(wind, centre, now, F::load_words(token, &trail.keys, part));
-                    }
-                }
-                forget_loads();
-                let (now, before) = (positions.load::<F>(token, part), trail.before.load(token, part));
-                if any_drags {
-                    let mut airflow = Airflow::calm(token);
-                    for (tornado_wind, [x, z]) in winds.iter().zip(centres) {
-                        airflow.add(tornado_wind, [F::load(token, x, part), F::load(token, z, part)], now);
-                    }
-                    wind = airflow.add_to(wind, now - before);
-                }
-                let (next, last) = formulas::advance(&rules, F::mask(token, row.moving, part), [now, before], wind);
-                positions.store(next, part);
-                trail.before.store(last, part);
-            }
-        }
     }
 }

@@ -6,15 +6,15 @@ use super::{
     layout::{self, Layout, Split},
     packing::Plan,
     physical::Physical,
+    point_pass::point_pass,
 };
 use crate::{
-    lanes::Level,
     model::Island,
     solver::{
         BarState, Break, State, Tick,
         sleep::{self, SleepCheck},
     },
-    support::bounds::Bounds,
+    support::{bounds::Bounds, executor::Workers},
 };
 use std::{cell::RefCell, ops::Range};
 
@@ -62,13 +62,19 @@ thread_local! {
 }
 
 impl Tile {
-    pub fn new(plan: Plan, all: &[Island], state_of: impl Fn(usize) -> State, revision: u64) -> Self {
+    pub fn new(
+        plan: &Plan,
+        all: &[Island],
+        state_of: impl Fn(usize) -> State,
+        revision: u64,
+        workers: Workers,
+    ) -> Self {
         let look_up = |indices: &Vec<u32>| indices.iter().map(|&index| &all[index as usize]).collect::<Vec<_>>();
         let (bars, islands) = match plan {
             Plan::Instanced(groups) => {
                 (Bars::Instanced(Instanced::new(&Vec::from_iter(groups.iter().map(look_up)))), groups.concat())
             }
-            Plan::Gathered(members) => (Bars::Gathered(Gathered::new(&look_up(&members))), members),
+            Plan::Gathered(members) => (Bars::Gathered(Gathered::new(&look_up(members), workers)), members.clone()),
         };
         let rests = vec![Rest { awake_bars: 0, sleepers: Bounds::EMPTY }; islands.len()];
         let (splits, breaks) = (Vec::new(), Vec::new());
@@ -105,7 +111,13 @@ impl Tile {
     }
 
     /// Gives the same members other states.
-    pub fn rewind(&mut self, all: &[Island], is_at_start: impl Fn(usize) -> bool, state_of: impl Fn(usize) -> State) {
+    pub fn rewind(
+        &mut self,
+        all: &[Island],
+        is_at_start: impl Fn(usize) -> bool,
+        state_of: impl Fn(usize) -> State,
+        workers: Workers,
+    ) {
         let to_start = self.islands.iter().all(|&island| is_at_start(island as usize));
         if to_start && self.is_untouched() {
             return;
@@ -117,21 +129,21 @@ impl Tile {
             }
             Bars::Gathered(_) => Plan::Gathered(members.collect()),
         };
-        *self = Self { id: self.id, ..Self::new(plan, all, state_of, self.revision) };
+        *self = Self { id: self.id, ..Self::new(&plan, all, state_of, self.revision, workers) };
         if to_start {
             self.note_start();
         }
     }
 
-    pub fn step(&mut self, tick: &Tick, level: Level) {
+    pub fn step(&mut self, tick: &Tick) {
         match &mut self.physical {
             Some(physical) => {
                 let members =
                     self.islands.iter().zip(&self.rests).enumerate().filter(|(_, (_, rest))| rest.awake_bars > 0);
                 let awake = members.map(|(member, (&island, _))| (member, &tick.islands[island as usize]));
-                with_layout!(&mut self.bars, layout => physical.step(layout, awake, tick, level, &mut self.breaks));
+                with_layout!(&mut self.bars, layout => physical.step(layout, awake, tick, &mut self.breaks));
             }
-            None => self.step_verlet(tick, level),
+            None => self.step_verlet(tick),
         }
         self.revision += 1;
         if tick.is_review_time() {
@@ -139,10 +151,10 @@ impl Tile {
         }
     }
 
-    fn step_verlet(&mut self, tick: &Tick, level: Level) {
+    fn step_verlet(&mut self, tick: &Tick) {
         with_layout!(&mut self.bars, layout => {
-            layout.points_mut().pass(tick, level);
-            layout.bar_pass(tick, level, &mut self.splits);
+            point_pass(layout.points_mut(), tick);
+            layout.bar_pass(tick, &mut self.splits);
             for split in self.splits.drain(..) {
                 let island = &tick.islands[self.islands[split.member] as usize];
                 layout::finish_split(layout, island, split);
@@ -153,8 +165,7 @@ impl Tile {
 
     fn review(&mut self, tick: &Tick) {
         for member in 0..self.islands.len() {
-            if self.rests[member].awake_bars > 0 && sleep::is_due_for_review(self.islands[member] as usize, tick.number)
-            {
+            if self.rests[member].awake_bars > 0 && tick.is_due_for_review(self.islands[member] as usize) {
                 let review = |island: &_, state: &mut _, check: &mut SleepCheck| {
                     check.review(island, state, tick.zones, tick.land)
                 };

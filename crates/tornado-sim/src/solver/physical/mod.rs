@@ -18,11 +18,10 @@ use super::{Break, Rules, State, Tension, Tick};
 use crate::{
     contact::response::{Contact, MOST_FACES},
     model::{Island, Mechanics},
-    support::time::TICK_SECONDS,
+    support::{executor::Workers, time::TICK_SECONDS},
     wind::Air,
 };
 use glam::Vec3;
-use rayon::prelude::*;
 
 const TICK: f32 = TICK_SECONDS as f32;
 /// A bar's damper is its stiffness times this many seconds: 2% of critical for a sway at 10 radians a second.
@@ -41,10 +40,11 @@ impl Substepping {
     pub const FEWEST_SUBSTEPS: u32 = 5;
 
     /// Enough substeps for the stiffest bar to take its true share of a load, to about a hundredth.
-    pub fn substeps_for(islands: &[Island]) -> u32 {
+    pub fn substeps_for(islands: &[Island], workers: Workers) -> u32 {
         let fastest =
             |island: &Island| island.dynamics.mechanics().map_or(0.0, |it| setup::fastest_ringing(island, it));
-        let ringing = islands.par_iter().map(fastest).reduce(|| 0.0, f32::max);
+        let ringing = workers.map_runs(islands.len(), |run| islands[run].iter().map(fastest).fold(0.0, f32::max));
+        let ringing = ringing.into_iter().fold(0.0, f32::max);
         ((3.0 * TICK * ringing).ceil() as u32).clamp(20, 250)
     }
 

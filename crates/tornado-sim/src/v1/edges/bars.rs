@@ -4,11 +4,10 @@
 //! groups of patches. So the solver finds a patch's points in its cache, and gives patches to different threads.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use crate::{
     import::mesh::PolyMesh,
-    support::{bounds::Bounds, random::Random},
+    support::{bounds::Bounds, executor::Workers, random::Random},
 };
 
 /// The indices of a bar's two points.
@@ -17,9 +16,9 @@ pub(super) type Ends = [u32; 2];
 const PATCH_POINTS: u32 = 2048;
 
 /// Renumbers a model's points so that each patch, and each aligned run of 2, 4, 8... patches, is compact.
-pub(super) fn number_by_patch(model: &mut PolyMesh) {
+pub(super) fn number_by_patch(model: &mut PolyMesh, workers: Workers) {
     let mut points: Vec<_> = model.vertices.iter().copied().zip(0..).collect();
-    halve(&mut points);
+    halve(&mut points, workers);
     let mut numbers = vec![0; points.len()];
     for (new, (at, old)) in points.into_iter().enumerate() {
         (model.vertices[new], numbers[old as usize]) = (at, new as u32);
@@ -27,7 +26,7 @@ pub(super) fn number_by_patch(model: &mut PolyMesh) {
     model.corners.iter_mut().for_each(|corner| *corner = numbers[*corner as usize]);
 }
 
-fn halve(points: &mut [(DVec3, u32)]) {
+fn halve(points: &mut [(DVec3, u32)], workers: Workers) {
     if points.len() <= PATCH_POINTS as usize {
         // Selecting leaves an order that may differ from one release of Rust to the next.
         return points.sort_unstable_by_key(|&(_, old)| old);
@@ -36,14 +35,14 @@ fn halve(points: &mut [(DVec3, u32)]) {
     let half = points.len().next_power_of_two() / 2;
     points.select_nth_unstable_by(half, |(a, i), (b, j)| a[axis].total_cmp(&b[axis]).then(i.cmp(j)));
     let (low, high) = points.split_at_mut(half);
-    rayon::join(|| halve(low), || halve(high));
+    workers.join(|| halve(low, workers), || halve(high, workers));
 }
 
 /// Sorts bars by their rank, and drops repeats and those with no length.
-pub(super) fn put_in_order(bars: &mut Vec<Ends>) {
+pub(super) fn put_in_order(bars: &mut Vec<Ends>, workers: Workers) {
     bars.retain(|[a, b]| a != b);
     bars.iter_mut().for_each(|ends| ends.sort_unstable());
-    bars.par_sort_unstable_by_key(|&ends| rank(ends));
+    workers.sort_unstable_by_key(bars, |&ends| rank(ends));
     bars.dedup();
 }
 

@@ -5,7 +5,6 @@
 //! never breaks, so a model starts with few, and gets more wherever it sags in a trial.
 
 use glam::{DVec3, IVec3};
-use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
@@ -16,7 +15,7 @@ use super::{
 };
 use crate::{
     model::Joint,
-    support::{bounds::Bounds, random::Random, sets::Sets},
+    support::{bounds::Bounds, executor::Workers, random::Random, sets::Sets},
 };
 
 /// Larger models are too slow to try, and so many random braces average out well enough without.
@@ -47,13 +46,13 @@ struct Bracer<'a> {
 }
 
 /// The model's own `edges` and the braces that they need under this gravity, in the order of solving.
-pub(super) fn braced(joints: &[Joint], edges: &[Ends], gravity: f64) -> Vec<Ends> {
+pub(super) fn braced(joints: &[Joint], edges: &[Ends], gravity: f64, workers: Workers) -> Vec<Ends> {
     let free: Vec<u32> = (0..joints.len() as u32).filter(|&point| !joints[point as usize].anchored).collect();
     let mut bracer = Bracer::new(joints, edges);
     let is_tried = joints.len() <= MAX_TRIED_POINTS && !bracer.anchors.is_empty();
     let start = if is_tried { TRIED } else { UNTRIED };
 
-    bracer.add_short(&free, start.short);
+    bracer.add_short(&free, start.short, workers);
     for &point in &free {
         bracer.add_long(point, start.long);
         bracer.add_footing(point, start.footings);
@@ -63,7 +62,7 @@ pub(super) fn braced(joints: &[Joint], edges: &[Ends], gravity: f64) -> Vec<Ends
         bracer.bars.push([peg, free.get(bracer.random.below(free.len().max(1))).copied().unwrap_or(0)]);
     }
     bracer.tie_down(&free);
-    bars::put_in_order(&mut bracer.bars);
+    bars::put_in_order(&mut bracer.bars, workers);
 
     for round in (0..MAX_TRIALS).take_while(|_| is_tried) {
         let sagging = trial::sagging(joints, &bracer.bars, gravity);
@@ -76,7 +75,7 @@ pub(super) fn braced(joints: &[Joint], edges: &[Ends], gravity: f64) -> Vec<Ends
             bracer.add_long(point, 0.1);
             bracer.add_footing(point, footings);
         }
-        bars::put_in_order(&mut bracer.bars);
+        bars::put_in_order(&mut bracer.bars, workers);
     }
     bracer.bars
 }
@@ -97,7 +96,7 @@ impl<'a> Bracer<'a> {
         }
     }
 
-    fn add_short(&mut self, points: &[u32], count: usize) {
+    fn add_short(&mut self, points: &[u32], count: usize, workers: Workers) {
         let joints = self.joints;
         let tree = RTree::bulk_load(
             joints.iter().zip(0..).map(|(joint, i)| GeomWithData::new(joint.at.to_array(), i)).collect(),
@@ -106,7 +105,8 @@ impl<'a> Bracer<'a> {
             let others = tree.nearest_neighbor_iter(&joints[point as usize].at.to_array()).skip(1);
             others.take(count).map(move |other| [point, other.data])
         };
-        self.bars.par_extend(points.par_iter().flat_map_iter(nearest));
+        let runs = workers.map_runs(points.len(), |run| Vec::from_iter(points[run].iter().flat_map(nearest)));
+        self.bars.extend(runs.into_iter().flatten());
     }
 
     fn add_long(&mut self, point: u32, chance: f64) {

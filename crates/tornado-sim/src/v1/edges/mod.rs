@@ -22,7 +22,7 @@ use crate::{
     import::mesh::{self, PolyMesh, listed, place, weld},
     model::{Frame, Joint, Member, Role},
     scene::{Geometry, Mesh},
-    support::sets::Sets,
+    support::{executor::Workers, sets::Sets},
 };
 
 impl Generator for &Mesh {
@@ -31,7 +31,7 @@ impl Generator for &Mesh {
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        let frame = build(mesh::read(&self.file)?, self, context.scene.gravity);
+        let frame = build(mesh::read(&self.file)?, self, context.scene.gravity, context.workers);
         let mut frame = frame.map_err(|error| error.in_file(&self.file))?;
         frame.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", self.file.display()));
         Ok(with_materials(frame, self, context))
@@ -46,7 +46,7 @@ impl Generator for &Geometry {
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
         let &&Geometry { anchors, brace, thickness, .. } = self;
         let mesh = Mesh { anchors, brace, thickness, ..Mesh::default() };
-        let frame = listed::read(self).and_then(|model| build(model, &mesh, context.scene.gravity));
+        let frame = listed::read(self).and_then(|model| build(model, &mesh, context.scene.gravity, context.workers));
         Ok(with_materials(frame.map_err(|error| error.at("a `geometry`"))?, &mesh, context))
     }
 }
@@ -81,7 +81,7 @@ fn stouten(frame: &mut Frame, mesh: &Mesh) {
     }
 }
 
-fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64) -> Result<Frame> {
+fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64, workers: Workers) -> Result<Frame> {
     weld::weld(&mut model);
     if model.paths.is_empty() {
         let notes: String = model.warnings.iter().map(|warning| format!("\n{warning}")).collect();
@@ -93,12 +93,12 @@ fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64) -> Result<Frame> {
         place::set_on_ground(&mut model, mesh)?;
         DVec3::ZERO
     };
-    bars::number_by_patch(&mut model);
+    bars::number_by_patch(&mut model, workers);
 
     let mut edges: Vec<_> = model.paths.iter().flat_map(|path| model.edges_of(path)).collect();
-    bars::put_in_order(&mut edges);
+    bars::put_in_order(&mut edges, workers);
     let mut joints = anchors::joints(&model.vertices, mesh.anchors, mesh.brace);
-    let all = if mesh.brace { brace::braced(&joints, &edges, gravity) } else { edges.clone() };
+    let all = if mesh.brace { brace::braced(&joints, &edges, gravity, workers) } else { edges.clone() };
 
     let thickness = Some(mesh.thickness.unwrap_or_else(|| thickness(&joints, &edges)) as f32);
     // Both lists are in the same order, so one pass tells the braces from the model's own edges.

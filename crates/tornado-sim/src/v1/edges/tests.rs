@@ -15,7 +15,7 @@ use crate::{
 const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\n";
 
 fn bare(model: Result<PolyMesh>) -> Result<Frame> {
-    build(model?, &Mesh { brace: false, ..Mesh::default() }, 9.81)
+    build(model?, &Mesh { brace: false, ..Mesh::default() }, 9.81, Workers::Serial)
 }
 
 fn from_obj(text: &str) -> Result<Frame> {
@@ -304,7 +304,7 @@ proptest! {
     ) {
         let line = |keyword, numbers: &[i32]| numbers.iter().fold(keyword, |line, n| format!("{line} {n}")) + "\n";
         let text: String = vertices.iter().map(|v| line("v".into(), v)).chain(polygons.iter().map(|p| line("f".into(), p))).collect();
-        if let Ok(frame) = build(obj::parse(&text, None).unwrap(), &Mesh::default(), 9.81) {
+        if let Ok(frame) = build(obj::parse(&text, None).unwrap(), &Mesh::default(), 9.81, Workers::Serial) {
             prop_assert!(frame.members.iter().all(|member| member.ends[0] != member.ends[1]));
             for face in &frame.faces {
                 prop_assert!((0..3).all(|i| frame.members[face.members[i] as usize].ends.contains(&face.joints[i])));

@@ -38,7 +38,11 @@ pub struct Bar {
     pub awake: bool,
     /// Whether each end has split off its joint.
     pub split: [bool; 2],
-    /// The number of the island that it started in. Removing a structure moves later islands up.
+    /// The id of the island that it started in: the lowest id among the bars that it was then connected to. It never
+    /// changes.
+    pub island: u32,
+    /// Its island's place among all the islands. Removing a structure moves later ones up.
+    #[deprecated(note = "this numbers islands, not buildings, and can shift; use `island`")]
     pub building: u32,
     /// Whether to draw it. A model's faces are drawn in place of its bars.
     pub role: Role,
@@ -129,6 +133,7 @@ impl World {
     }
 
     #[inline]
+    #[expect(deprecated, reason = "the field must still be filled")]
     pub(super) fn view_bar(&self, index: usize, bar: usize) -> Bar {
         let island = &self.model.islands[index];
         let state = self.solver.bar(&self.model.islands, index, bar);
@@ -159,6 +164,7 @@ impl World {
             strength,
             awake: state.awake,
             split: state.split,
+            island: island.id(),
             building: index as u32,
             role: island.role(bar),
             floors,

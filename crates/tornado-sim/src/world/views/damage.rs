@@ -6,7 +6,6 @@ use crate::{
     world::World,
 };
 use glam::Vec3Swizzles;
-use rayon::prelude::*;
 use serde::Serialize;
 use std::{fmt, ops::Range};
 
@@ -187,7 +186,7 @@ impl World {
                 .filter(|damage| !is_city || damage.state > DamageState::Intact || damage.peak_gust.is_some())
                 .collect::<Vec<_>>()
         };
-        self.pool.install(|| self.model.lots.par_iter().flat_map_iter(of_lot).collect())
+        self.executor.run(|workers| workers.map(&self.model.lots, of_lot)).into_iter().flatten().collect()
     }
 
     /// For each island, whether it may be other than it was built.

@@ -3,10 +3,11 @@
 use crate::{
     model::{Island, Role},
     solver::State,
+    support::floats::StandardFloats,
     wind::Swarm,
     world::World,
 };
-use rayon::prelude::*;
+use std::ops::Range;
 use xxhash_rust::xxh3::Xxh3;
 
 /// How many there are of each thing, now.
@@ -121,15 +122,19 @@ impl World {
 
     /// A fingerprint of the whole simulated state, whatever its layout in memory. This reads every point.
     pub fn hash(&self) -> u64 {
-        let islands = &self.model.islands;
-        let hash_island = |(state, bytes): &mut (State, Vec<u8>), index: usize| {
-            self.solver.read(islands, index, state);
-            state.hash(&islands[index], index as u64, bytes)
+        let _floats = StandardFloats::enter();
+        let (islands, keys) = (&self.model.islands, self.scene.conventions().island_keys);
+        let hash_run = |run: Range<usize>| {
+            let (mut state, mut bytes) = (State::default(), Vec::new());
+            run.fold(0, |sum: u64, place| {
+                self.solver.read(islands, place, &mut state);
+                sum.wrapping_add(state.hash(&islands[place], islands[place].key(place, keys), &mut bytes))
+            })
         };
-        let each = (0..islands.len()).into_par_iter().map_init(Default::default, hash_island);
+        let runs = self.executor.run(|workers| workers.map_runs(islands.len(), hash_run));
         let mut hasher = Xxh3::new();
         hasher.update(&self.ticks.to_le_bytes());
-        hasher.update(&self.pool.install(|| each.reduce(|| 0, u64::wrapping_add)).to_le_bytes());
+        hasher.update(&runs.into_iter().fold(0, u64::wrapping_add).to_le_bytes());
         self.cubes().for_each(|cube| hasher.update(bytemuck::bytes_of(&cube.position)));
         self.bodies.hash(&mut hasher);
         hasher.digest()

@@ -1,0 +1,163 @@
+//! Every call that changes a world, as a value, and its form in a scene file.
+
+use crate::{
+    Error, Result,
+    scene::{Bodies, Key, Scene, Strike, Structure, schema::check},
+    support::time::{nearest_tick, seconds_at},
+};
+use toml::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    Edit(Edit),
+    Act(Action),
+}
+
+/// A change to the settings. Steering, adding a tornado, and dropping or clearing the scene's bodies are all `Set`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Edit {
+    Set(Assignment),
+    RemoveTornado(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Assignment {
+    /// Such as `tornado.0.reach`.
+    pub setting: String,
+    pub to: Value,
+    /// In seconds.
+    pub over: Option<f64>,
+    pub from: Option<Value>,
+}
+
+/// A change to the state.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Cut { bar: u32 },
+    Strike(Strike),
+    AddStructure(Box<Structure>),
+    RemoveStructure { id: u32 },
+    AddBodies(Box<Bodies>),
+    RemoveBody { id: u64 },
+}
+
+/// A command in the log.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    /// In seconds, as it was written.
+    at: f64,
+    pub command: Command,
+}
+
+impl Edit {
+    /// The setting or the tornado that it is about.
+    pub(super) fn subject(&self) -> String {
+        match self {
+            Self::Set(assignment) => assignment.setting.clone(),
+            Self::RemoveTornado(index) => format!("tornado.{index}"),
+        }
+    }
+}
+
+/// Whether two subjects are one setting, or one is a table that holds the other.
+pub(super) fn overlap(first: &str, second: &str) -> bool {
+    first.split('.').zip(second.split('.')).all(|(first, second)| first == second)
+}
+
+/// The number of the tornado that a subject is in.
+pub(super) fn tornado_of(subject: &str) -> Option<usize> {
+    subject.strip_prefix("tornado.")?.split('.').next()?.parse().ok()
+}
+
+impl Action {
+    pub(super) fn changes_structures(&self) -> bool {
+        matches!(self, Self::AddStructure(_) | Self::RemoveStructure { .. })
+    }
+
+    /// Refuses what could be done at no time under these settings.
+    pub fn check(&self, settings: &Scene) -> Result<()> {
+        let alone = match self {
+            Self::Strike(strike) => return strike.check(),
+            Self::AddStructure(structure) => settings.with_only(structure),
+            Self::AddBodies(bodies) => {
+                Scene { version: settings.version, bodies: vec![(**bodies).clone()], ..Scene::default() }
+            }
+            Self::Cut { .. } | Self::RemoveStructure { .. } | Self::RemoveBody { .. } => return Ok(()),
+        };
+        Ok(check::into_scene(alone.to_table()?).map(drop)?)
+    }
+}
+
+impl Scene {
+    /// A scene of this one structure, with the settings that building it reads.
+    pub(crate) fn with_only(&self, structure: &Structure) -> Self {
+        let Self { version, seed, gravity, sleep, .. } = *self;
+        let (solver, materials, structures) = (self.solver.clone(), self.materials.clone(), vec![structure.clone()]);
+        Self { version, seed, gravity, sleep, solver, materials, structures, ..Self::default() }
+    }
+}
+
+impl Entry {
+    pub fn new(tick: u64, command: Command) -> Self {
+        Self { at: (seconds_at(tick) * 100.0).round() / 100.0, command }
+    }
+
+    pub fn tick(&self) -> u64 {
+        nearest_tick(self.at)
+    }
+
+    pub(super) fn from_key(key: Key) -> Result<Self> {
+        let Key {
+            at,
+            set,
+            to,
+            over,
+            from,
+            remove,
+            cut,
+            strike,
+            add_structure,
+            remove_structure,
+            add_bodies,
+            remove_body,
+        } = key;
+        let is_half_set = set.is_some() != to.is_some();
+        let set = set.zip(to).map(|(setting, to)| Edit::Set(Assignment { setting, to, over, from }));
+        let edits = [set, remove.as_deref().map(removal).transpose()?].into_iter().flatten().map(Command::Edit);
+        let actions = [
+            cut.map(|bar| Action::Cut { bar }),
+            strike.map(Action::Strike),
+            add_structure.map(Action::AddStructure),
+            remove_structure.map(|id| Action::RemoveStructure { id }),
+            add_bodies.map(Action::AddBodies),
+            remove_body.map(|id| Action::RemoveBody { id }),
+        ];
+        let mut commands = edits.chain(actions.into_iter().flatten().map(Command::Act));
+        match (commands.next(), commands.next()) {
+            (Some(command), None) if !is_half_set => Ok(Self { at, command }),
+            _ => Err(Error::input("a key needs either `set` and `to`, or `remove`, or one action such as `cut`")),
+        }
+    }
+
+    pub(super) fn to_key(&self) -> Key {
+        let mut key = Key { at: self.at, ..Key::default() };
+        match self.command.clone() {
+            Command::Edit(Edit::Set(Assignment { setting, to, over, from })) => {
+                (key.set, key.to, key.over, key.from) = (Some(setting), Some(to), over, from);
+            }
+            Command::Edit(removal @ Edit::RemoveTornado(_)) => key.remove = Some(removal.subject()),
+            Command::Act(Action::Cut { bar }) => key.cut = Some(bar),
+            Command::Act(Action::Strike(strike)) => key.strike = Some(strike),
+            Command::Act(Action::AddStructure(structure)) => key.add_structure = Some(structure),
+            Command::Act(Action::RemoveStructure { id }) => key.remove_structure = Some(id),
+            Command::Act(Action::AddBodies(bodies)) => key.add_bodies = Some(bodies),
+            Command::Act(Action::RemoveBody { id }) => key.remove_body = Some(id),
+        }
+        key
+    }
+}
+
+fn removal(name: &str) -> Result<Edit> {
+    let removal = tornado_of(name).map(Edit::RemoveTornado).filter(|removal| removal.subject() == name);
+    removal.ok_or_else(|| Error::input(format!("cannot remove `{name}`: name one of the tornadoes, from `tornado.0`")))
+}

@@ -1,0 +1,41 @@
+//! The versions of the scene format, and all that differs between them.
+//!
+//! A scene keeps its bits in every release, so new behaviour comes only with a new version. A key that a version adds
+//! is an `Option`, and has `x-since` in its schema, which refuses it in an older scene. Its default is given here.
+
+use super::Scene;
+
+/// The newest version.
+pub(super) const LATEST: u32 = 2;
+
+/// How a scene's version wants things done.
+#[derive(Clone, Copy)]
+pub(crate) struct Conventions {
+    pub island_keys: IslandKeys,
+    /// Whether keys can cut, strike, add and remove, so that a take can replay a game's calls.
+    pub has_action_keys: bool,
+}
+
+/// What tells islands apart in the hash, and gives each its turn to fall asleep.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IslandKeys {
+    /// Their places in the list, which shift when a structure is removed.
+    ByPlace,
+    ById,
+}
+
+impl Scene {
+    /// An empty scene of the newest version, which a later release may raise. [`Scene::default`] stays at version 1.
+    ///
+    /// A scene's result depends on its version. To keep yours in every release, set [`Scene::version`] yourself.
+    pub fn latest() -> Self {
+        Self { version: LATEST, ..Self::default() }
+    }
+
+    pub(crate) fn conventions(&self) -> Conventions {
+        match self.version {
+            ..=1 => Conventions { island_keys: IslandKeys::ByPlace, has_action_keys: false },
+            2.. => Conventions { island_keys: IslandKeys::ById, has_action_keys: true },
+        }
+    }
+}

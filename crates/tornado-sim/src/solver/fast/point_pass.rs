@@ -1,0 +1,180 @@
+//! The `verlet` solver's point pass, in lanes: the wind, a step, and the ground.
+
+use super::{
+    formulas,
+    points::{Points, Positions, RowUse, Trail},
+};
+use crate::{
+    contact::response,
+    lanes::{Kernel, Line, ROW, Real, V3, forget_loads, lanes_of, prefetch},
+    solver::{Tick, sleep::Tally},
+    support::executor::Workers,
+    wind::{self, Centres, WindField},
+};
+use glam::{DVec2, Vec3};
+
+/// A big tile's pass is shared among threads in runs of at most this many rows.
+const ROWS_A_TASK: usize = 256;
+/// How many rows ahead the pass fetches.
+const LOOK_AHEAD: usize = 4;
+
+pub(super) fn point_pass<P: Positions>(points: &mut Points<P>, tick: &Tick) {
+    locate_winds(points, tick.winds);
+    let Points { now, trails, drift, rows, origins, centres, .. } = points;
+    if tick.land.is_uneven() {
+        PointPass::<P, true> { now, trails, drift, rows, origins, centres, tick }.share_out(ROWS_A_TASK);
+    } else {
+        PointPass::<P, false> { now, trails, drift, rows, origins, centres, tick }.share_out(4 * ROWS_A_TASK);
+    }
+}
+
+fn locate_winds<P>(points: &mut Points<P>, winds: &[WindField]) {
+    points.centres.clear();
+    for origins in &points.origins {
+        points.centres.extend(winds.iter().map(|wind| {
+            let centres = origins.map(|origin| wind.centre_from(origin));
+            [Line(centres.map(|[x, _]| x)), Line(centres.map(|[_, z]| z))]
+        }));
+    }
+}
+
+/// It is compiled apart for `UNEVEN` ground, whose lookups would otherwise slow level ground down.
+struct PointPass<'a, P, const UNEVEN: bool> {
+    now: &'a mut [P],
+    trails: &'a mut [Trail],
+    drift: &'a mut [[Line; 3]],
+    rows: &'a [RowUse],
+    origins: &'a [[DVec2; ROW]],
+    centres: &'a [[Line; 2]],
+    tick: &'a Tick<'a>,
+}
+
+impl<P: Positions, const UNEVEN: bool> PointPass<'_, P, UNEVEN> {
+    /// Halves the rows if there are more than `most`.
+    fn share_out(self, most: usize) {
+        let Self { now, trails, drift, rows, origins, centres, tick } = self;
+        if tick.workers == Workers::Serial || rows.len() <= most {
+            return tick.level.run(Self { now, trails, drift, rows, origins, centres, tick });
+        }
+        let half = rows.len() / 2;
+        let (now, trails, drift) = (now.split_at_mut(half), trails.split_at_mut(half), drift.split_at_mut(half));
+        let first = Self { now: now.0, trails: trails.0, drift: drift.0, rows: &rows[..half], origins, centres, tick };
+        let second = Self { now: now.1, trails: trails.1, drift: drift.1, rows: &rows[half..], origins, centres, tick };
+        tick.workers.join(|| first.share_out(ROWS_A_TASK), || second.share_out(ROWS_A_TASK));
+    }
+}
+
+impl<P: Positions, const UNEVEN: bool> Kernel for PointPass<'_, P, UNEVEN> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let (tick, rules, winds) = (self.tick, self.tick.rules, self.tick.winds);
+        let tally = Tally::at(tick.number).filter(|_| rules.sleep);
+        for (((positions, trail), drift), row) in self.now.iter_mut().zip(self.trails).zip(self.drift).zip(self.rows) {
+            if row.moving == 0 {
+                continue;
+            }
+            prefetch(std::ptr::from_ref(positions).wrapping_add(LOOK_AHEAD));
+            prefetch(std::ptr::from_ref(trail).wrapping_add(LOOK_AHEAD));
+            let lines = &self.centres[row.group as usize * winds.len()..][..winds.len()];
+            for part in 0..F::PARTS {
+                let (now, centres) = (positions.load::<F>(token, part), RowCentres { lines, part });
+                if let Some(tally) = tally {
+                    let moving = F::mask(token, row.moving, part);
+                    drift.store(formulas::tally(tally, moving, drift.load(token, part), now), part);
+                }
+                let ground = UnevenGround { tick, origins: self.origins, row, part };
+                let place = if UNEVEN { ground.in_wind(&centres, now) } else { now };
+                let wind =
+                    wind::sum(winds, &centres, place, F::load_words(token, &trail.keys, part), F::splat(token, 1.0));
+                forget_loads();
+                let (now, before) = (positions.load::<F>(token, part), trail.before.load(token, part));
+                let moving = F::mask(token, row.moving, part);
+                let next = formulas::predict(&rules, moving, [now, before], wind.acceleration(now - before));
+                let (next, last) = if UNEVEN {
+                    ground.resolve_move(moving, now, next)
+                } else {
+                    response::resolve_level_move(moving, now, next, rules.friction)
+                };
+                positions.store(next, part);
+                trail.before.store(last, part);
+            }
+        }
+    }
+}
+
+/// Each wind's centre, measured from each lane's own origin.
+struct RowCentres<'a> {
+    lines: &'a [[Line; 2]],
+    part: usize,
+}
+
+impl<F: Real> Centres<F> for RowCentres<'_> {
+    #[inline(always)]
+    fn of(&self, token: F::Token, index: usize, _: &WindField) -> [F; 2] {
+        let [x, z] = &self.lines[index];
+        [F::load(token, x, self.part), F::load(token, z, self.part)]
+    }
+}
+
+/// The ground and the walls under one part of a row. Looking those up cannot be done in lanes, so the lanes take turns.
+struct UnevenGround<'a> {
+    tick: &'a Tick<'a>,
+    origins: &'a [[DVec2; ROW]],
+    row: &'a RowUse,
+    part: usize,
+}
+
+impl UnevenGround<'_> {
+    /// As [`Land::in_wind`](crate::contact::Land::in_wind), for points that a wind may reach.
+    #[inline(always)]
+    fn in_wind<F: Real>(&self, centres: &RowCentres, now: V3<F>) -> V3<F> {
+        let (token, mut is_reached) = (now.x.token(), false);
+        for (index, wind) in self.tick.winds.iter().enumerate() {
+            is_reached |= wind.may_reach(centres.of(token, index, wind), now);
+        }
+        if !is_reached || self.tick.land.relief.is_none() {
+            return now;
+        }
+        let mut places = <[Line; 3]>::default();
+        now.store(&mut places, self.part);
+        self.lower(F::bits(F::mask(token, self.row.moving, self.part), self.part), &mut places);
+        V3::load(token, &places, self.part)
+    }
+
+    /// As [`response::resolve_move`].
+    #[inline(always)]
+    fn resolve_move<F: Real>(&self, moving: F::Mask, now: V3<F>, next: V3<F>) -> (V3<F>, V3<F>) {
+        let above_all = now.x.constant(self.tick.land.top as f32 + 0.01);
+        let low = F::bits(now.y.at_most(next.y).less(above_all), self.part) & F::bits(moving, self.part);
+        if low == 0 {
+            return (next, now);
+        }
+        let (mut from, mut to) = <([Line; 3], [Line; 3])>::default();
+        now.store(&mut from, self.part);
+        next.store(&mut to, self.part);
+        self.resolve_lanes(low, &mut from, &mut to);
+        (V3::load(now.x.token(), &to, self.part), V3::load(now.x.token(), &from, self.part))
+    }
+
+    fn lower(&self, lanes: u16, places: &mut [Line; 3]) {
+        let origins = &self.origins[self.row.group as usize];
+        for lane in lanes_of(lanes) {
+            places[1].0[lane] = self.tick.land.in_wind(origins[lane], in_lane(places, lane)).y;
+        }
+    }
+
+    fn resolve_lanes(&self, lanes: u16, from: &mut [Line; 3], to: &mut [Line; 3]) {
+        let (land, friction, origins) =
+            (self.tick.land, self.tick.rules.friction, &self.origins[self.row.group as usize]);
+        for lane in lanes_of(lanes) {
+            let (now, before) =
+                response::resolve_move(land, origins[lane], in_lane(from, lane), in_lane(to, lane), friction);
+            V3::from(now).store(to, lane);
+            V3::from(before).store(from, lane);
+        }
+    }
+}
+
+fn in_lane(lines: &[Line; 3], lane: usize) -> Vec3 {
+    V3::load((), lines, lane).into()
+}

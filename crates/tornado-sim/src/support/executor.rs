@@ -1,0 +1,186 @@
+//! Where work runs: on the caller's thread, or on a pool. Nothing else in the library calls rayon.
+
+use super::floats::StandardFloats;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder, prelude::*};
+use std::{
+    cell::Cell,
+    ops::Range,
+    sync::{
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+pub(crate) enum Executor {
+    /// The caller's thread. It starts one of its own only for [`Executor::exclusive`], and only where it can.
+    Serial(OnceLock<Option<ThreadPool>>),
+    Own(ThreadPool),
+    /// The host's pool, which other worlds and other work may be using.
+    Lent(Arc<ThreadPool>, Arc<Spares>),
+}
+
+thread_local! {
+    /// Whether this thread is inside [`Executor::exclusive`].
+    static IS_EXCLUSIVE: Cell<bool> = const { Cell::new(false) };
+}
+
+impl Executor {
+    pub fn with_threads(threads: usize) -> Result<Self, ThreadPoolBuildError> {
+        if threads == 1 { Ok(Self::Serial(OnceLock::new())) } else { new_pool(threads).map(Self::Own) }
+    }
+
+    pub fn lent(pool: Arc<ThreadPool>) -> Self {
+        Self::Lent(pool, Spares::shared())
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    fn pool(&self) -> Option<&ThreadPool> {
+        match self {
+            Self::Serial(_) => None,
+            Self::Own(pool) => Some(pool),
+            Self::Lent(pool, _) => Some(pool),
+        }
+    }
+
+    /// Runs `work` where it can be shared out.
+    pub fn run<R: Send>(&self, work: impl FnOnce(Workers) -> R + Send) -> R {
+        match self.pool() {
+            Some(pool) => pool.install(|| task(|| work(Workers::Parallel))),
+            None => task(|| work(Workers::Serial)),
+        }
+    }
+
+    /// Runs `work` on a pool that nothing else is using.
+    ///
+    /// Rapier needs this. It takes the pool that it is called on, or else rayon's global one, and blocks its thread
+    /// until other threads there have done its tasks. On a shared pool all of those may be blocked in the same way.
+    pub fn exclusive<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let marked = || {
+            let was_exclusive = IS_EXCLUSIVE.replace(true);
+            let outcome = task(work);
+            IS_EXCLUSIVE.set(was_exclusive);
+            outcome
+        };
+        match self {
+            _ if IS_EXCLUSIVE.get() => marked(),
+            Self::Serial(pool) => install(pool.get_or_init(|| new_pool(1).ok()).as_ref(), marked),
+            Self::Own(pool) => pool.install(marked),
+            // With one thread, Rapier does its tasks itself.
+            Self::Lent(pool, _) if pool.current_num_threads() == 1 => pool.install(marked),
+            Self::Lent(pool, spares) => spares.run(pool.current_num_threads(), marked),
+        }
+    }
+}
+
+fn new_pool(threads: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+    // A new thread may inherit the floating-point mode of the one that starts it.
+    let _floats = StandardFloats::enter();
+    ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("tornado-{index}")).build()
+}
+
+fn install<R: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> R + Send) -> R {
+    match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+#[inline]
+fn task<R>(work: impl FnOnce() -> R) -> R {
+    let _floats = StandardFloats::enter();
+    work()
+}
+
+/// Idle pools, which all the worlds on lent pools share. They stop when the last of those worlds goes.
+#[derive(Default)]
+pub(crate) struct Spares {
+    idle: Mutex<Vec<ThreadPool>>,
+    /// Rapier's workers spin, so while one world has several threads the others get one each.
+    is_widest_taken: AtomicBool,
+}
+
+impl Spares {
+    fn shared() -> Arc<Self> {
+        static SHARED: Mutex<Weak<Spares>> = Mutex::new(Weak::new());
+        let mut shared = lock(&SHARED);
+        let spares = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&spares);
+        spares
+    }
+
+    fn run<R: Send>(&self, threads: usize, work: impl FnOnce() -> R + Send) -> R {
+        let is_first = !self.is_widest_taken.swap(true, Ordering::Relaxed);
+        let threads = if is_first { threads } else { 1 };
+        let idle = lock(&self.idle).extract_if(.., |pool| pool.current_num_threads() == threads).next();
+        let pool = idle.or_else(|| new_pool(threads).ok());
+        let outcome = install(pool.as_ref(), work);
+        lock(&self.idle).extend(pool);
+        if is_first {
+            self.is_widest_taken.store(false, Ordering::Relaxed);
+        }
+        outcome
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How the work in hand may be shared out. `Parallel` is only given to code that runs on a pool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Workers {
+    Serial,
+    Parallel,
+}
+
+impl Workers {
+    /// Each item is a task of its own.
+    pub fn for_each<T: Send>(self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
+        match self {
+            Self::Parallel if items.len() > 1 => {
+                items.par_iter_mut().with_max_len(1).for_each(|item| task(|| work(item)));
+            }
+            _ => items.iter_mut().for_each(work),
+        }
+    }
+
+    /// In the order of `items`.
+    pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        match self {
+            Self::Serial => items.iter().map(work).collect(),
+            Self::Parallel => items.par_iter().map(|item| task(|| work(item))).collect(),
+        }
+    }
+
+    /// Cuts `0..count` into a few runs for each thread. The results are in their order.
+    pub fn map_runs<R: Send>(self, count: usize, work: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
+        let runs = if self == Self::Parallel { 16 * rayon::current_num_threads() } else { 1 };
+        let length = count.div_ceil(runs).max(1);
+        let runs: Vec<_> = (0..count).step_by(length).map(|first| first..count.min(first + length)).collect();
+        self.map(&runs, |run| work(run.clone()))
+    }
+
+    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        match self {
+            Self::Serial => _ = (first(), second()),
+            Self::Parallel => _ = rayon::join(|| task(first), || task(second)),
+        }
+    }
+
+    pub fn sort_unstable_by_key<T: Send, K: Ord>(self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+        match self {
+            Self::Serial => items.sort_unstable_by_key(key),
+            Self::Parallel => items.par_sort_unstable_by_key(key),
+        }
+    }
+
+    pub fn sort_by_cached_key<T: Send, K: Ord + Send>(self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+        match self {
+            Self::Serial => items.sort_by_cached_key(key),
+            Self::Parallel => items.par_sort_by_cached_key(key),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Stepping a world.
+
+use super::{World, profile::Stopwatch};
+use crate::{
+    solver::{End, Tick},
+    support::{executor::Workers, floats::StandardFloats, time::Advance},
+};
+
+/// With fewer awake bars than this, a tick is shorter than handing it to other threads.
+const BARS_WORTH_THREADS: u64 = 30_000;
+
+/// Where a tick is best run.
+#[derive(Clone, Copy, PartialEq)]
+enum Venue {
+    Here,
+    /// On one thread of the pool that Rapier will use, which spares a handover in each tick.
+    BesideRapier,
+    OnAllThreads,
+}
+
+impl World {
+    /// Does one tick.
+    pub fn step(&mut self) {
+        self.run(1);
+    }
+
+    /// Does several ticks. This beats [`World::step`] in a loop, as the threads stay awake between them.
+    pub fn run(&mut self, ticks: u64) {
+        let _floats = StandardFloats::enter();
+        self.recent_breaks.clear();
+        let (end, executor) = (self.ticks.saturating_add(ticks), self.executor.clone());
+        while self.ticks < end {
+            let venue = self.venue();
+            let mut tick_there = |workers| {
+                while self.ticks < end && self.venue() == venue {
+                    self.tick(workers);
+                }
+            };
+            match venue {
+                Venue::Here => tick_there(Workers::Serial),
+                Venue::BesideRapier => executor.exclusive(|| tick_there(Workers::Serial)),
+                Venue::OnAllThreads => executor.run(tick_there),
+            }
+        }
+    }
+
+    /// Runs the ticks that fall due in a frame of `elapsed_seconds`, and says how far to draw between the last two.
+    ///
+    /// At most 8 ticks are run, and time beyond them is dropped: a scene that is too slow plays in slow motion.
+    /// A negative time or a NaN counts as none.
+    pub fn advance(&mut self, elapsed_seconds: f64) -> Advance {
+        let advance = self.backlog.take(elapsed_seconds);
+        self.run(advance.ticks.into());
+        advance
+    }
+
+    fn tick(&mut self, workers: Workers) {
+        let mut watch = Stopwatch::start();
+        self.weather.find_winds(&self.scene, self.ticks);
+        self.gauges.read(&self.model, &self.weather.winds, self.ticks);
+        self.profile.wind_seconds += watch.lap();
+
+        self.move_bars(workers);
+        self.profile.bars_seconds += watch.lap();
+
+        let in_rapier = self.bodies.step(&self.scene, self.ticks, &self.weather.winds, &self.executor);
+        self.profile.rapier_seconds += in_rapier;
+        self.profile.bodies_seconds += watch.lap() - in_rapier;
+
+        self.weather.move_cubes(&self.scene, self.ticks, self.level);
+        self.profile.cubes_seconds += watch.lap();
+
+        self.ticks += 1;
+        self.play_keys();
+        self.profile.keys_seconds += watch.lap();
+    }
+
+    fn move_bars(&mut self, workers: Workers) {
+        let calm = Tick::calm(&self.scene, &self.model.islands, &self.land, self.substeps(), self.level, workers);
+        let tick = Tick { number: self.ticks, winds: &self.weather.winds, zones: &self.weather.zones, ..calm };
+        let earlier = self.recent_breaks.len();
+        self.solver.step(&tick, &mut self.recent_breaks);
+        self.count_breaks(self.recent_breaks.len() - earlier);
+        self.recent_breaks.append(&mut self.pending_breaks);
+        self.recent_breaks[earlier..].sort_unstable_by_key(|event| (event.bar, event.end == End::B));
+    }
+
+    pub(super) fn count_breaks(&mut self, count: usize) {
+        self.break_count += count as u64;
+        self.split_points += count as u64;
+    }
+
+    fn venue(&self) -> Venue {
+        if self.threads() > 1 && self.solver.awake_bars() * u64::from(self.substeps()) > BARS_WORTH_THREADS {
+            Venue::OnAllThreads
+        } else if self.bodies.awake() > 0 {
+            Venue::BesideRapier
+        } else {
+            Venue::Here
+        }
+    }
+}
