@@ -2,55 +2,25 @@
 //!
 //! This crate is internal to the `tornado` program: any release may change any of it. Build on `tornado-sim`.
 //!
-//! A [`Stage`] holds what a camera sees of the world, on the graphics device. A [`Renderer`] draws a stage at any
-//! moment between its last two ticks, so drawing never has to wait for the world.
+//! A [`Capture`] reads what a [`Shot`] sees of a world into a [`Frame`], which owns its data and can go to another
+//! thread. A [`Renderer`] loads frames, and draws any moment between the last one's two ticks. It never sees the world,
+//! so it never has to wait for it.
 
-mod bars;
-mod boxes;
-mod buffer;
-mod camera;
+mod capture;
+mod draw;
 mod error;
-mod faces;
-mod gpu;
-mod guides;
-mod land;
-mod legend;
-mod look;
-mod meshes;
-mod noise;
-mod paint;
-mod palette;
-mod picture;
-mod pipelines;
-mod ray;
-mod renderer;
-mod scar;
-mod shot;
-mod solids;
-mod stage;
-mod storm;
-mod studio;
-mod targets;
-mod terrain;
+mod frame;
+mod random;
 #[cfg(test)]
 mod tests;
-mod track;
-mod uniforms;
-mod wind;
+mod view;
 
-pub use camera::Camera;
+pub use capture::{Capture, outline};
+pub use draw::{gpu::Gpu, picture::Picture, renderer::Renderer};
 pub use error::Error;
-pub use gpu::Gpu;
-pub use guides::outline;
-pub use land::Land;
-pub use legend::{Legend, Mark};
-pub use look::{Look, Models, Quality, Style};
-pub use palette::{Colouring, Materials};
-pub use picture::Picture;
-pub use ray::Ray;
-pub use renderer::Renderer;
-pub use shot::Shot;
-pub use stage::Stage;
-pub use storm::Storm;
-pub use studio::Studio;
-pub use track::Track;
+pub use frame::{Frame, ground::Ground, tornado::TornadoShape};
+pub use view::camera::Camera;
+pub use view::legend::{Legend, Mark};
+pub use view::look::{Look, Models, Quality, Style};
+pub use view::palette::{Colouring, Materials};
+pub use view::{ray::Ray, shot::Shot};

@@ -5,19 +5,20 @@ use std::sync::mpsc::Sender;
 
 use eframe::egui::{self, Align2, Context, Margin, Rect, Ui, ViewportCommand};
 use tornado_export::{Failure, film};
-use tornado_render::Legend;
 
-use crate::dialog::{FileDialog, Outcome, Purpose};
-use crate::director::Director;
-use crate::keys::{self, Action};
-use crate::notice::Notice;
-use crate::probe::Probe;
-use crate::rig::Mode;
-use crate::session::{Launch, Replacement, Session};
-use crate::simulation::{Change, Command};
-use crate::transport::{self, Playback};
-use crate::viewport::Viewport;
-use crate::{pads, panel, theme, timeline, watch, widgets};
+use crate::run::playback::Playback;
+use crate::run::session::{Launch, Replacement, Session};
+use crate::run::simulation::{Change, Command};
+use crate::run::watch;
+use crate::ui::dialog::{FileDialog, Outcome, Purpose};
+use crate::ui::keys::{self, Action};
+use crate::ui::message::Message;
+use crate::ui::{panel, theme, timeline, transport, widgets};
+use crate::view::director::Director;
+use crate::view::pads;
+use crate::view::probe::Probe;
+use crate::view::rig::Mode;
+use crate::view::viewport::Viewport;
 
 /// In a window narrower than this, the side panel would leave no room for the view.
 const NARROWEST_WITH_PANEL: f32 = 640.0;
@@ -27,12 +28,12 @@ pub struct Viewer {
     pub(crate) session: Session,
     pub(crate) playback: Playback,
     pub(crate) viewport: Viewport,
-    /// Some actions wait here until the simulation is at hand.
+    /// Some actions wait here until the simulation is idle.
     actions: Vec<Action>,
     director: Director,
     probe: Option<Probe>,
     dialog: Option<FileDialog>,
-    /// Where the take is to be saved, once the simulation is at hand.
+    /// Where the take is to be saved, once the simulation is idle.
     saving: Option<PathBuf>,
     shows_panels: bool,
     shows_keys: bool,
@@ -51,7 +52,7 @@ impl Viewer {
         Ok(Self {
             session: Session::new(launch),
             playback: Playback::default(),
-            viewport: Viewport::new(context.wgpu_render_state.as_ref().ok_or(tornado_render::Error::NoAdapter)?),
+            viewport: Viewport::new(context.wgpu_render_state.as_ref().ok_or(tornado_render::Error::NoAdapter)?)?,
             actions: vec![Action::ResetCamera],
             director: Director::default(),
             probe: None,
@@ -69,7 +70,6 @@ impl Viewer {
             self.session.open(file);
         }
         if let Some(replacement) = self.session.catch_up(now) {
-            self.viewport.clear();
             self.playback.reset();
             self.actions.extend((replacement == Replacement::OtherScene).then_some(Action::ResetCamera));
         }
@@ -110,21 +110,25 @@ impl Viewer {
             (Action::Restart, Some(simulation)) => self.session.restart(simulation.tuned_scene()),
             (Action::Replay, Some(simulation)) => match simulation.world.take() {
                 Ok(take) => self.session.restart(take),
-                Err(error) => self.session.notice = Notice::complaint(error),
+                Err(error) => self.session.message = Message::error(error),
             },
             (Action::ResetCamera, Some(simulation)) => {
                 self.viewport.reset_camera(simulation);
                 self.director.selected = simulation.world.scene().camera.follow;
             }
-            (Action::Screenshot, Some(simulation)) => {
-                let path = unused_path(&format!("{}-{}", self.session.stem(), simulation.world.ticks()), "png");
-                let saved = self.viewport.photograph(simulation).and_then(|picture| film::save_png(&picture, &path));
-                self.session.notice = saved.map_or_else(Notice::complaint, |()| Notice::saved(&path));
-            }
+            (Action::Screenshot, Some(_)) => self.save_screenshot(),
             (Action::Restart | Action::Replay | Action::ResetCamera | Action::Screenshot, None) => {
                 self.actions.push(action)
             }
         }
+    }
+
+    fn save_screenshot(&mut self) {
+        let stem = self.session.stem();
+        let Some(simulation) = self.session.simulation_mut() else { return };
+        let path = unused_path(&format!("{stem}-{}", simulation.world.ticks()), "png");
+        let saved = self.viewport.screenshot(simulation).and_then(|picture| film::save_png(&picture, &path));
+        self.session.message = saved.map_or_else(Message::error, |()| Message::saved(&path));
     }
 
     /// Where file dialogs start.
@@ -149,14 +153,14 @@ impl Viewer {
 
     fn show_view(&mut self, ui: &mut Ui, elapsed: f64) {
         let selected = self.session.status.routes.get(self.director.selected);
-        let followed = selected.map(|route| route.storm).filter(|_| !self.director.needs_still_camera());
+        let followed = selected.map(|route| route.tornado).filter(|_| !self.director.needs_still_camera());
         let view = self.viewport.interact(ui, followed, elapsed);
         let pointer = view.hover_pos().filter(|_| self.shows_panels && !view.dragged());
         self.session.exchange(|simulation, changed| {
-            self.viewport.stage(simulation, changed);
+            self.viewport.update(simulation, changed);
             let ray = pointer.map(|pointer| self.viewport.projection(view.rect).ray(pointer));
             let (world, models) = (&simulation.world, self.viewport.look.models);
-            self.probe = ray.and_then(|ray| Probe::take(world, simulation.fraction, ray, models));
+            self.probe = ray.and_then(|ray| Probe::along(world, simulation.fraction, ray, models));
             self.playback.command(simulation, elapsed)
         });
         self.viewport.paint(ui, view.rect);
@@ -172,8 +176,8 @@ impl Viewer {
     }
 
     fn show_overlays(&mut self, context: &Context, view: Rect) {
-        if let Some(legend) = Legend::of(&self.viewport.look, &self.session.status.materials) {
-            widgets::read_out(context, view, Align2::LEFT_BOTTOM, |ui| widgets::legend(ui, &legend));
+        if let Some(legend) = self.viewport.legend() {
+            widgets::read_out(context, view, Align2::LEFT_BOTTOM, |ui| widgets::legend(ui, legend));
         }
         if let Some(progress) = self.session.progress() {
             widgets::overlay(context, view, Align2::CENTER_CENTER, |ui| {
@@ -181,7 +185,7 @@ impl Viewer {
                 ui.add(egui::ProgressBar::new(progress).desired_width(220.0).desired_height(6.0).fill(theme::ACCENT));
             });
         }
-        self.session.notice.show(context, view);
+        self.session.message.show(context, view);
         self.shows_keys = self.shows_keys && keys::show_sheet(context);
         self.show_dialog(context);
     }
@@ -235,7 +239,7 @@ impl eframe::App for Viewer {
             self.act(action);
         }
         self.playback.pass(elapsed);
-        self.playback.measure_pace(now, self.session.status.seconds);
+        self.playback.measure_speed(now, self.session.status.seconds);
         egui::CentralPanel::no_frame().show(ui, |ui| self.show_view(ui, elapsed));
         self.retitle(&context);
         if !(self.is_still() && self.viewport.is_complete()) {

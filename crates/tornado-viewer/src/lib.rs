@@ -6,32 +6,12 @@
 //! ticks, so the controls answer however slow the scene is.
 
 mod app;
-mod dialog;
-mod director;
 mod display;
-mod force;
-mod history;
-mod keys;
-mod notice;
-mod pads;
-mod panel;
-mod probe;
-mod projection;
-mod rig;
-mod route;
-mod session;
-mod simulation;
-mod sliders;
-mod take;
+mod run;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod timeline;
-mod transport;
-mod viewport;
-mod watch;
-mod widgets;
-mod worker;
+mod ui;
+mod view;
 
 use std::sync::Arc;
 
@@ -41,7 +21,7 @@ use tornado_render::Gpu;
 
 use app::Viewer;
 pub use display::{check_display, display_available};
-pub use session::{Launch, Loader};
+pub use run::session::{Launch, Loader};
 
 /// Shows the window until it is closed. Call [`check_display`] first.
 pub fn open(launch: Launch) -> Result<(), Failure> {

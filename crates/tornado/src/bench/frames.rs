@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::Serialize;
 use tornado_export::Failure;
 use tornado_export::words;
-use tornado_render::{Camera, Gpu, Look, Quality, Studio};
+use tornado_render::{Camera, Capture, Frame, Gpu, Look, Quality, Renderer, Shot};
 use tornado_sim::{Scene, World};
 
 use super::{Plan, Table, quantile};
@@ -48,7 +48,7 @@ pub fn measure(plan: &Plan) -> Result<Vec<Row>, Failure> {
     let streets = ["100_000", "10_000_000"].map(|bars| Setup {
         name: "street",
         city: Some(bars),
-        quality: Quality::live_on(&gpu),
+        quality: gpu.real_time_quality(),
     });
     let setups: Vec<_> = town.into_iter().chain(streets).collect();
     plan.best_of(CASE.0, &setups, |setup| time(setup, &gpu), |row| row.frame_seconds)
@@ -59,14 +59,16 @@ fn time(setup: &Setup, gpu: &Gpu) -> Result<Row, Failure> {
     setup.city.map_or(Ok(()), |bars| scene.set("structure.0.bars", bars))?;
     let mut world = World::new(&scene)?;
     world.run(600);
-    let mut studio = Studio::new(gpu, SIZE, Look { quality: setup.quality, ..Look::default() })?;
+    let shot = Shot { size: SIZE, look: Look { quality: setup.quality, ..Look::default() }, ..Shot::default() };
+    let (mut renderer, mut capture, mut frame) = (Renderer::new(gpu, &shot)?, Capture::default(), Frame::default());
     let mut times = Vec::new();
-    for frame in 0..WARM_UP + FRAMES {
+    for number in 0..WARM_UP + FRAMES {
         world.step();
-        studio.watch(&world);
-        let camera = if setup.city.is_some() { along_the_street(frame) } else { Camera::of(&world, 1.0) };
+        capture.record_track(&world);
+        let camera = if setup.city.is_some() { along_the_street(number) } else { Camera::of(&world, 1.0) };
         let started = Instant::now();
-        studio.picture_from(camera, &world, 1.0)?;
+        capture.read(&world, &Shot { camera, ..shot }, None, &mut frame);
+        renderer.picture(&frame, 1.0)?;
         times.push(started.elapsed().as_secs_f64());
     }
     Ok(Row {

@@ -8,15 +8,15 @@ use tornado_export::files::{self, Output};
 use tornado_export::film::{self, Format};
 use tornado_export::timing::Timing;
 use tornado_export::words;
-use tornado_render::{Colouring, Gpu, Look, Models, Quality, Studio, Style};
+use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Quality, Renderer, Shot, Style};
 use tornado_sim::World;
 
 use super::frames::FrameArgs;
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
-/// The studio follows the tornadoes' tracks by a look at the world every so many ticks.
-const WATCH_TICKS: u64 = 5;
+/// The tornadoes' track is recorded every so many ticks.
+const TRACK_TICKS: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,20 +77,22 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     let timing =
         if format == Format::Png { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
     let mut encoder = format.encoder(size, fps)?;
-    let mut studio = Studio::new(&Gpu::headless()?, size, args.picture.look())?;
+    let shot = Shot { size, look: args.picture.look(), ..Shot::default() };
+    let mut renderer = Renderer::new(&Gpu::headless()?, &shot)?;
 
     let mut world = opened.build(args.machine.options())?;
     setup::warn(&world.survey().warnings);
-    let start = world.ticks();
-    studio.watch(&world);
+    let (start, mut capture, mut frame) = (world.ticks(), Capture::default(), Frame::default());
+    capture.record_track(&world);
     let lead_in = console::progress("Simulating", timing.moment(0).ticks);
-    advance(&mut world, start + timing.moment(0).ticks, &mut studio, |ticks| lead_in.inc(ticks));
+    advance(&mut world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
     drop(lead_in);
-    for frame in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
-        let moment = timing.moment(frame);
-        advance(&mut world, start + moment.ticks, &mut studio, drop);
-        let mut picture = studio.picture(&world, moment.fraction)?;
-        studio.legend(&world).inspect(|legend| film::stamp_legend(legend, &mut picture));
+    for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
+        let moment = timing.moment(number);
+        advance(&mut world, start + moment.ticks, &mut capture, drop);
+        capture.read(&world, &Shot { camera: Camera::of(&world, moment.fraction), ..shot }, None, &mut frame);
+        let mut picture = renderer.picture(&frame, moment.fraction)?;
+        frame.legend().inspect(|legend| film::stamp_legend(legend, &mut picture));
         encoder.add(&picture, &mut output)?;
     }
     encoder.finish(&mut output)?;
@@ -98,11 +100,11 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     report(args, size, timing.frames)
 }
 
-fn advance(world: &mut World, ticks: u64, studio: &mut Studio, progress: impl Fn(u64)) {
+fn advance(world: &mut World, ticks: u64, capture: &mut Capture, progress: impl Fn(u64)) {
     while world.ticks() < ticks {
-        let slice = WATCH_TICKS.min(ticks - world.ticks());
+        let slice = TRACK_TICKS.min(ticks - world.ticks());
         world.run(slice);
-        studio.watch(world);
+        capture.record_track(world);
         progress(slice);
     }
 }

@@ -1,0 +1,107 @@
+//! Reads a world into frames. No other module of this crate sees a world.
+#![allow(clippy::disallowed_types)]
+
+mod camera;
+mod chunks;
+mod guides;
+mod solids;
+mod track;
+mod wind;
+
+use glam::DVec3;
+use tornado_sim::World;
+use tornado_sim::scene::Wind;
+use web_time::Instant;
+
+use self::chunks::Chunks;
+pub use self::guides::outline;
+use self::track::Track;
+use crate::frame::boxes::BoxInstance;
+use crate::frame::ground::Ground;
+use crate::frame::tornado::TornadoShape;
+use crate::frame::{Backdrop, Frame};
+use crate::view::legend::Legend;
+use crate::view::palette::Materials;
+use crate::view::shot::Shot;
+
+/// The origin moves in steps of this many metres. The ground's pattern repeats over it, so a step cannot be seen.
+const ORIGIN_STEP: f64 = 4096.0;
+
+/// Makes the frames of one world for one renderer. It remembers what it has sent, but keeps no copy of it.
+#[derive(Default)]
+pub struct Capture {
+    frames: u64,
+    origin: DVec3,
+    chunks: Chunks,
+    track: Track,
+}
+
+impl Capture {
+    /// Notes where the tornadoes are, for the scar. Call it at least every five ticks, whether or not they are drawn.
+    pub fn record_track(&mut self, world: &World) {
+        self.track.record(world);
+    }
+
+    /// Call this when the world has been changed at a tick that it went back to.
+    pub fn forget_track_after(&mut self, tick: u64) {
+        self.track.forget_after(tick);
+    }
+
+    /// Overwrites `frame` with the next one. Past the deadline, the remaining bars wait for the one after.
+    pub fn read(&mut self, world: &World, shot: &Shot, deadline: Option<Instant>, frame: &mut Frame) {
+        let target = shot.camera.target.with_y(0.0);
+        if (target - self.origin).abs().max_element() > ORIGIN_STEP {
+            self.origin = (target / ORIGIN_STEP).round() * ORIGIN_STEP;
+        }
+        let (origin, materials, culler) = (self.origin, Materials::of(world.scene()), shot.culler());
+        (frame.number, frame.shot, frame.legend) = (self.frames, *shot, Legend::of(&shot.look, &materials));
+        self.frames += 1;
+        read_backdrop(world, origin, &mut frame.backdrop);
+        read_boxes(world, frame);
+        solids::read(world, origin, shot.look.colouring, |bounds| culler.needs(bounds), &mut frame.solids);
+        self.track.read(world.ticks(), &shot.camera, &mut frame.scar);
+        self.chunks.read(world, shot, origin, deadline, &mut frame.chunks);
+    }
+}
+
+fn read_backdrop(world: &World, origin: DVec3, backdrop: &mut Backdrop) {
+    (backdrop.origin, backdrop.seconds, backdrop.ground) = (origin, world.seconds(), Ground::of(world));
+    let has_slab = world.scene().floor.is_some() && backdrop.ground.heightfield.is_none();
+    backdrop.floor_height = if has_slab { solids::FLOOR_HEIGHT } else { 0.0 };
+    backdrop.tornadoes.clear();
+    backdrop.tornadoes.extend(TornadoShape::all(world));
+}
+
+/// The funnels' cubes, and the lines.
+fn read_boxes(world: &World, frame: &mut Frame) {
+    let Backdrop { origin, seconds, ref tornadoes, .. } = frame.backdrop;
+    let look = frame.shot.look;
+    frame.cubes.clear();
+    frame.cubes.extend(world.cubes().zip(0..).map(|(cube, index)| BoxInstance::cube(&cube, index, origin, seconds)));
+    frame.lines.clear();
+    if look.wind {
+        frame.lines.extend(tornadoes.iter().flat_map(|tornado| wind::arrows(world, tornado, origin)));
+    }
+    frame.lines.extend(guides::strokes(world, origin, look.zones));
+}
+
+impl Ground {
+    pub fn of(world: &World) -> Self {
+        Self { heightfield: world.ground() }
+    }
+}
+
+impl TornadoShape {
+    pub fn all(world: &World) -> impl Iterator<Item = Self> {
+        world.funnels().map(|funnel| {
+            let density = match world.scene().tornadoes[funnel.tornado].wind {
+                // What it does happens at its very centre, which must be seen.
+                Wind::Lerp(_) => 0.15,
+                // It is broad enough to hide several houses.
+                Wind::Vortex(_) => 0.4,
+                _ => 1.0,
+            };
+            Self::new(funnel, density)
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Arrows that bend along the wind around each tornado.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Vec3};
+use tornado_sim::World;
+
+use crate::frame::boxes::BoxInstance;
+use crate::frame::tornado::TornadoShape;
+use crate::view::palette;
+
+/// Where arrows start: each ring's radius as a share of the drawn radius, and its number of arrows.
+const RINGS: [(f64, usize); 3] = [(0.3, 5), (0.6, 9), (0.92, 14)];
+/// The rings' heights, as shares of the tornado's.
+const LEVELS: [f64; 4] = [0.04, 0.3, 0.6, 0.95];
+const STROKES: usize = 8;
+/// A stroke's length, as a share of the drawn radius.
+const STROKE: f64 = 0.04;
+
+pub(crate) fn arrows(world: &World, tornado: &TornadoShape, origin: DVec3) -> Vec<BoxInstance> {
+    let mut tips = seeds(tornado);
+    let mut winds = vec![[0.0; 3]; tips.len()];
+    let (length, mut strokes) = (STROKE * tornado.drawn_radius(), Vec::new());
+    for step in 0..STROKES {
+        if world.wind_velocity_at(&tips, &mut winds).is_err() {
+            break;
+        }
+        for (tip, wind) in tips.iter_mut().zip(winds.iter().copied().map(Vec3::from)) {
+            let Some(heading) = wind.as_dvec3().try_normalize() else { continue };
+            let (from, to) = (DVec3::from(*tip), DVec3::from(*tip) + heading * length);
+            strokes.push(([from, to], wind.length()));
+            if step == STROKES - 1 {
+                let wing = heading.cross(DVec3::Y).normalize_or(DVec3::X) * 0.6;
+                strokes.extend([wing, -wing].map(|wing| ([to, to + (wing - heading) * length], wind.length())));
+            }
+            *tip = to.into();
+        }
+    }
+    let draw = |(ends, speed): ([DVec3; 2], f32)| {
+        BoxInstance::stroke(
+            ends.map(|end| end - origin),
+            0.27 * length as f32,
+            palette::on_scale(speed / palette::TOP_WIND_SPEED),
+        )
+    };
+    strokes.into_iter().map(draw).collect()
+}
+
+fn seeds(tornado: &TornadoShape) -> Vec<[f64; 3]> {
+    let mut seeds = Vec::new();
+    for level in LEVELS {
+        for (radius, count) in RINGS {
+            seeds.extend((0..count).map(|index| {
+                let (sin, cos) = (TAU * (index as f64 / count as f64 + level)).sin_cos();
+                (tornado.position
+                    + DVec3::new(cos, 0.0, sin) * radius * tornado.drawn_radius()
+                    + DVec3::Y * level * tornado.height)
+                    .to_array()
+            }));
+        }
+    }
+    seeds
+}

@@ -1,0 +1,208 @@
+//! The shaders, compiled for one style and quality, and what they read.
+
+use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType, TextureViewDimension};
+
+use crate::draw::gpu::Gpu;
+use crate::draw::meshes::Vertex;
+use crate::draw::targets::{AIR, COLOUR, DEPTH, SCAR};
+use crate::frame::boxes::BoxInstance;
+use crate::frame::scar::Stamp;
+use crate::frame::solids::SolidInstance;
+use crate::frame::triangles::TriangleInstance;
+use crate::view::look::{Quality, Style};
+
+const SOURCE: &str = concat!(
+    include_str!("shaders/globals.wgsl"),
+    include_str!("shaders/light.wgsl"),
+    include_str!("shaders/sky.wgsl"),
+    include_str!("shaders/funnel.wgsl"),
+    include_str!("shaders/air.wgsl"),
+    include_str!("shaders/ground.wgsl"),
+    include_str!("shaders/boxes.wgsl"),
+    include_str!("shaders/surface.wgsl"),
+    include_str!("shaders/solids.wgsl"),
+    include_str!("shaders/terrain.wgsl"),
+    include_str!("shaders/scar.wgsl"),
+);
+
+/// Group 0 holds what is fixed during a frame, and group 1 what its earlier passes drew.
+pub(crate) struct Layouts(pub [wgpu::BindGroupLayout; 2]);
+
+impl Layouts {
+    pub fn new(gpu: &Gpu) -> Self {
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let smooth = TextureSampleType::Float { filterable: true };
+        let (flat, solid) = (texture(smooth, TextureViewDimension::D2), texture(smooth, TextureViewDimension::D3));
+        let depth = texture(TextureSampleType::Depth, TextureViewDimension::D2);
+        let [filter, compare] =
+            [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let groups: [&[BindingType]; 2] =
+            [&[uniform, flat, solid, filter, filter, filter, compare], &[depth, flat, flat, flat, flat]];
+        Self(groups.map(|types| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        }))
+    }
+
+    pub fn bind(&self, gpu: &Gpu, group: usize, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = resources.iter().cloned().zip(0..).map(entry).collect();
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.0[group],
+            entries: &entries,
+        })
+    }
+}
+
+/// The pipelines for what casts and receives shadows, in one pass.
+pub(crate) struct ObjectPipelines {
+    pub boxes: wgpu::RenderPipeline,
+    pub triangles: wgpu::RenderPipeline,
+    pub solids: wgpu::RenderPipeline,
+    pub terrain: wgpu::RenderPipeline,
+}
+
+pub(crate) struct Pipelines {
+    pub scar: wgpu::RenderPipeline,
+    pub air: wgpu::RenderPipeline,
+    pub shadows: ObjectPipelines,
+    pub objects: ObjectPipelines,
+    pub ground: wgpu::RenderPipeline,
+    pub sky: wgpu::RenderPipeline,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, style: Style, quality: Quality) -> Self {
+        let switches = format!("const STORM = {};\nconst QUALITY = {};\n", style == Style::Storm, quality as u32);
+        let source = wgpu::ShaderSource::Wgsl((switches + SOURCE).into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("tornado"), source });
+        let compiler = Compiler { gpu, layouts, module, samples: quality.samples() };
+        let boxes = [instanced::<BoxInstance>(&BoxInstance::ATTRIBUTES)];
+        let triangles = [instanced::<TriangleInstance>(&TriangleInstance::ATTRIBUTES)];
+        let mesh = instanced::<Vertex>(&Vertex::ATTRIBUTES)
+            .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout });
+        let solids = [instanced::<SolidInstance>(&SolidInstance::ATTRIBUTES), mesh.clone()];
+        let terrain = [mesh];
+        Self {
+            scar: compiler.compile(
+                Pass::Scar,
+                "scar_vertex",
+                Some("scar_fragment"),
+                &[instanced::<Stamp>(&Stamp::ATTRIBUTES)],
+            ),
+            air: compiler.compile(Pass::Air, "screen_vertex", Some("air_fragment"), &[]),
+            shadows: ObjectPipelines {
+                boxes: compiler.compile(Pass::Shadow, "box_shadow_vertex", None, &boxes),
+                triangles: compiler.compile(Pass::Shadow, "triangle_shadow_vertex", None, &triangles),
+                solids: compiler.compile(Pass::Shadow, "solid_shadow_vertex", None, &solids),
+                terrain: compiler.compile(Pass::Shadow, "terrain_shadow_vertex", None, &terrain),
+            },
+            objects: ObjectPipelines {
+                boxes: compiler.compile(Pass::Picture, "box_vertex", Some("facet_fragment"), &boxes),
+                triangles: compiler.compile(Pass::Picture, "triangle_vertex", Some("surface_fragment"), &triangles),
+                solids: compiler.compile(Pass::Picture, "solid_vertex", Some("surface_fragment"), &solids),
+                terrain: compiler.compile(Pass::Picture, "terrain_vertex", Some("terrain_fragment"), &terrain),
+            },
+            ground: compiler.compile(Pass::Picture, "ground_vertex", Some("ground_fragment"), &[]),
+            sky: compiler.compile(Pass::Picture, "screen_vertex", Some("sky_fragment"), &[]),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    Scar,
+    Air,
+    Shadow,
+    Picture,
+}
+
+impl Pass {
+    fn colour_targets(self) -> Vec<Option<wgpu::ColorTargetState>> {
+        match self {
+            Self::Scar => {
+                let one = wgpu::BlendFactor::One;
+                let deepest =
+                    wgpu::BlendComponent { src_factor: one, dst_factor: one, operation: wgpu::BlendOperation::Max };
+                let blend = Some(wgpu::BlendState { color: deepest, alpha: deepest });
+                vec![Some(wgpu::ColorTargetState { blend, ..SCAR.into() })]
+            }
+            Self::Air => AIR.map(|format| Some(format.into())).into(),
+            Self::Shadow => Vec::new(),
+            Self::Picture => vec![Some(COLOUR.into())],
+        }
+    }
+
+    fn depth(self) -> Option<wgpu::DepthStencilState> {
+        matches!(self, Self::Shadow | Self::Picture).then(|| wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        })
+    }
+}
+
+struct Compiler<'a> {
+    gpu: &'a Gpu,
+    layouts: &'a Layouts,
+    module: wgpu::ShaderModule,
+    samples: u32,
+}
+
+impl Compiler<'_> {
+    fn compile(
+        &self,
+        pass: Pass,
+        vertex: &str,
+        fragment: Option<&str>,
+        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+    ) -> wgpu::RenderPipeline {
+        let (groups, samples) = if pass == Pass::Picture { (2, self.samples) } else { (1, 1) };
+        let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &self.layouts.0.each_ref().map(Some)[..groups],
+            ..Default::default()
+        });
+        let (module, targets) = (&self.module, &pass.colour_targets());
+        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(vertex),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers,
+            },
+            fragment: fragment.map(|name| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                targets,
+            }),
+            // Only the meshes are closed. Boxes come without their far sides, and triangles have two sides.
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (buffers.len() > 1).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: pass.depth(),
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn instanced<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    let array_stride = size_of::<T>() as u64;
+    Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes })
+}

@@ -1,0 +1,83 @@
+//! What the frames so far have left on the graphics device.
+
+use glam::DVec3;
+
+use crate::draw::buffer::Instances;
+use crate::draw::gpu::Gpu;
+use crate::draw::targets::SCAR;
+use crate::draw::terrain::Terrain;
+use crate::frame::scar::Region;
+use crate::frame::{Backdrop, ChunkUpdate, Frame};
+
+const SCAR_TEXELS: u32 = 1024;
+
+#[derive(Default)]
+pub(crate) struct ChunkBuffers {
+    pub boxes: Instances,
+    pub triangles: Instances,
+}
+
+pub(crate) struct Resident {
+    next_frame: u64,
+    pub backdrop: Backdrop,
+    /// By the chunk's index.
+    chunks: Vec<ChunkBuffers>,
+    visible_chunks: Vec<(usize, [DVec3; 2])>,
+    pub keeps_every_bar: bool,
+    pub cubes: Instances,
+    pub lines: Instances,
+    pub solids: [Instances; 4],
+    pub terrain: Option<Terrain>,
+    pub scar_map: wgpu::TextureView,
+    pub scar_region: Region,
+}
+
+impl Resident {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            next_frame: 0,
+            backdrop: Backdrop::default(),
+            chunks: Vec::new(),
+            visible_chunks: Vec::new(),
+            keeps_every_bar: true,
+            cubes: Instances::default(),
+            lines: Instances::default(),
+            solids: Default::default(),
+            terrain: None,
+            scar_map: gpu.target([SCAR_TEXELS; 2], SCAR, 1),
+            scar_region: Region::default(),
+        }
+    }
+
+    /// Uploads all of a frame but its scar, which has to be drawn.
+    pub fn load(&mut self, gpu: &Gpu, frame: &Frame) {
+        if frame.number == 0 {
+            (self.next_frame, self.terrain) = (0, Terrain::new(gpu, &frame.backdrop.ground));
+            self.chunks.clear();
+        }
+        assert_eq!(frame.number, self.next_frame, "a capture's frames must all be loaded, in order");
+        self.next_frame += 1;
+        (self.backdrop, self.scar_region) = (frame.backdrop.clone(), frame.scar.region);
+        self.terrain.iter_mut().for_each(|terrain| terrain.update(gpu, &frame.shot, frame.backdrop.origin));
+        self.cubes.write(gpu, &frame.cubes);
+        self.lines.write(gpu, &frame.lines);
+        self.solids.iter_mut().zip(&frame.solids).for_each(|(instances, solids)| instances.write(gpu, solids));
+        self.load_chunks(gpu, &frame.chunks);
+    }
+
+    fn load_chunks(&mut self, gpu: &Gpu, update: &ChunkUpdate) {
+        self.chunks.resize_with(update.count, ChunkBuffers::default);
+        update.evicted.iter().for_each(|&index| self.chunks[index] = ChunkBuffers::default());
+        for chunk in &update.changed {
+            self.chunks[chunk.index].boxes.write(gpu, &chunk.boxes);
+            self.chunks[chunk.index].triangles.write(gpu, &chunk.triangles);
+        }
+        self.visible_chunks.clone_from(&update.visible);
+        self.keeps_every_bar = update.keeps_every_bar;
+    }
+
+    /// The visible chunks whose bounds pass a test, nearest first.
+    pub fn chunks(&self, test: impl Fn([DVec3; 2]) -> bool) -> impl Iterator<Item = &ChunkBuffers> {
+        self.visible_chunks.iter().filter(move |&&(_, bounds)| test(bounds)).map(|&(index, _)| &self.chunks[index])
+    }
+}

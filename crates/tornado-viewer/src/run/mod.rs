@@ -1,0 +1,10 @@
+//! The open scene and its run: the world, its history, and the thread that steps it.
+
+pub mod history;
+pub mod playback;
+pub mod route;
+pub mod session;
+pub mod simulation;
+pub mod take;
+pub mod watch;
+pub mod worker;

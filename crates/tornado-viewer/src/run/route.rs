@@ -1,0 +1,111 @@
+//! A tornado's way over the ground: reading it for display, and changing it.
+
+use glam::{DVec2, Vec3Swizzles};
+use tornado_render::{TornadoShape, outline};
+use tornado_sim::scene::{Path, PathKind, Swirl, Vortex};
+use tornado_sim::{Result, World};
+
+/// How long a dragged tornado takes to reach the pointer, in seconds. It smooths a drag, whatever the frame rate.
+const LAG_SECONDS: f64 = 0.3;
+/// How long an added tornado takes to reach its full strength, in seconds.
+const GROWTH_SECONDS: f64 = 3.0;
+
+#[derive(Clone)]
+pub struct Waypoints {
+    pub points: Vec<DVec2>,
+    /// In m/s.
+    pub speed: f64,
+    pub looped: bool,
+}
+
+pub struct Route {
+    pub tornado: TornadoShape,
+    /// The line of its path.
+    pub ahead: Vec<DVec2>,
+    /// Its waypoints, or the start of some where it stands.
+    pub waypoints: Waypoints,
+}
+
+impl Route {
+    pub fn all(world: &World, fraction: f32) -> Vec<Self> {
+        let route = |tornado: TornadoShape| {
+            let path = &world.scene().tornadoes[tornado.index].path;
+            let points = match path.kind {
+                PathKind::Waypoints => {
+                    path.points.iter().map(|&point| DVec2::from(point) + DVec2::from(path.centre)).collect()
+                }
+                _ => vec![tornado.position.xz()],
+            };
+            Self {
+                tornado: tornado.at(fraction),
+                ahead: outline(path, world.seconds()),
+                waypoints: Waypoints { points, speed: path.speed, looped: path.looped },
+            }
+        };
+        TornadoShape::all(world).map(route).collect()
+    }
+}
+
+fn path_of(world: &World, tornado: usize) -> Option<&Path> {
+    world.scene().tornadoes.get(tornado).map(|tornado| &tornado.path)
+}
+
+/// Moves a tornado off its path, toward a place.
+pub fn lead(world: &mut World, tornado: usize, goal: DVec2) -> Result<()> {
+    let Some(path) = path_of(world, tornado) else { return Ok(()) };
+    if path.kind != PathKind::Still {
+        let centre = path.position(world.seconds());
+        world.set(&format!("tornado.{tornado}.path"), &format!("{{ kind = 'still', centre = {centre:?} }}"))?;
+    }
+    world.glide(&format!("tornado.{tornado}.path.centre"), &place(goal), LAG_SECONDS)
+}
+
+/// Sets a tornado off from the first of some waypoints.
+pub fn send(world: &mut World, tornado: usize, Waypoints { points, speed, looped }: &Waypoints) -> Result<()> {
+    if path_of(world, tornado).is_none() {
+        return Ok(());
+    }
+    let (points, start) = (points.iter().copied().map(place).collect::<Vec<_>>().join(", "), world.seconds());
+    let path = format!(
+        "{{ kind = 'waypoints', points = [{points}], speed = {speed:?}, loop = {looped}, start = {start:.2} }}"
+    );
+    world.set(&format!("tornado.{tornado}.path"), &path)
+}
+
+/// Adds a tornado that stands still and grows: a vortex like the scene's first if it has one, or else a swirl.
+pub fn add(world: &mut World, at: DVec2) -> Result<()> {
+    let key = format!("tornado.{}", world.scene().tornadoes.len());
+    let (model, growing, full) = match world.funnels().find_map(|funnel| funnel.core) {
+        Some(core) => {
+            let model = format!("model = 'vortex', core_radius = {:?}", core.radius);
+            (model, "peak_speed", core.peak_speed.round().clamp(Vortex::EF_GUSTS[0], 300.0))
+        }
+        None => ("model = 'swirl'".into(), "strength", Swirl::default().strength),
+    };
+    let path = format!("{{ kind = 'still', centre = {} }}", place(at));
+    world.set(&key, &format!("{{ {model}, {growing} = 0, fade_in = 0, path = {path} }}"))?;
+    world.glide(&format!("{key}.{growing}"), &full.to_string(), GROWTH_SECONDS)
+}
+
+/// Changes a setting. A change of speed keeps the tornado where it is on its path, where it would otherwise jump.
+pub fn set(world: &mut World, key: &str, value: &str) -> Result<()> {
+    let tornado = key.strip_prefix("tornado.").and_then(|rest| rest.split_once(".path.")?.0.parse().ok());
+    let speed = |world: &World| {
+        let path = path_of(world, tornado?)?;
+        Some((if path.kind == PathKind::Waypoints { path.speed } else { 1.0 / path.period }, path.start))
+    };
+    let before = speed(world);
+    world.set(key, value)?;
+    match (tornado, before, speed(world)) {
+        (Some(tornado), Some((old, start)), Some((new, _))) if old != new && new > 0.0 && start < world.seconds() => {
+            let start = world.seconds() - (world.seconds() - start) * old / new;
+            world.set(&format!("tornado.{tornado}.path.start"), &format!("{:.4}", start.max(-1e9)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// To the centimetre, which keeps a saved take readable.
+fn place(point: DVec2) -> String {
+    format!("[{:.2}, {:.2}]", point.x, point.y)
+}

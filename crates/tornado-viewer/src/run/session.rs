@@ -1,0 +1,177 @@
+//! The scene that is open: its simulation, the commands that wait for it, and whatever is about to replace it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tornado_export::Failure;
+use tornado_sim::{Options, Scene, World, scene};
+
+use crate::run::simulation::{Command, Simulation, Status};
+use crate::run::take;
+use crate::run::watch::Watch;
+use crate::run::worker::{Build, Worker};
+use crate::ui::message::Message;
+
+/// How long a frame waits for the simulation before it shows the last picture again.
+const LONGEST_WAIT: Duration = Duration::from_millis(4);
+
+/// Builds the world that a built-in name or a file describes.
+pub type Loader = Arc<dyn Fn(&Path, Options) -> Result<World, Failure> + Send + Sync>;
+
+/// What the window opens with.
+pub struct Launch {
+    /// The built-in name or the file that the world came from.
+    pub source: PathBuf,
+    pub world: World,
+    pub load: Loader,
+    pub options: Options,
+}
+
+/// What replaced the world.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replacement {
+    SameScene,
+    OtherScene,
+}
+
+pub struct Session {
+    pub source: PathBuf,
+    load: Loader,
+    options: Options,
+    watch: Watch,
+    /// The next world, and where it comes from unless it is this one started again.
+    build: Option<(Build, Option<PathBuf>)>,
+    worker: Worker,
+    /// Whether the simulation has changed since it was last shown.
+    outdated: bool,
+    pub status: Status,
+    /// Whether the status was renewed after the panels were laid out, so that they need another frame.
+    status_is_new: bool,
+    pub commands: Vec<Command>,
+    pub message: Message,
+}
+
+impl Session {
+    pub fn new(Launch { source, world, load, options }: Launch) -> Self {
+        let simulation = Simulation::new(world);
+        Self {
+            watch: watch(&source, simulation.world.scene()),
+            status: simulation.status(),
+            message: Message::warnings(&simulation.warnings),
+            worker: Worker::new(simulation),
+            source,
+            load,
+            options,
+            build: None,
+            outdated: true,
+            status_is_new: true,
+            commands: Vec::new(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.source.file_name().unwrap_or(self.source.as_os_str()).to_string_lossy().into()
+    }
+
+    /// The name without its extension, for naming other files.
+    pub fn stem(&self) -> String {
+        self.source.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Starts on another scene. This one goes on until that is built, and also if it cannot be.
+    pub fn open(&mut self, source: PathBuf) {
+        let (load, path) = (self.load.clone(), source.clone());
+        self.build = Some((Build::start(self.options.clone(), move |options| load(&path, options)), Some(source)));
+    }
+
+    pub fn restart(&mut self, scene: Scene) {
+        let build = Build::start(self.options.clone(), move |options| Ok(World::with_options(&scene, &options)?));
+        self.build = Some((build, None));
+    }
+
+    /// Saves the take if the simulation is idle, and returns whether it was.
+    pub fn try_save(&mut self, camera: scene::Camera, path: &Path) -> bool {
+        let Some(simulation) = self.simulation() else { return false };
+        self.message =
+            take::save(&simulation.world, camera, path).map_or_else(Message::error, |()| Message::saved(path));
+        // Saving over the open file must not start it again.
+        self.watch.accept();
+        true
+    }
+
+    /// The share of the next world that is built.
+    pub fn progress(&self) -> Option<f32> {
+        self.build.as_ref().map(|(build, _)| build.progress())
+    }
+
+    pub fn watches_files(&self) -> bool {
+        self.watch.is_active()
+    }
+
+    /// Catches up with what other threads and programs have done since the last frame. `now` is in seconds.
+    pub fn catch_up(&mut self, now: f64) -> Option<Replacement> {
+        if let Some(message) = self.worker.collect(LONGEST_WAIT) {
+            self.message = message;
+        }
+        if self.build.is_none() && self.watch.has_changed(now) {
+            self.open(self.source.clone());
+        }
+        let (build, source) = self.build.take_if(|(build, _)| build.is_finished())?;
+        build
+            .finish()
+            .map(|simulation| self.replace(simulation, source))
+            .map_err(|failure| self.message = Message::error(failure))
+            .ok()
+    }
+
+    fn replace(&mut self, simulation: Simulation, source: Option<PathBuf>) -> Replacement {
+        let mut replacement = Replacement::SameScene;
+        if let Some(source) = source {
+            self.watch = watch(&source, simulation.world.scene());
+            if std::mem::replace(&mut self.source, source) == self.source {
+                self.message = Message::info(format!("Reloaded {}", self.name()));
+            } else {
+                (self.message, replacement) = (Message::warnings(&simulation.warnings), Replacement::OtherScene);
+            }
+        }
+        self.commands.clear();
+        (self.worker, self.outdated) = (Worker::new(simulation), true);
+        replacement
+    }
+
+    /// The simulation, unless it is away at work.
+    pub fn simulation(&self) -> Option<&Simulation> {
+        self.worker.idle()
+    }
+
+    pub fn simulation_mut(&mut self) -> Option<&mut Simulation> {
+        self.worker.idle_mut()
+    }
+
+    /// If the simulation is idle, shows it, saying whether it has changed, and sends it off with the commands.
+    pub fn exchange(&mut self, show: impl FnOnce(&mut Simulation, bool) -> Option<Command>) {
+        let Some(simulation) = self.worker.idle_mut() else { return };
+        self.status_is_new = self.outdated;
+        if self.outdated {
+            let before = std::mem::replace(&mut self.status, simulation.status());
+            if let Some(text) = self.status.notice.as_ref().filter(|_| self.status.notice != before.notice) {
+                self.message = Message::error(text);
+            }
+            self.status.anticipate(&self.commands);
+        }
+        self.commands.extend(show(simulation, self.outdated));
+        self.worker.dispatch(&mut self.commands);
+        self.outdated = self.worker.idle().is_none();
+    }
+
+    /// Whether everything that was asked for has been done and shown.
+    pub fn is_idle(&self) -> bool {
+        self.build.is_none() && !self.outdated && !self.status_is_new && self.commands.is_empty()
+    }
+}
+
+fn watch(source: &Path, scene: &Scene) -> Watch {
+    let is_built_in = Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name);
+    Watch::new((!is_built_in).then(|| source.to_owned()).into_iter().chain(scene.files()).collect())
+}

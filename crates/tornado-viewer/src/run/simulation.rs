@@ -1,0 +1,222 @@
+//! The world behind the window: what can be asked of it, and what it reports.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use tornado_render::Capture;
+use tornado_sim::scene::Setting;
+use tornado_sim::{Counts, Pad, Result, Scene, Simd, TICK_SECONDS, World};
+use web_time::Instant;
+
+use crate::run::history::{self, History};
+use crate::run::route::{self, Route, Waypoints};
+use crate::ui::force::ForceCurve;
+use crate::ui::timeline::Timeline;
+
+/// Ticks stop after as long as a frame takes, within these bounds in seconds, so that a slow scene runs in slow motion
+/// and is still seen and steered.
+const TICK_BUDGET: (f64, f64) = (0.04, 0.15);
+
+/// What the window asks of the world.
+pub enum Command {
+    Change(Change),
+    /// One tick.
+    Step,
+    /// The ticks that fall due in so many simulated seconds, while a frame of the given length is drawn.
+    Play {
+        seconds: f64,
+        frame_seconds: f64,
+    },
+    /// Goes to a tick, or as far toward it as one frame allows.
+    Seek(u64),
+}
+
+/// What becomes part of the take.
+pub enum Change {
+    /// Gives a scene key a new value, written in TOML.
+    Set {
+        key: String,
+        value: String,
+    },
+    /// Draws a tornado toward a place.
+    Lead {
+        tornado: usize,
+        goal: DVec2,
+    },
+    Send {
+        tornado: usize,
+        along: Waypoints,
+    },
+    AddTornado(DVec2),
+    RemoveTornado(usize),
+    /// Drops a group of the scene's bodies.
+    Drop(usize),
+    ClearBodies,
+}
+
+/// What the controls show of the world.
+pub struct Status {
+    pub ticks: u64,
+    pub seconds: f64,
+    pub counts: Counts,
+    /// Wall time for a tick, smoothed; nothing before the first.
+    pub tick_seconds: Option<f64>,
+    pub threads: usize,
+    pub simd: Simd,
+    pub settings: Vec<Setting>,
+    pub routes: Vec<Route>,
+    pub pads: Vec<Pad>,
+    pub force_curves: Vec<ForceCurve>,
+    /// The last thing that the world had to say.
+    pub notice: Option<String>,
+    pub timeline: Timeline,
+}
+
+impl Status {
+    /// Shows the values that queued commands will set, so that a slider does not spring back while they wait.
+    pub fn anticipate(&mut self, commands: &[Command]) {
+        for command in commands {
+            if let Command::Change(Change::Set { key, value }) = command
+                && let Some(setting) = self.settings.iter_mut().find(|setting| setting.key == *key)
+            {
+                setting.value = value.parse().unwrap_or(setting.value);
+            }
+        }
+    }
+}
+
+pub struct Simulation {
+    pub world: World,
+    /// The latest value of each slider that was moved.
+    tuned: BTreeMap<String, String>,
+    /// The scene as it was opened.
+    opening: Scene,
+    /// What was doubtful about it.
+    pub warnings: Vec<String>,
+    pub capture: Capture,
+    /// How far the picture is between the last two ticks.
+    pub fraction: f32,
+    tick_seconds: Option<f64>,
+    history: History,
+}
+
+impl Simulation {
+    pub fn new(world: World) -> Self {
+        let opening = world.take().unwrap_or_else(|_| world.scene().clone());
+        Self {
+            history: History::new(&world, history::BUDGET),
+            warnings: world.survey().warnings,
+            world,
+            tuned: BTreeMap::new(),
+            opening,
+            capture: Capture::default(),
+            fraction: 1.0,
+            tick_seconds: None,
+        }
+    }
+
+    pub fn execute(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Change(change) => {
+                self.change(change)?;
+                self.history.forget_after(self.world.ticks());
+                self.capture.forget_track_after(self.world.ticks());
+            }
+            Command::Step => self.step(),
+            Command::Play { seconds, frame_seconds } => {
+                self.play(seconds, frame_seconds.clamp(TICK_BUDGET.0, TICK_BUDGET.1))
+            }
+            Command::Seek(goal) => self.seek(goal)?,
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: Change) -> Result<()> {
+        match change {
+            Change::Set { key, value } => {
+                route::set(&mut self.world, &key, &value)?;
+                self.tuned.insert(key, value);
+            }
+            Change::Lead { tornado, goal } => route::lead(&mut self.world, tornado, goal)?,
+            Change::Send { tornado, along } => route::send(&mut self.world, tornado, &along)?,
+            Change::AddTornado(at) => route::add(&mut self.world, at)?,
+            Change::RemoveTornado(index) => {
+                self.world.remove_tornado(index)?;
+                self.tuned.retain(|key, _| !key.starts_with("tornado."));
+            }
+            Change::Drop(group) => _ = self.world.drop_bodies(group)?,
+            Change::ClearBodies => self.world.clear_bodies()?,
+        }
+        Ok(())
+    }
+
+    /// The first tick that the world can go to.
+    pub fn earliest_tick(&self) -> u64 {
+        if self.history.can_go_back() { self.history.start } else { self.world.ticks() }
+    }
+
+    /// The scene as it was opened, with those of its settings that were moved since at their new values.
+    pub fn tuned_scene(&self) -> Scene {
+        let (mut tuned, settings) = (self.opening.clone(), self.opening.settings());
+        let own = self.tuned.iter().filter(|(key, _)| settings.iter().any(|setting| setting.key == **key));
+        // On a clash with one of the scene's keys, it stays as it was.
+        _ = tuned.set_all(&own.map(|(key, value)| (key.as_str(), value.as_str())).collect::<Vec<_>>());
+        tuned
+    }
+
+    fn play(&mut self, mut seconds: f64, budget: f64) {
+        let started = Instant::now();
+        while seconds > 0.0 && started.elapsed().as_secs_f64() < budget {
+            // Half a tick at a time, so that rounding never makes two fall due at once.
+            let slice = seconds.min(TICK_SECONDS / 2.0);
+            self.fraction = self.observe(|world| world.advance(slice).fraction);
+            seconds -= slice;
+        }
+    }
+
+    fn step(&mut self) {
+        self.observe(World::step);
+        self.fraction = 1.0;
+    }
+
+    fn seek(&mut self, goal: u64) -> Result<()> {
+        self.history.approach(&mut self.world, goal)?;
+        self.fraction = 1.0;
+        let started = Instant::now();
+        while self.world.ticks() < goal && started.elapsed().as_secs_f64() < TICK_BUDGET.1 {
+            self.step();
+        }
+        Ok(())
+    }
+
+    /// Runs something that does one tick or none, and notes what it cost and did.
+    fn observe<T>(&mut self, run: impl FnOnce(&mut World) -> T) -> T {
+        let (started, ticks_before) = (Instant::now(), self.world.ticks());
+        let outcome = run(&mut self.world);
+        if self.world.ticks() > ticks_before {
+            let cost = started.elapsed();
+            let usual = self.tick_seconds.get_or_insert(cost.as_secs_f64());
+            *usual += 0.05 * (cost.as_secs_f64() - *usual);
+            self.capture.record_track(&self.world);
+            self.history.note(&self.world, cost);
+        }
+        outcome
+    }
+
+    pub fn status(&self) -> Status {
+        Status {
+            ticks: self.world.ticks(),
+            seconds: self.world.seconds(),
+            counts: self.world.counts(),
+            tick_seconds: self.tick_seconds,
+            threads: self.world.threads(),
+            simd: self.world.simd(),
+            routes: Route::all(&self.world, self.fraction),
+            pads: self.world.pads().collect(),
+            force_curves: ForceCurve::all(&self.world),
+            notice: self.world.notices().last().map(ToString::to_string),
+            settings: self.world.scene().settings(),
+            timeline: Timeline::new(&self.history, self.world.ticks()),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The plot of a lerp vortex's force.
+
+use eframe::egui::{RichText, Ui};
+use egui_plot::{HLine, Line, Plot};
+use tornado_export::words::rough;
+use tornado_sim::World;
+use tornado_sim::scene::Wind;
+
+use crate::ui::theme::{ACCENT, LINE, MUTED};
+
+/// A lerp vortex's force, in newtons, against distance from its centre, in metres.
+pub struct ForceCurve {
+    tornado: usize,
+    points: Vec<[f64; 2]>,
+}
+
+impl ForceCurve {
+    pub fn all(world: &World) -> Vec<Self> {
+        let curve = |(tornado, wind): (usize, &Wind)| {
+            let Wind::Lerp(lerp) = wind else { return None };
+            let distances = (1..=240).map(|step| lerp.radius * f64::from(step) / 200.0);
+            Some(Self { tornado, points: distances.map(|distance| [distance, lerp.force_at(distance)]).collect() })
+        };
+        world.scene().tornadoes.iter().map(|tornado| &tornado.wind).enumerate().filter_map(curve).collect()
+    }
+
+    /// Shows the selected tornado's curve, or else the first.
+    pub fn show(curves: &[Self], ui: &mut Ui, selected: usize) {
+        let Some(curve) = curves.iter().find(|curve| curve.tornado == selected).or(curves.first()) else { return };
+        let plot = Plot::new("force").height(92.0).show_background(false).show_grid(false).show_axes([true, false]);
+        let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).include_y(0.0);
+        plot.show(ui, |plot| {
+            plot.hline(HLine::new("", 0.0).color(LINE));
+            plot.line(Line::new("", curve.points.clone()).color(ACCENT).width(1.5).fill(0.0));
+        });
+        let most = |sign: f64| rough(curve.points.iter().map(|point| sign * point[1]).fold(0.0, f64::max));
+        let caption = format!("Force against distance (m): {} N in, {} N out", most(1.0), most(-1.0));
+        ui.label(RichText::new(caption).small().color(MUTED));
+    }
+}

@@ -1,0 +1,126 @@
+//! What the buttons and keys do, and the sheet that lists them.
+
+use eframe::egui::{self, Context, Event, Key, RichText};
+
+use crate::ui::theme::{self, ACCENT};
+use crate::view::rig::Mode;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    PlayOrPause,
+    Step,
+    /// Goes so many ticks along the timeline.
+    Skip(i64),
+    Restart,
+    Replay,
+    Slower,
+    Faster,
+    Camera(Mode),
+    ResetCamera,
+    /// The bodies of a white square, by its place among them.
+    Drop(usize),
+    ClearBodies,
+    ToggleWind,
+    ToggleZones,
+    NextModels,
+    TogglePanels,
+    Screenshot,
+    Open,
+    Save,
+    OpenBuiltIn(&'static str),
+    Help,
+}
+
+/// Each action's key, that key as it is printed, and what it does.
+const KEYS: &[(Action, Key, &str, &str)] = &[
+    (Action::PlayOrPause, Key::Space, "Space", "Pause or play"),
+    (Action::Step, Key::Period, ".", "Pause, and run one tick"),
+    (Action::Skip(-1), Key::Comma, ",", "Pause, and go back one tick"),
+    (Action::Skip(-50), Key::J, "J", "Go back a second"),
+    (Action::Skip(50), Key::L, "L", "Go forward a second"),
+    (Action::Restart, Key::R, "R", "Start again, with the sliders as they are"),
+    (Action::Replay, Key::T, "T", "Play the take again, with every drag and slider move"),
+    (Action::Slower, Key::OpenBracket, "[", "Slower"),
+    (Action::Faster, Key::CloseBracket, "]", "Faster"),
+    (Action::Camera(Mode::Follow), Key::F, "F", "Follow the tornado"),
+    (Action::Camera(Mode::Orbit), Key::O, "O", "Orbit a fixed point"),
+    (Action::Camera(Mode::Fly), Key::G, "G", "Fly: a drag looks around"),
+    (Action::Camera(Mode::Overhead), Key::V, "V", "Look straight down"),
+    (Action::ResetCamera, Key::Home, "Home", "Put the camera back"),
+    (Action::ToggleWind, Key::I, "I", "Show or hide the wind's arrows"),
+    (Action::ToggleZones, Key::Z, "Z", "Show or hide where a lerp vortex pulls and throws"),
+    (Action::NextModels, Key::M, "M", "Show models' faces, frames or braces"),
+    (Action::ClearBodies, Key::C, "C", "Clear the floor of bodies"),
+    (Action::Screenshot, Key::P, "P", "Save a picture of the view"),
+    (Action::Open, Key::O, "Ctrl+O", "Open a file"),
+    (Action::Save, Key::S, "Ctrl+S", "Save the take as a scene file"),
+    (Action::TogglePanels, Key::H, "H", "Hide or show the panels"),
+    (Action::Help, Key::Questionmark, "?", "List the keys"),
+];
+
+const GESTURES: &[(&str, &str)] = &[
+    ("Drag a knob", "Lead that tornado over the ground"),
+    ("Drag", "Turn the camera"),
+    ("Right drag", "Slide the camera over the ground"),
+    ("1 to 9", "Drop a white square's bodies, as a click on it does"),
+    ("Wheel", "Zoom"),
+    ("W A S D Q E", "Move the camera; faster with Shift"),
+];
+
+impl Action {
+    /// Shows a button that queues this action.
+    pub fn button(self, ui: &mut egui::Ui, button: egui::Button<'_>, actions: &mut Vec<Self>) {
+        if ui.add(button).on_hover_text(self.hint()).clicked() {
+            actions.push(self);
+        }
+    }
+
+    pub fn hint(self) -> String {
+        if let Self::Drop(index @ 0..9) = self {
+            return format!("Drop them  ({})", index + 1);
+        }
+        let binding = KEYS.iter().find(|binding| binding.0 == self);
+        binding.map(|(_, _, key, about)| format!("{about}  ({key})")).unwrap_or_default()
+    }
+}
+
+/// Removes this frame's shortcuts from the input, so that a focused button does not answer to them as well.
+pub fn pressed(context: &Context) -> Vec<Action> {
+    let mut actions = Vec::new();
+    if !context.text_edit_focused() {
+        context.input_mut(|input| {
+            input.events.retain(|event| action_of(event).map(|action| actions.push(action)).is_none())
+        });
+    }
+    actions
+}
+
+fn action_of(event: &Event) -> Option<Action> {
+    let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
+    let bound = KEYS.iter().find(|binding| binding.1 == *key && binding.2.starts_with("Ctrl") == modifiers.command);
+    let pad = || key.name().parse::<usize>().ok()?.checked_sub(1).filter(|_| !modifiers.command).map(Action::Drop);
+    let action = bound.map(|binding| binding.0).or_else(pad)?;
+    (!repeat || matches!(action, Action::Step | Action::Skip(_))).then_some(action)
+}
+
+/// Shows the list of keys, and returns whether it stays open.
+pub fn show_sheet(context: &Context) -> bool {
+    let sheet = egui::Modal::new(egui::Id::unique("keys")).frame(theme::sheet()).show(context, |ui| {
+        ui.heading("Keys");
+        let lines: Vec<_> = GESTURES.iter().copied().chain(KEYS.iter().map(|binding| (binding.2, binding.3))).collect();
+        let (left, right) = lines.split_at(lines.len().div_ceil(2));
+        let room = context.content_rect().size() - egui::vec2(60.0, 110.0);
+        egui::ScrollArea::both().max_width(room.x).max_height(room.y).show(ui, |ui| {
+            egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
+                for (row, line) in left.iter().enumerate() {
+                    for &(key, about) in [line].into_iter().chain(right.get(row)) {
+                        ui.label(RichText::new(key).color(ACCENT));
+                        ui.label(about);
+                    }
+                    ui.end_row();
+                }
+            });
+        });
+    });
+    !sheet.should_close()
+}

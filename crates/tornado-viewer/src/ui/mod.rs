@@ -1,0 +1,12 @@
+//! Panels, dialogs and keys.
+
+pub mod dialog;
+pub mod force;
+pub mod keys;
+pub mod message;
+pub mod panel;
+pub mod sliders;
+pub mod theme;
+pub mod timeline;
+pub mod transport;
+pub mod widgets;

@@ -1,0 +1,100 @@
+//! The read-out for what is under the pointer: the wind there, and the bar.
+
+use eframe::egui::{Align2, Grid, RichText, Stroke, Ui};
+use glam::DVec3;
+use tornado_export::words::{count, rough};
+use tornado_render::{Ground, Models, Ray};
+use tornado_sim::{Bar, Scene, World};
+
+use crate::ui::theme::{ACCENT, MUTED};
+use crate::ui::widgets;
+use crate::view::pick::pick;
+use crate::view::projection::Projection;
+
+/// Over open ground the wind is read at the height of a weather station's mast, in metres.
+const MAST: f64 = 10.0;
+
+pub struct Probe {
+    /// Where the wind was read.
+    place: DVec3,
+    /// The bar that is there, or the foot of the mast.
+    stem: [DVec3; 2],
+    /// Names and values.
+    lines: Vec<(String, String)>,
+}
+
+impl Probe {
+    /// Nothing for a ray into the sky.
+    pub fn along(world: &World, fraction: f32, ray: Ray, models: Models) -> Option<Self> {
+        let ground = Ground::of(world).cast_ray(&ray);
+        let hit = pick(world, fraction, Ray { length: ground.map_or(ray.length, |range| range + 1.0), ..ray }, models);
+        let (place, stem, title) = match hit {
+            Some((range, None)) => (ray.at(range), [ray.at(range); 2], "Wind".into()),
+            Some((range, Some(bar))) => (ray.at(range), bar.ends_at(fraction).map(DVec3::from), "Wind".into()),
+            None => {
+                let foot = ray.at(ground?);
+                (foot + DVec3::Y * MAST, [foot, foot + DVec3::Y * MAST], format!("Wind, {MAST} m up"))
+            }
+        };
+        let mut lines = vec![(title, wind(world, place)?)];
+        lines.extend(hit.and_then(|(_, bar)| Some(describe(&bar?, world.scene()))).unwrap_or_default());
+        Some(Self { place, stem, lines })
+    }
+
+    pub fn show(&self, ui: &Ui, projection: &Projection) {
+        projection.line(ui, &self.stem, Stroke::new(2.0, ACCENT));
+        if let Some(point) = projection.point(self.place) {
+            ui.painter().circle_filled(point, 3.0, ACCENT);
+        }
+        widgets::read_out(ui.ctx(), projection.rect, Align2::RIGHT_TOP, |ui| {
+            Grid::new("probe").min_row_height(0.0).show(ui, |ui| {
+                for (name, value) in &self.lines {
+                    ui.label(RichText::new(name).color(MUTED));
+                    ui.label(value);
+                    ui.end_row();
+                }
+            });
+        });
+    }
+}
+
+fn wind(world: &World, place: DVec3) -> Option<String> {
+    const MILE_AN_HOUR: f64 = 0.44704;
+    let mut velocity = [[0.0; 3]];
+    world.wind_velocity_at(&[place.into()], &mut velocity).ok()?;
+    let speed = f64::from(glam::Vec3::from(velocity[0]).length());
+    Some(format!("{speed:.0} m/s, {:.0} mph", speed / MILE_AN_HOUR))
+}
+
+fn describe(bar: &Bar, scene: &Scene) -> Vec<(String, String)> {
+    let material = bar.material.and_then(|id| scene.material(id)).map(|material| format!(", {}", material.name));
+    let mut lines = vec![("Bar".into(), count(bar.id.into()) + &material.unwrap_or_default())];
+    if let Some((force, [pull, push])) = bar.force.zip(bar.strength) {
+        let (sense, strength) = if force < 0.0 { ("Compression", push) } else { ("Tension", pull) };
+        lines.extend([(sense.into(), newtons(force.abs())), ("Strength".into(), newtons(strength))]);
+    }
+    lines.push(("Load".into(), format!("{:.0}% of breaking", 100.0 * bar.load)));
+    lines
+}
+
+fn newtons(force: f32) -> String {
+    match f64::from(force) {
+        ..1e3 => format!("{force:.0} N"),
+        force @ ..1e15 => format!("{} kN", rough(force / 1e3)),
+        _ => "unbreakable".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_roof_reads_as_the_timber_under_it() {
+        let scene = Scene::from_toml("version = 1\nsolver.kind = 'physical'\n[[structure]]\nkind = 'house'").unwrap();
+        let down = Ray { start: DVec3::new(0.7, 50.0, 1.3), direction: DVec3::NEG_Y, length: 100.0 };
+        let probe = Probe::along(&World::new(&scene).unwrap(), 1.0, down, Models::Faces).unwrap();
+        assert!(probe.place.y > 2.5 && probe.lines[1].1.ends_with("timber"), "{} {:?}", probe.place, probe.lines);
+        assert!(probe.lines[3].1.ends_with("kN"), "{:?}", probe.lines);
+    }
+}

@@ -1,0 +1,126 @@
+//! Moves the camera: by itself, and by the mouse and keys.
+
+use eframe::egui::Vec2;
+use glam::{DVec3, Vec3Swizzles};
+use tornado_render::{Camera, Ground, TornadoShape};
+use tornado_sim::World;
+
+const RADIANS_PER_POINT: f64 = 0.005;
+const DISTANCES: (f64, f64) = (2.0, 20_000.0);
+/// The camera closes most of the gap to its subject in this many seconds.
+const EASE_SECONDS: f64 = 0.35;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Follow,
+    Orbit,
+    Fly,
+    Overhead,
+}
+
+impl Mode {
+    pub const NAMED: [(Self, &str); 4] =
+        [(Self::Follow, "Follow"), (Self::Orbit, "Orbit"), (Self::Fly, "Fly"), (Self::Overhead, "Overhead")];
+}
+
+#[derive(Default)]
+pub struct Rig {
+    mode: Mode,
+    /// Whether the camera has been slid away from the tornado since its mode was chosen.
+    has_strayed: bool,
+    camera: Camera,
+    pub ground: Ground,
+}
+
+impl Rig {
+    /// Goes to the scene's camera.
+    pub fn reset(&mut self, world: &World, fraction: f32) {
+        let mode = if world.scene().camera.target.is_some() { Mode::Orbit } else { Mode::Follow };
+        *self = Self { mode, has_strayed: false, camera: Camera::of(world, fraction), ground: Ground::of(world) };
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn choose(&mut self, mode: Mode) {
+        (self.mode, self.has_strayed) = (mode, false);
+    }
+
+    pub fn is_following(&self) -> bool {
+        matches!(self.mode, Mode::Follow | Mode::Overhead) && !self.has_strayed
+    }
+
+    pub fn camera(&self) -> Camera {
+        let camera = match self.mode {
+            Mode::Overhead => {
+                let (target, distance) = (self.ground.at(self.camera.target.xz()), 1.6 * self.camera.distance);
+                Camera { target, distance, yaw: 0.0, pitch: Camera::STEEPEST, ..self.camera }
+            }
+            _ => self.camera,
+        };
+        camera.over(&self.ground)
+    }
+
+    /// Eases toward the tornado if the camera follows it. Returns whether there is still a way to go.
+    pub fn follow(&mut self, tornado: Option<TornadoShape>, elapsed: f64) -> bool {
+        let Some(tornado) = tornado.filter(|_| self.is_following()) else { return false };
+        let gap = Camera::aim_at(&tornado, self.camera.distance) - self.camera.target;
+        self.camera.target += gap * (1.0 - (-elapsed / EASE_SECONDS).exp());
+        gap.length() > 0.02
+    }
+
+    /// A drag that turns the camera, in a view that is `height` points tall.
+    pub fn turn(&mut self, drag: Vec2, height: f32) {
+        if self.mode == Mode::Overhead {
+            return self.pan(drag, height);
+        }
+        let (eye, camera) = (self.camera().eye(), &mut self.camera);
+        camera.yaw -= f64::from(drag.x) * RADIANS_PER_POINT;
+        camera.pitch = (camera.pitch + f64::from(drag.y) * RADIANS_PER_POINT).clamp(-1.2, Camera::STEEPEST);
+        if self.mode == Mode::Fly {
+            camera.target = eye + camera.forward() * camera.distance;
+        }
+    }
+
+    /// A drag that slides the ground along with the pointer.
+    pub fn pan(&mut self, drag: Vec2, height: f32) {
+        let camera = self.camera();
+        let metres_per_point = 2.0 * camera.spread(1.0).y * camera.distance / f64::from(height.max(1.0));
+        let ahead = DVec3::Y.cross(camera.right());
+        self.shift((ahead * f64::from(drag.y) - camera.right() * f64::from(drag.x)) * metres_per_point);
+    }
+
+    /// Moves to the right, up and ahead, by shares of the camera's distance.
+    pub fn fly(&mut self, by: DVec3) {
+        let camera = self.camera();
+        let ahead = if self.mode == Mode::Fly { camera.forward() } else { DVec3::Y.cross(camera.right()) };
+        self.shift((camera.right() * by.x + DVec3::Y * by.y + ahead * by.z) * camera.distance);
+    }
+
+    pub fn zoom(&mut self, factor: f64) {
+        if self.mode == Mode::Fly {
+            return self.fly(DVec3::Z * factor.ln());
+        }
+        self.camera.distance = (self.camera.distance / factor).clamp(DISTANCES.0, DISTANCES.1);
+    }
+
+    fn shift(&mut self, by: DVec3) {
+        if by == DVec3::ZERO {
+            return;
+        }
+        self.has_strayed = true;
+        if self.mode == Mode::Follow {
+            self.mode = Mode::Orbit;
+        }
+        let before = self.camera();
+        self.camera.target += by;
+        let after = self.camera();
+        if self.mode == Mode::Fly {
+            self.camera.target = after.eye() + after.forward() * after.distance;
+        } else {
+            self.camera.target.y = (self.camera.target.y + after.ground - before.ground).max(after.ground);
+        }
+    }
+}
