@@ -1,7 +1,7 @@
 //! From a scene to its model: each structure's generator is chosen and run, and its frames are separated into islands.
 
 use crate::{
-    Error, Result,
+    Error, Files, Result,
     contact::Land,
     generate::{Context, Generator, city::CityGenerator, footing},
     model::{self, Frame, Island, Lot, MOST_BARS, Model, NextIds, StructureRecord, Topologies, Totals},
@@ -9,6 +9,7 @@ use crate::{
     support::{
         bounds::Bounds,
         executor::Workers,
+        files::Resolver,
         memory,
         random::{Purpose, Random},
     },
@@ -20,18 +21,20 @@ const PHYSICAL_BYTES: u64 = 200;
 /// So many frames are held at once.
 const FRAMES_AT_ONCE: usize = 256;
 
+/// What building needs besides the scene.
+#[derive(Clone, Copy)]
+pub(crate) struct Yard<'a> {
+    pub land: &'a Land,
+    pub resolver: &'a Resolver,
+    pub workers: Workers,
+}
+
 /// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
-pub(crate) fn build(
-    scene: &Scene,
-    first: NextIds,
-    land: &Land,
-    progress: &(dyn Fn(f64) + Sync),
-    workers: Workers,
-) -> Result<Model> {
+pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn Fn(f64) + Sync)) -> Result<Model> {
     let ids = first.structure..first.structure.saturating_add(scene.structures.len() as u32);
     let source = |(id, structure)| Source::new(scene, structure, id);
     let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect();
-    ensure_fits(scene, &sources)?;
+    ensure_fits(scene, &sources, &yard.resolver.files)?;
 
     let mut model = Model::starting_at(NextIds { structure: ids.end, ..first });
     model.structures = ids.map(|id| StructureRecord { id, islands: 0, totals: Totals::NONE }).collect();
@@ -39,11 +42,11 @@ pub(crate) fn build(
     let (jobs, done) = (Vec::from_iter(sources.iter().enumerate().flat_map(jobs_of)), AtomicUsize::new(0));
     for some in jobs.chunks(FRAMES_AT_ONCE) {
         let run = |&(place, index): &(usize, usize)| {
-            let built = sources[place].build(index, land, &model.topologies, workers);
+            let built = sources[place].build(index, yard, &model.topologies);
             progress(done.fetch_add(1, Ordering::Relaxed) as f64 / jobs.len() as f64);
             built
         };
-        for (&(place, _), built) in some.iter().zip(workers.map(some, run)) {
+        for (&(place, _), built) in some.iter().zip(yard.workers.map(some, run)) {
             built?.join(&mut model, place)?;
         }
     }
@@ -83,9 +86,11 @@ impl<'a> Source<'a> {
         Self { scene, structure, generator: generator(&structure.form, layout), layout, scatter }
     }
 
-    fn build(&self, index: usize, land: &Land, topologies: &Topologies, workers: Workers) -> Result<Built> {
+    fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
+        let Yard { land, resolver, workers } = yard;
         let Self { scene, structure, layout, .. } = *self;
-        let context = Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), workers };
+        let context =
+            Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), resolver, workers };
         let mut frame = self.generator.frame(index, &context)?;
         frame.place(structure.at.into(), structure.yaw);
         footing::stand(&mut frame, land);
@@ -136,10 +141,10 @@ impl Built {
     }
 }
 
-fn ensure_fits(scene: &Scene, sources: &[Source]) -> Result<()> {
+fn ensure_fits(scene: &Scene, sources: &[Source], files: &Files) -> Result<()> {
     let mechanics = if scene.solver.kind == SolverKind::Physical { PHYSICAL_BYTES } else { 0 };
     let (mut bars, mut bytes) = (0_u64, 0_u64);
-    for forecast in sources.iter().map(|source| source.generator.forecast()) {
+    for forecast in sources.iter().map(|source| source.generator.forecast(files)) {
         bars = bars.saturating_add(forecast.bars);
         bytes = bytes.saturating_add(forecast.bars.saturating_mul(forecast.bytes_a_bar + mechanics));
     }

@@ -48,6 +48,7 @@ pub use model::{BuildingKind, Role};
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
 pub use solver::{Break, End};
+pub use support::files::Files;
 pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{

@@ -9,7 +9,7 @@ pub(crate) use plane::Plane;
 pub(crate) use relief::{Facet, Relief};
 
 use crate::{
-    Result,
+    Files, Result,
     scene::{Scene, Wall},
 };
 use blocks::Blocks;
@@ -32,17 +32,21 @@ pub(crate) struct Land {
     pub lifts: bool,
     /// Tells whether a state belongs here.
     pub fingerprint: u64,
+    /// From reading the heightmap.
+    pub warnings: Vec<String>,
 }
 
 impl Land {
-    pub fn new(scene: &Scene) -> Result<Self> {
-        Ok(Self::with_relief(scene, scene.ground.as_ref().map(Relief::new).transpose()?))
+    pub fn new(scene: &Scene, files: &Files) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let relief = scene.ground.as_ref().map(|ground| Relief::new(ground, files, &mut warnings)).transpose()?;
+        Ok(Self { warnings, ..Self::with_relief(scene, relief) })
     }
 
     pub fn with_relief(scene: &Scene, relief: Option<Relief>) -> Self {
         let lifts = scene.ground.as_ref().is_some_and(|ground| ground.lifts);
         let top = relief.as_ref().map_or(0.0, |relief| relief.bounds().high.y);
-        let mut land = Self { relief, walls: Vec::new(), blocks: Blocks::default(), top, lifts, fingerprint: 0 };
+        let mut land = Self { relief, top, lifts, ..Self::default() };
         land.walls = scene.walls.iter().map(|wall| land.found(wall.clone())).collect();
         land.blocks = Blocks::new(land.walls.iter().map(|wall| (wall, land.bears(wall))));
         land.top = land.walls.iter().map(|wall| wall.bounds().high.y).fold(top, f64::max);

@@ -1,7 +1,7 @@
 //! A grid of heights. Each cell is two flat facets, which meet along the diagonal from its least x and z.
 
 use super::plane::Plane;
-use crate::{Result, error::ensure_sound, import::heightmap, scene::Ground, support::bounds::Bounds};
+use crate::{Files, Result, error::ensure_sound, import::heightmap, scene::Ground, support::bounds::Bounds};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -45,9 +45,9 @@ impl Facet {
 }
 
 impl Relief {
-    pub fn new(ground: &Ground) -> Result<Self> {
+    pub fn new(ground: &Ground, files: &Files, warnings: &mut Vec<String>) -> Result<Self> {
         let (counts, heights) = match &ground.image {
-            Some(file) => heightmap::read(file, ground.range)?,
+            Some(file) => heightmap::read(file, ground.range, files, warnings)?,
             None => (
                 [ground.heights[0].len() as u32, ground.heights.len() as u32],
                 ground.heights.iter().flatten().map(|&height| height as f32).collect(),

@@ -2,7 +2,7 @@
 
 use super::{Context, Forecast, Generator, is_as_tested, town};
 use crate::{
-    Result,
+    Files, Result,
     model::{BuildingKind, Buildings, Footing, Frame, Joint, Member},
     scene::{City, Scene, Structure},
     support::random::Random,
@@ -34,7 +34,7 @@ impl<'a> CityGenerator<'a> {
 }
 
 impl Generator for CityGenerator<'_> {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast { bars: self.city.bars, bytes_a_bar: 30 }
     }
 

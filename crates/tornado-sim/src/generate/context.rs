@@ -3,7 +3,7 @@
 use crate::{
     model::{Frame, Member, Rod, Spec},
     scene::{Material, MaterialId, Scene, Section, SolverKind, Structure},
-    support::{executor::Workers, random::Random, sets::Sets},
+    support::{executor::Workers, files::Resolver, random::Random, sets::Sets},
 };
 use std::f64::consts::PI;
 
@@ -20,6 +20,7 @@ pub(crate) struct Context<'a> {
     pub layout: Random,
     /// The frame's own source of scatter in strengths.
     pub scatter: Random,
+    pub resolver: &'a Resolver,
     pub workers: Workers,
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Context, Forecast, Generator};
 use crate::{
-    Result,
+    Files, Result,
     model::{Footing, Frame, Joint, Member},
     scene::Lattice,
 };
@@ -25,7 +25,7 @@ const CELL: [[[usize; 3]; 2]; 8] = [
 const PATCH_BARS: usize = 8000;
 
 impl Generator for &Lattice {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(self.cells.iter().map(|&cells| u64::from(cells) + 1).product::<u64>() * CELL.len() as u64)
     }
 

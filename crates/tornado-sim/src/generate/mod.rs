@@ -11,7 +11,7 @@ mod town;
 pub(crate) use context::Context;
 
 use crate::{
-    Result,
+    Files, Result,
     model::Frame,
     scene::{Scene, SolverKind, Structure},
 };
@@ -21,7 +21,7 @@ use std::path::Path;
 /// each bar plays, and its footing.
 pub(crate) trait Generator: Sync {
     /// This must be quick at any size, as it is what refuses an absurd one.
-    fn forecast(&self) -> Forecast;
+    fn forecast(&self, files: &Files) -> Forecast;
 
     /// A large structure comes in many frames, which are made in parallel and never held all at once.
     fn frames(&self) -> usize {
@@ -50,10 +50,10 @@ impl Forecast {
         Self { bars, bytes_a_bar: 130 }
     }
 
-    pub fn of_file(file: &Path) -> Self {
+    pub fn of_file(file: &Path, files: &Files) -> Self {
         /// A short row of a table, and about what a model's file spends on a bar.
         const BYTES_A_BAR: u64 = 16;
-        Self::one_frame(file.metadata().map_or(0, |file| file.len() / BYTES_A_BAR))
+        Self::one_frame(files.size(file).unwrap_or(0) / BYTES_A_BAR)
     }
 }
 

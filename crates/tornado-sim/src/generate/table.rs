@@ -2,19 +2,19 @@
 
 use super::{Context, Forecast, Generator};
 use crate::{
-    Result,
+    Files, Result,
     import::table,
     model::{Footing, Frame},
     scene::Table,
 };
 
 impl Generator for &Table {
-    fn forecast(&self) -> Forecast {
-        Forecast::of_file(&self.bars)
+    fn forecast(&self, files: &Files) -> Forecast {
+        Forecast::of_file(&self.bars, files)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        let mut frame = table::read(&self.points, &self.bars, context.scene)?;
+        let mut frame = table::read(&self.points, &self.bars, context.scene, &context.resolver.files)?;
         context.assign_materials(&mut frame, "steel");
         Ok(Frame { footing: Footing::LevelByIsland, ..frame })
     }

@@ -2,7 +2,7 @@
 
 use super::{Context, Forecast, Generator, context};
 use crate::{
-    Result,
+    Files, Result,
     model::{BuildingKind, Buildings, Footing, Frame, Member, Part, Rod, UNBREAKABLE},
     scene::{MaterialId, PowerLine, Tower},
 };
@@ -46,7 +46,7 @@ const SAG: f64 = 0.12;
 const TOWER_BARS: u64 = 181 + 6 * LINKS as u64;
 
 impl Generator for &Tower {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(TOWER_BARS)
     }
 
@@ -58,7 +58,7 @@ impl Generator for &Tower {
 }
 
 impl Generator for &PowerLine {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(u64::from(self.towers) * TOWER_BARS)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Context, Forecast, Generator};
 use crate::{
-    Result,
+    Files, Result,
     model::{Footing, Frame, Joint, Member},
     scene::Town,
     support::random::Random,
@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 pub(super) const LEVELS: RangeInclusive<usize> = 4..=11;
 
 impl Generator for &Town {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(expected_bars(self))
     }
 

@@ -1,55 +1,75 @@
-//! Heights from a greyscale PNG.
+//! Heights from a greyscale picture.
 
-use crate::{
-    Error, Result,
-    support::{memory, text},
-};
-use png::{BitDepth, Decoder, Limits, Transformations};
-use std::{io::Cursor, path::Path};
+use super::picture;
+use crate::{Error, Files, Result, support::memory};
+use image::DynamicImage;
+use std::path::Path;
 
 const MOST_PIXELS_A_SIDE: u32 = 8193;
 const MOST_BYTES: u64 = 1 << 30;
 /// How far a pixel's red, green and blue may differ, as a share of white. Editors save grey as colour, and dither it.
 const MOST_TINT: f64 = 0.05;
+/// A picture that uses less of the way from black to white probably holds metres, not shares of `range`.
+const LEAST_CONTRAST: f64 = 0.05;
 
 /// How many pixels there are across and down, and their heights, row by row.
-pub(crate) fn read(path: &Path, range: [f64; 2]) -> Result<([u32; 2], Vec<f32>)> {
-    decode(&text::read_bytes(path, MOST_BYTES)?, range).map_err(|error| error.in_file(path))
+pub(crate) fn read(
+    path: &Path,
+    range: [f64; 2],
+    files: &Files,
+    warnings: &mut Vec<String>,
+) -> Result<([u32; 2], Vec<f32>)> {
+    let in_file = |error: Error| error.in_file(path);
+    let image = picture::decode(&files.read(path, MOST_BYTES)?, check_size).map_err(in_file)?;
+    let heights = heights(&image, range).map_err(in_file)?;
+    let doubts = [doubt_about_alpha(&image), doubt_about_contrast(&heights, range)];
+    warnings.extend(doubts.into_iter().flatten().map(|doubt| format!("{}: {doubt}", path.display())));
+    Ok(([image.width(), image.height()], heights))
 }
 
-fn decode(file: &[u8], [black, white]: [f64; 2]) -> Result<([u32; 2], Vec<f32>)> {
-    let unreadable = |error: png::DecodingError| {
-        let cause = error.to_string();
-        Error::input(format!("this is not a whole PNG ({}); save it again as one", cause.trim_end_matches('.')))
-    };
-    let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: 64 << 20 });
-    decoder.set_transformations(Transformations::EXPAND);
-    let mut reader = decoder.read_info().map_err(unreadable)?;
-    let counts = checked_size(reader.info().size())?;
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
+/// Each pixel's bytes, and how many of them make a sample.
+fn pixels(image: &DynamicImage) -> (impl Iterator<Item = &[u8]>, usize) {
+    let bytes = usize::from(image.color().bytes_per_pixel());
+    (image.as_bytes().chunks_exact(bytes), bytes / usize::from(image.color().channel_count()))
+}
 
-    let (width, most) = if frame.bit_depth == BitDepth::Sixteen { (2, 65535.0) } else { (1, 255.0) };
-    let colours = if frame.color_type.samples() < 3 { 1 } else { 3 };
+fn level(sample: &[u8]) -> f64 {
+    sample.try_into().map_or(sample[0].into(), u16::from_ne_bytes).into()
+}
+
+fn heights(image: &DynamicImage, [black, white]: [f64; 2]) -> Result<Vec<f32>> {
+    let ((pixels, width), colours) = (pixels(image), if image.color().has_color() { 3 } else { 1 });
+    let most = if width == 2 { 65535.0 } else { 255.0 };
     let height = |(index, pixel): (usize, &[u8])| {
-        let level = |sample: &[u8]| sample.iter().fold(0.0, |sum, &byte| sum * 256.0 + f64::from(byte));
         let levels = || pixel.chunks_exact(width).take(colours).map(level);
         let grey = levels().sum::<f64>() / colours as f64;
         if levels().any(|level| (level - grey).abs() > MOST_TINT * most) {
-            let (x, y) = (index % counts[0] as usize, index / counts[0] as usize);
+            let (x, y) = (index % image.width() as usize, index / image.width() as usize);
             return Err(Error::input(format!("the pixel at {x}, {y} has a colour; save the heights in greyscale")));
         }
         Ok((black + (white - black) * (grey / most)) as f32)
     };
-    let pixels = bytes[..frame.buffer_size()].chunks_exact(width * frame.color_type.samples());
-    Ok((counts, pixels.enumerate().map(height).collect::<Result<_>>()?))
+    pixels.enumerate().map(height).collect()
 }
 
-fn checked_size((across, down): (u32, u32)) -> Result<[u32; 2]> {
+fn doubt_about_alpha(image: &DynamicImage) -> Option<String> {
+    let (pixels, width) = image.color().has_alpha().then(|| pixels(image))?;
+    let clear = pixels.filter(|pixel| pixel[pixel.len() - width..].iter().any(|&byte| byte < u8::MAX)).count();
+    (clear > 0).then(|| format!("{clear} pixels are transparent, and count by their grey alone. Fill in missing data"))
+}
+
+fn doubt_about_contrast(heights: &[f32], [black, white]: [f64; 2]) -> Option<String> {
+    let widen = |(low, high): (f32, f32), &height: &f32| (low.min(height), high.max(height));
+    let (low, high) = heights.iter().fold((f32::MAX, f32::MIN), widen);
+    (f64::from(high - low) < LEAST_CONTRAST * (white - black).abs().min(100.0)).then(|| {
+        format!("its heights run only from {low:.2} to {high:.2} m. `range` gives those of pure black and pure white")
+    })
+}
+
+fn check_size([across, down]: [u32; 2]) -> Result<()> {
     if across.min(down) < 2 || across.max(down) > MOST_PIXELS_A_SIDE {
         let limits = format!("each side must be from 2 to {MOST_PIXELS_A_SIDE}");
         return Err(Error::input(format!("it is {across} by {down} pixels, and {limits}; resize it")));
     }
-    memory::ensure_room(u64::from(across * down) * 12, "its heights", "use a smaller image")?;
-    Ok([across, down])
+    memory::ensure_room(u64::from(across * down) * 12, "its heights", "use a smaller image")
 }

@@ -1,7 +1,7 @@
 //! Scenes as TOML text and files.
 
 use super::{Form, Mesh, Scene, Structure, validate};
-use crate::{Error, Result, support::text};
+use crate::{Error, Files, Result, support::text};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
     ops::Range,
@@ -14,12 +14,17 @@ impl Scene {
     /// Opens a built-in scene by its name, or else a scene file. A model's file gives a scene in which that model
     /// stands in the default tornado's way.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(name_or_path, &Files::default())
+    }
+
+    /// Like [`Scene::open`], from these files. Build its world with the same [`Options::files`](crate::Options::files).
+    pub fn open_with(name_or_path: impl AsRef<Path>, files: &Files) -> Result<Self> {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
         if let Some(built_in) = Self::built_ins().iter().find(|built_in| built_in.name == name) {
             return Self::from_toml(built_in.text);
         }
-        if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
+        if !files.has(path) && path.extension().is_none() && path.components().count() <= 1 {
             let names: Vec<&str> = Self::built_ins().iter().map(|built_in| built_in.name).collect();
             let hint = text::suggest(&name, &names);
             return Err(Error::input(format!("`{name}` is neither a file nor a built-in scene; {hint}")));
@@ -36,9 +41,11 @@ impl Scene {
                 ..Self::from_toml("version = 1\ncamera = { target = [0, 18, 0], distance = 65 }\n[[tornado]]")?
             });
         }
-        let mut scene = parse(&text::read_text(path, MAX_BYTES)?, &name)?;
+        let scene = files.read_text(path, MAX_BYTES).and_then(|text| parse(&text, &name));
+        let mistake = || what_it_is(path).filter(|_| files.has(path)).map(|it| Error::input(it).in_file(path));
+        let mut scene = scene.map_err(|error| mistake().unwrap_or(error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        scene.files_mut().for_each(|file| *file = beside(folder, file));
+        scene.files_mut().for_each(|file| *file = beside(folder, file, files));
         Ok(scene)
     }
 
@@ -63,7 +70,8 @@ impl Scene {
         scene.to_toml()
     }
 
-    /// The files that the scene's structures and ground are read from.
+    /// The files that the scene's structures and ground are read from. [`World::files`](crate::World::files) adds those
+    /// that its models refer to.
     pub fn files(&self) -> Vec<PathBuf> {
         self.clone().files_mut().map(|file| file.clone()).collect()
     }
@@ -76,17 +84,34 @@ impl Scene {
 }
 
 /// A scene written on Windows names its files with backslashes, and should open anywhere.
-fn beside(folder: &Path, file: &Path) -> PathBuf {
+fn beside(folder: &Path, file: &Path, files: &Files) -> PathBuf {
     let (as_typed, with_slashes) = (folder.join(file), folder.join(file.to_string_lossy().replace('\\', "/")));
-    if !as_typed.exists() && with_slashes.exists() { with_slashes } else { as_typed }
+    if !files.has(&as_typed) && files.has(&with_slashes) { with_slashes } else { as_typed }
+}
+
+/// What to do with a file that was given as a scene, if its name shows that it is something else.
+fn what_it_is(path: &Path) -> Option<&'static str> {
+    Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "csv" | "tsv" | "xlsx" | "xls" | "ods" => {
+            "this is a table, not a scene. Open a .toml file that names your two tables:\n\n\
+             version = 2\n[[tornado]]\n[[structure]]\nkind = 'table'\npoints = 'points.csv'\nbars = 'bars.csv'"
+        }
+        "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "tif" | "tiff" => {
+            "this is a picture, not a scene. For a heightmap, name it in a scene: `ground = { image = 'hills.png' }`"
+        }
+        "mtl" | "bin" => "this is a part of a model, not a scene. Open the .obj or .gltf file beside it",
+        "zip" | "7z" | "rar" | "gz" => "this is an archive, not a scene. Unpack it, and open the scene or model in it",
+        "json" | "yaml" | "yml" | "xml" => "this is not a scene. A scene is written in TOML, in a .toml file",
+        _ => return None,
+    })
 }
 
 fn parse(text: &str, name: &str) -> Result<Scene> {
     let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\0') {
+    let table = text.parse();
+    if table.is_err() && text.contains(|letter: char| letter < '\u{8}') {
         return Err(Error::input("this is not a text file; a scene is written in TOML").at(name));
     }
-    let table = text.parse();
     if table.is_err()
         && let mended = text::unpasted(text)
         && mended != text
@@ -94,12 +119,25 @@ fn parse(text: &str, name: &str) -> Result<Scene> {
         return parse(&mended, name);
     }
     let table = table.map_err(|error: toml::de::Error| {
-        quote(Error::input(format!("this is not valid TOML: {}", error.message())), text, name, error.span())
+        let line = error.span().and_then(|span| text[..text.floor_char_boundary(span.start)].rsplit('\n').next());
+        quote(
+            Error::input(format!("this is {}", syntax_fault(&error, line.unwrap_or_default()))),
+            text,
+            name,
+            error.span(),
+        )
     })?;
     validate::into_scene(table).map_err(|fault| {
         let span = locate(text, &fault.key);
         quote(fault.into(), text, name, span)
     })
+}
+
+/// `before` is the text that leads up to the error.
+pub(super) fn syntax_fault(error: &toml::de::Error, before: &str) -> String {
+    let is_escape = before.rsplit_once('"').is_some_and(|(_, open)| open.contains('\\'));
+    let hint = if is_escape { format!(". {}", text::BACKSLASH_HINT) } else { String::new() };
+    format!("not valid TOML: {}{hint}", error.message())
 }
 
 /// Where the deepest part of `key` that the text has is written.

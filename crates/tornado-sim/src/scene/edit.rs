@@ -33,7 +33,10 @@ pub(crate) fn parse_value(text: &str) -> Result<Value> {
     let text = text.trim();
     text.parse().or_else(|error: toml::de::Error| match text.chars().next() {
         None => Err(Error::input("the value is missing")),
-        Some('[' | '{' | '"' | '\'') => Err(Error::input(format!("{text} is not valid TOML: {}", error.message()))),
+        Some('[' | '{' | '"' | '\'') => {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            Err(Error::input(format!("{text} is {}", super::document::syntax_fault(&error, before))))
+        }
         Some(_) => Ok(text.parse().map_or_else(|_| text.into(), Value::Float)),
     })
 }

@@ -1,6 +1,7 @@
 //! Refusing what the machine cannot hold, before trying to.
 
 use crate::{Error, Result};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Less than this is not worth asking the system about.
 const SMALL: u64 = 64 << 20;
@@ -17,10 +18,29 @@ pub(crate) fn ensure_room(bytes: u64, what: &str, hint: &str) -> Result<()> {
     }
 }
 
-/// `None` where the system does not say.
+/// The least of what the machine, the process's cgroup and its `ulimit` leave. `None` where the system does not say.
 fn available() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(system.available_memory().min(container)).filter(|&free| free > 0)
+    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
+    let process = system.process(pid);
+    let cgroup = process.and_then(Process::cgroup_limits).or_else(|| system.cgroup_limits());
+    let limits = [
+        Some(system.available_memory()).filter(|&free| free > 0),
+        cgroup.map(|limits| limits.total_memory.saturating_sub(limits.rss)),
+        process.and_then(left_by_ulimit),
+    ];
+    limits.into_iter().flatten().min()
+}
+
+#[cfg(unix)]
+fn left_by_ulimit(process: &Process) -> Option<u64> {
+    let used = [(rlimit::Resource::AS, process.virtual_memory()), (rlimit::Resource::DATA, process.memory())];
+    used.into_iter().filter_map(|(resource, used)| Some(resource.get_soft().ok()?.saturating_sub(used))).min()
+}
+
+#[cfg(not(unix))]
+fn left_by_ulimit(_: &Process) -> Option<u64> {
+    None
 }

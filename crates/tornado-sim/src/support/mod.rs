@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 pub(crate) mod executor;
+pub(crate) mod files;
 pub(crate) mod floats;
 pub(crate) mod memory;
 pub(crate) mod notices;

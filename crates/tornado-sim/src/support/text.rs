@@ -1,42 +1,21 @@
-//! Reading users' files, and guessing what they meant to type.
+//! Users' text: decoding it, and guessing what they meant to type.
 
-use crate::{Error, Result};
-use std::{fs, path::Path};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// Reads a whole file, unless it is no ordinary file or is longer than `max_bytes`.
-pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
-    let refuse = |cause: String| Error::input(cause).in_file(path);
-    let unreadable = |error: std::io::Error| match error.kind() {
-        std::io::ErrorKind::NotFound => refuse("there is no such file; check its name and folder".into()),
-        _ => refuse(format!("cannot read it: {error}")),
-    };
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        let what = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
-        return Err(refuse(format!("this is {what}; name an ordinary file")));
-    }
-    if metadata.len() > max_bytes {
-        let (size, limit) = (metadata.len().div_ceil(1 << 20), max_bytes >> 20);
-        return Err(refuse(format!("it holds {size} MiB, and the limit for such a file is {limit} MiB")));
-    }
-    fs::read(path).map_err(unreadable)
-}
+pub(crate) const BACKSLASH_HINT: &str =
+    r"In double quotes a backslash starts an escape, so put a Windows path in single quotes: 'C:\models\barn.obj'";
 
-/// Reads a text file in any encoding that editors and spreadsheets save.
-pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
-    read_bytes(path, max_bytes).map(decode)
-}
-
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops the byte-order mark, and mends old Mac line ends.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let text = match (encoding_rs::Encoding::for_bom(&bytes), bytes.as_slice()) {
-        (Some((encoding, mark)), _) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-        (None, [1..=255, 0, 1..=255, 0, ..]) => encoding_rs::UTF_16LE.decode(&bytes).0.into_owned(),
-        (None, [0, 1..=255, 0, 1..=255, ..]) => encoding_rs::UTF_16BE.decode(&bytes).0.into_owned(),
-        (None, _) => String::from_utf8(bytes)
-            .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
-    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+/// Decodes text as a browser would, with a line feed at the end of each line.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The detector is slow, and lines of ASCII tell it nothing.
+    bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).for_each(|line| {
+        detector.feed(line, false);
+    });
+    // The country makes it prefer Windows-1252 to other old encodings.
+    let (text, ..) = detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes);
+    // NULs pad GLB chunks, and the letters of UTF-16 that has no byte-order mark.
+    text.replace('\0', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Undoes what web pages and word processors do to code that is copied from them. Every line keeps its number.
@@ -92,7 +71,16 @@ mod tests {
             text.replace('\n', "\r").into_bytes(),
         ];
         for bytes in forms {
-            assert_eq!(decode(bytes), text);
+            assert_eq!(decode(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn western_words_keep_their_letters_in_windows_1252() {
+        let words = "café Stütze Größe año Ærø São garçon mm² 45° Øst fenêtre Å città “x” 5€ µm ±2 œil Þór Dach–Süd";
+        for text in words.split(' ').chain([words]).map(|word| format!("file = '{word}.obj'\n")) {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+            assert_eq!(decode(text.as_bytes()), text);
         }
     }
 

@@ -5,7 +5,7 @@ use super::{
     sheeting::Sheet,
 };
 use crate::{
-    Result,
+    Files, Result,
     generate::{Context, Forecast, Generator},
     model::{BuildingKind, Buildings, Frame, Part},
     scene::Barn,
@@ -16,7 +16,7 @@ const WALL: Sheet = Sheet { mass: 14.0, strength: 1500.0, part: Part::Wall };
 const DOOR: Sheet = Sheet { mass: 14.0, strength: 600.0, part: Part::Other };
 
 impl Generator for &Barn {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(gabled::MOST_BARS)
     }
 

@@ -6,7 +6,7 @@ use super::{
     sheeting::Sheet,
 };
 use crate::{
-    Result,
+    Files, Result,
     generate::{Context, Forecast, Generator},
     model::{BuildingKind, Buildings, Frame, Part},
     scene::House,
@@ -21,7 +21,7 @@ const ROOF_MASS: f64 = 24.0;
 const DOOR: Colour = [0.36, 0.2, 0.12];
 
 impl Generator for &House {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(gabled::MOST_BARS)
     }
 

@@ -7,7 +7,7 @@ use super::{
     paint::{self, Colour},
 };
 use crate::{
-    Result,
+    Files, Result,
     generate::{Context, Forecast, Generator, is_as_tested, tower},
     model::Frame,
     scene::{Barn, House, PowerLine, RoofJoints, Scene, Structure, Suburb},
@@ -48,7 +48,7 @@ const EARTHLY: f64 = 10.0;
 
 /// Each house and each barn is a frame, and so is the power line.
 impl Generator for &Suburb {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast { bars: u64::from(self.houses + self.barns) * MOST_BARS, bytes_a_bar: 80 }
     }
 

@@ -21,7 +21,7 @@ pub use weather::{Core, Cube, FunnelView, VortexView};
 use crate::{
     Notice, Result, Simd,
     bodies::RigidBodies,
-    build::build,
+    build::{Yard, build},
     contact::Land,
     lanes::Level,
     model::{Island, Model, NextIds},
@@ -29,15 +29,19 @@ use crate::{
     solver::{self, Break, Fast, Reference, Solver, Substepping, Tick},
     support::{
         executor::{Executor, Workers},
+        files::Resolver,
         floats::StandardFloats,
         notices::Notices,
         time::{Backlog, seconds_at},
     },
     wind::Gauges,
 };
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 use weather::Weather;
 
@@ -70,6 +74,7 @@ pub struct World {
     is_reference: bool,
     notices: Notices,
     profile: Profile,
+    resolver: Resolver,
     executor: Arc<Executor>,
     level: Level,
     simd: Simd,
@@ -94,8 +99,10 @@ impl World {
     pub fn with_options(scene: &Scene, options: &Options) -> Result<Self> {
         let _floats = StandardFloats::enter();
         scene.validate()?;
-        let mut world = Self::build(scene, Land::new(scene)?, options, |land, workers| {
-            build(scene, NextIds::default(), land, &|share| options.report(0.6 * share), workers)
+        // A key's file is read much later, when a fault can only be a notice.
+        scene.files().iter().try_for_each(|file| options.files.size(file).map(drop))?;
+        let mut world = Self::build(scene, Land::new(scene, &options.files)?, options, |yard| {
+            build(scene, NextIds::default(), yard, &|share| options.report(0.6 * share))
         })?;
         world.settle();
         world.play_keys();
@@ -107,10 +114,12 @@ impl World {
         scene: &Scene,
         land: Land,
         options: &Options,
-        make_model: impl FnOnce(&Land, Workers) -> Result<Model> + Send,
+        make_model: impl FnOnce(Yard) -> Result<Model> + Send,
     ) -> Result<Self> {
         let (executor, (level, simd)) = (options.executor()?, Level::choose(options.simd)?);
-        let (model, land) = (executor.run(|workers| make_model(&land, workers))?, Arc::new(land));
+        let (land, resolver) = (Arc::new(land), Resolver::new(options.files.clone()));
+        scene.files().iter().for_each(|file| resolver.note(file));
+        let model = executor.run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers }))?;
         let progress = |share| options.report(0.6 + 0.4 * share);
         let solver = executor.run(|workers| new_solver(&model.islands, options.reference, &progress, workers));
         options.report(1.0);
@@ -135,6 +144,7 @@ impl World {
             is_reference: options.reference,
             notices: Notices::default(),
             profile: Profile::default(),
+            resolver,
             executor: Arc::new(executor),
             level,
             simd,
@@ -161,6 +171,13 @@ impl World {
     /// The scene, with the settings now in force and without its keys. See also [`World::take`].
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// The files that its scene names, and those that its models refer to, such as textures. Do not write over these.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.resolver.referred();
+        files.extend(self.scene.files());
+        files.into_iter().collect()
     }
 
     /// How many ticks have been done.

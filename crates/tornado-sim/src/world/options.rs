@@ -1,6 +1,6 @@
 //! How a world is run, as opposed to what is in it.
 
-use crate::{Error, Result, Simd, support::executor::Executor};
+use crate::{Error, Files, Result, Simd, support::executor::Executor};
 use rayon::ThreadPool;
 use std::sync::Arc;
 
@@ -22,6 +22,8 @@ pub struct Options {
     pub reference: bool,
     /// Is told the share of building that is done, from 0 to 1, on any thread.
     pub progress: Option<Arc<dyn Fn(f64) + Send + Sync>>,
+    /// Where the scene's tables, models and heightmap are read from, now and when a structure is added.
+    pub files: Files,
 }
 
 impl Options {

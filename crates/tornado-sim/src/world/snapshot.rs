@@ -13,7 +13,7 @@ use crate::{
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
-    support::{floats::StandardFloats, memory, text, time::Backlog},
+    support::{floats::StandardFloats, time::Backlog},
     wind::{SavedSwarm, Swarm},
 };
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,7 @@ impl World {
         moment.script.replace_heights(&mut moment.settings, || relief.as_ref().map(Relief::rows).unwrap_or_default());
         let land = Land::with_relief(&moment.settings, relief);
         let mut world =
-            Self::build(&moment.settings, land, options, |_, _| sections.record::<SavedModel>(PLAN)?.restore())?;
+            Self::build(&moment.settings, land, options, |_| sections.record::<SavedModel>(PLAN)?.restore())?;
         world.take_up(&sections, moment)?;
         Ok(world)
     }
@@ -99,10 +99,7 @@ impl World {
     /// Like [`World::from_snapshot`], from a file.
     pub fn open_snapshot(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
-        let size = path.metadata().map_or(0, |file| file.len());
-        let room = memory::ensure_room(size.saturating_mul(3), "its contents", "open it on a larger machine");
-        room.map_err(|error| error.in_file(path))?;
-        Self::from_snapshot(&text::read_bytes(path, MOST_BYTES)?, options).map_err(|error| error.in_file(path))
+        Self::from_snapshot(&options.files.read(path, MOST_BYTES)?, options).map_err(|error| error.in_file(path))
     }
 
     /// Goes back or forward to a snapshot or a checkpoint of the same ground and walls. The settings and

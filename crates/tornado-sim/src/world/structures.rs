@@ -3,7 +3,7 @@
 use super::{World, new_solver};
 use crate::{
     Error, Result,
-    build::build,
+    build::{Yard, build},
     model::{Island, Model, NextIds},
     scene::{Action, Command, Script, Structure},
     solver::{self, State, Substepping, Tick},
@@ -41,7 +41,7 @@ impl World {
 
     pub(super) fn add_structure_now(&mut self, structure: &Structure) -> Result<()> {
         self.executor.clone().run(|workers| {
-            let more = build(&self.scene.with_only(structure), self.model.next_ids, &self.land, &|_| (), workers)?;
+            let more = build(&self.scene.with_only(structure), self.model.next_ids, self.yard(workers), &|_| ())?;
             self.fitting_substeps = self.fitting_substeps.max(Substepping::substeps_for(&more.islands, workers));
             let (states, first) = (self.first_states(&more.islands, workers), self.model.islands.len());
             self.model.extend(more);
@@ -50,6 +50,10 @@ impl World {
             self.scene.structures.push(structure.clone());
             Ok(())
         })
+    }
+
+    fn yard(&self, workers: Workers) -> Yard<'_> {
+        Yard { land: &self.land, resolver: &self.resolver, workers }
     }
 
     /// Gives the state in which each of these newcomers arrives, by its place among them.
@@ -95,18 +99,13 @@ impl World {
         let Some(opening) = script.opening() else { return Ok(None) };
         opening.validate()?;
         self.executor.run(|workers| {
-            let mut model = build(opening, NextIds::default(), &self.land, &|_| (), workers)?;
+            let mut model = build(opening, NextIds::default(), self.yard(workers), &|_| ())?;
             for (action, settings) in script.structure_changes_in_context() {
                 action.check(&settings)?;
                 match action {
                     Action::AddStructure(structure) => {
-                        model.extend(build(
-                            &settings.with_only(structure),
-                            model.next_ids,
-                            &self.land,
-                            &|_| (),
-                            workers,
-                        )?);
+                        let scene = settings.with_only(structure);
+                        model.extend(build(&scene, model.next_ids, self.yard(workers), &|_| ())?);
                     }
                     &Action::RemoveStructure { id } => {
                         let (place, gone) = find_structure(&model, id)?;

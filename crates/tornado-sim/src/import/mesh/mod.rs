@@ -1,26 +1,35 @@
 //! Models in OBJ, glTF and GLB files, or listed in the scene.
 
-pub(crate) mod gltf;
+mod folder;
+mod gltf;
 pub(crate) mod listed;
-pub(crate) mod obj;
+mod obj;
 pub(crate) mod place;
 mod poly_mesh;
+#[cfg(test)]
+mod tests;
 mod texture;
 pub(crate) mod weld;
 
 pub(crate) use poly_mesh::PolyMesh;
 
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    support::{files::Resolver, text},
+};
+use folder::Folder;
 use std::path::Path;
 
-type Reader = fn(&Path) -> Result<PolyMesh>;
-const READERS: [(&str, Reader); 3] = [("obj", obj::read), ("gltf", gltf::read), ("glb", gltf::read)];
-
 /// Reads a model by its file's extension.
-pub(crate) fn read(file: &Path) -> Result<PolyMesh> {
-    let extension = file.extension().unwrap_or_default();
-    match READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)) {
-        Some((_, read)) => read(file),
-        None => Err(Error::input("a mesh is an .obj, .gltf or .glb file. Export it as one of those").in_file(file)),
-    }
+pub(crate) fn read(file: &Path, resolver: &Resolver) -> Result<PolyMesh> {
+    let folder = Folder::of(file, resolver);
+    let bytes = || resolver.files.read(file, poly_mesh::MAX_FILE_BYTES);
+    let model = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("obj") => obj::parse(&text::decode(&bytes()?), file, &folder),
+        Some("gltf" | "glb") => gltf::parse(&bytes()?, &folder),
+        _ => Err(Error::input("a mesh is an .obj, .gltf or .glb file. Export it as one of those")),
+    };
+    let mut model = model.map_err(|error| error.in_file(file))?;
+    folder.warn_of_outside_files(&mut model);
+    Ok(model)
 }

@@ -15,6 +15,10 @@ use crate::{
 const SENSIBLE: RangeInclusive<f64> = 2.0..=250.0;
 /// What `fit` gives the others: this height, unless that makes them wider than this.
 const FITTED: [f64; 2] = [12.0, 40.0];
+/// Any other largest side gets a warning, unless the scene gives a scale.
+const LIKELY: RangeInclusive<f64> = 0.1..=1000.0;
+/// A base this many times as wide as what stands on it is the ground.
+const GROUND: f64 = 4.0;
 const POSSIBLE: RangeInclusive<f64> = 1e-4..=1e7;
 /// A model that is lower than this share of its largest side is flat.
 const FLAT: f64 = 1e-5;
@@ -33,19 +37,29 @@ pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<()> {
         model.warn(format!("it lies flat on the ground. {other_way}"));
     }
 
+    let standing = standing_side(model, bounds);
     let scale = match (mesh.scale, mesh.height) {
         (Some(_), Some(_)) => return Err(Error::input("it has both a `scale` and a `height`. Remove one")),
         (Some(scale), None) => scale,
         (None, Some(wanted)) => wanted / height,
-        (None, None) if mesh.fit && !SENSIBLE.contains(&side) => {
-            let scale = (FITTED[0] / height).min(FITTED[1] / side);
-            let (was, is) = (format!("{side:.2e}").parse().unwrap_or(side), scale * side);
+        (None, None) if mesh.fit && !SENSIBLE.contains(&side) && !SENSIBLE.contains(&standing) => {
+            let scale = (FITTED[0] / height).min(FITTED[1] / standing);
+            let (was, is) = (rounded(standing), scale * standing);
             model.warn(format!(
                 "its largest side is {was} units, so it was fitted to {is:.1} m. To choose, set `scale` or `height`"
             ));
             scale
         }
-        (None, None) => 1.0,
+        (None, None) => {
+            if height > *SENSIBLE.end() || !LIKELY.contains(&standing) {
+                let (height, side) = (rounded(height), rounded(standing));
+                model.warn(format!(
+                    "it is {height} m tall and {side} m across. If its units are not metres, set `scale`: 0.001 for \
+                     millimetres, 0.01 for centimetres or 0.0254 for inches"
+                ));
+            }
+            1.0
+        }
     };
     if !POSSIBLE.contains(&(scale * side)) {
         let (side, least, most) = (scale * side, POSSIBLE.start(), POSSIBLE.end());
@@ -55,6 +69,17 @@ pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<()> {
     }
     centre(model, scale);
     Ok(())
+}
+
+/// The model's largest side, leaving out any ground that it stands on.
+fn standing_side(model: &PolyMesh, bounds: Bounds) -> f64 {
+    let upper = Bounds::around(model.vertices.iter().copied().filter(|at| at.y >= bounds.centre().y));
+    let (own, whole) = (upper.size().max_element().max(bounds.size().y), bounds.size().max_element());
+    if whole > GROUND * own && bounds.size().y > FLAT * whole { own } else { whole }
+}
+
+fn rounded(size: f64) -> f64 {
+    format!("{size:.2e}").parse().unwrap_or(size)
 }
 
 /// Scales a model about the middle of its base and moves that to the origin. Returns where it was.

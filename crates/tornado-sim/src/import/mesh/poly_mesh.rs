@@ -66,8 +66,11 @@ impl PolyMesh {
 
     pub fn warn(&mut self, warning: String) {
         const MOST: usize = 20;
-        if self.warnings.len() < MOST && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        match self.warnings.len() {
+            _ if self.warnings.contains(&warning) => {}
+            ..MOST => self.warnings.push(warning),
+            MOST => self.warnings.push("there are more warnings, which show once these are mended".into()),
+            _ => {}
         }
     }
 }
@@ -85,4 +88,8 @@ pub(crate) fn from_linear(linear: [f64; 3]) -> Colour {
     linear.map(|light| if light > 0.0 { light.min(1.0) } else { 0.0 }).map(|light| {
         (if light < 0.003_130_8 { 12.92 * light } else { 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055 }) as f32
     })
+}
+
+pub(crate) fn to_linear(part: f64) -> f64 {
+    if part < 0.04045 { part / 12.92 } else { libm::pow((part + 0.055) / 1.055, 2.4) }
 }

@@ -1,71 +1,61 @@
 //! A material's picture, from which each face takes one colour.
 
-use std::io::Cursor;
+use glam::{DVec2, DVec3, DVec4};
+use image::{DynamicImage, GenericImageView};
 
-use glam::{DVec2, DVec3};
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
-
-use crate::{Error, Result};
+use super::poly_mesh::to_linear;
+use crate::{Error, Result, import::picture};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
-const MAX_SIDE: usize = 8192;
+const MAX_SIDE: u32 = 8192;
 /// A model's pictures may have this many pixels in all, which take some seconds to decode.
-const MAX_PIXELS: usize = 1 << 30;
+const MAX_PIXELS: u32 = 1 << 30;
 /// A picture is thinned out to this many pixels a side.
-const KEPT_SIDE: usize = 512;
+const KEPT_SIDE: u32 = 512;
+
+pub(super) const TRANSPARENCY_WARNING: &str = "transparent and cut-out materials are drawn solid";
 
 pub(super) struct Texture {
-    size: [usize; 2],
-    /// sRGB, in rows from the top.
-    pixels: Vec<[u8; 3]>,
+    size: [u32; 2],
+    /// sRGB and alpha, in rows from the top.
+    pixels: Vec<[u8; 4]>,
+}
+
+/// What lies beyond a picture's edge.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+/// How a material reads its picture.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sampler {
+    pub wraps: [Wrap; 2],
+    /// Whether pixels count only as far as they are opaque. Clear ones are often black.
+    pub heeds_alpha: bool,
 }
 
 /// Decodes one model's pictures, within its allowance.
 #[derive(Default)]
 pub(super) struct Decoder {
-    pixels: usize,
+    pixels: u32,
 }
 
 impl Decoder {
     pub fn decode(&mut self, file: &[u8]) -> Result<Texture> {
-        match file {
-            [0x89, b'P', b'N', b'G', ..] => self.png(file),
-            [0xff, 0xd8, ..] => self.jpeg(file),
-            _ => Err(Error::input("it is neither a PNG nor a JPEG")),
-        }
+        picture::decode(file, |size| self.admit(size)).map(|image| Texture::thinned(&image))
     }
 
-    fn png(&mut self, file: &[u8]) -> Result<Texture> {
-        let mut decoder = png::Decoder::new(Cursor::new(file));
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        let size = self.admit([reader.info().width, reader.info().height].map(|side| side as usize))?;
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
-        Texture::thinned(size, frame.color_type.samples(), &bytes)
-    }
-
-    fn jpeg(&mut self, file: &[u8]) -> Result<Texture> {
-        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-        let mut decoder = JpegDecoder::new_with_options(Cursor::new(file), options);
-        decoder.decode_headers().map_err(damaged)?;
-        let size = self.admit(decoder.dimensions().unwrap_or_default().into())?;
-        let bytes = decoder.decode().map_err(damaged)?;
-        Texture::thinned(size, bytes.len() / (size[0] * size[1]), &bytes)
-    }
-
-    fn admit(&mut self, size: [usize; 2]) -> Result<[usize; 2]> {
+    fn admit(&mut self, size: [u32; 2]) -> Result<()> {
         if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(Error::input(format!("it is not from 1 to {MAX_SIDE} pixels a side")));
         }
-        self.pixels += (size[0] * size[1]).max(KEPT_SIDE * KEPT_SIDE);
-        if self.pixels > MAX_PIXELS { Err(Error::input("the model has too many pictures")) } else { Ok(size) }
+        self.pixels = self.pixels.saturating_add((size[0] * size[1]).max(KEPT_SIDE * KEPT_SIDE));
+        if self.pixels > MAX_PIXELS { Err(Error::input("the model has too many pictures")) } else { Ok(()) }
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("it is damaged ({})", cause.to_string().trim()))
 }
 
 /// What to tell the user of a picture that cannot be used.
@@ -74,33 +64,42 @@ pub(super) fn warning(error: &Error) -> String {
 }
 
 impl Texture {
-    fn thinned(whole: [usize; 2], channels: usize, bytes: &[u8]) -> Result<Self> {
+    fn thinned(image: &DynamicImage) -> Self {
+        let whole = [image.width(), image.height()];
         let size = whole.map(|side| side.min(KEPT_SIDE));
-        let pixel = |index: usize| {
+        let pixel = |index: u32| {
             let kept = [index % size[0], index / size[0]];
             let [x, y] = [0, 1].map(|axis| (2 * kept[axis] + 1) * whole[axis] / (2 * size[axis]));
-            match *bytes.get((y * whole[0] + x) * channels..)?.get(..channels)? {
-                [red, green, blue, ..] => Some([red, green, blue]),
-                [grey, ..] => Some([grey; 3]),
-                [] => None,
-            }
+            image.get_pixel(x, y).0
         };
-        let pixels = (0..size[0] * size[1]).map(pixel).collect::<Option<_>>();
-        Ok(Self { size, pixels: pixels.ok_or_else(|| damaged("it has too few pixels"))? })
+        Self { size, pixels: (0..size[0] * size[1]).map(pixel).collect() }
     }
 
-    /// The mean colour, as linear light, of a face with these corners. The picture's top left is (0, 0), and it repeats.
-    pub fn mean(&self, corners: impl ExactSizeIterator<Item = DVec2> + Clone) -> DVec3 {
-        let count = corners.len() as f64;
-        let middle = corners.clone().sum::<DVec2>() / count;
-        let around = corners.map(|corner| self.light_at(corner.midpoint(middle))).sum::<DVec3>();
-        (around + self.light_at(middle)) / (count + 1.0)
+    /// The mean colour, as linear light, of a face with these corners. The picture's top left is (0, 0).
+    pub fn mean(&self, corners: impl ExactSizeIterator<Item = DVec2> + Clone, sampler: Sampler) -> DVec3 {
+        let middle = corners.clone().sum::<DVec2>() / corners.len() as f64;
+        let places = corners.map(|corner| corner.midpoint(middle)).chain([middle]);
+        let sum: DVec4 = places.map(|place| self.weighed_light(place, sampler)).sum();
+        sum.truncate() / sum.w
     }
 
-    fn light_at(&self, place: DVec2) -> DVec3 {
-        let [x, y] = [0, 1]
-            .map(|axis| ((place[axis].rem_euclid(1.0) * self.size[axis] as f64) as usize).min(self.size[axis] - 1));
-        let light = |part: f64| if part < 0.04045 { part / 12.92 } else { libm::pow((part + 0.055) / 1.055, 2.4) };
-        self.pixels[y * self.size[0] + x].map(|part| light(f64::from(part) / 255.0)).into()
+    /// The light times its weight, and that weight, which is never zero.
+    fn weighed_light(&self, place: DVec2, sampler: Sampler) -> DVec4 {
+        let [x, y] = [0, 1].map(|axis| {
+            ((sampler.wraps[axis].apply(place[axis]) * f64::from(self.size[axis])) as u32).min(self.size[axis] - 1)
+        });
+        let [red, green, blue, alpha] = self.pixels[(y * self.size[0] + x) as usize].map(|it| f64::from(it) / 255.0);
+        DVec3::from([red, green, blue].map(to_linear)).extend(1.0)
+            * if sampler.heeds_alpha { alpha.max(1e-6) } else { 1.0 }
+    }
+}
+
+impl Wrap {
+    fn apply(self, place: f64) -> f64 {
+        match self {
+            Self::Repeat => place.rem_euclid(1.0),
+            Self::Clamp => place.clamp(0.0, 1.0),
+            Self::Mirror => 1.0 - (place.rem_euclid(2.0) - 1.0).abs(),
+        }
     }
 }

@@ -21,6 +21,7 @@ pub(crate) fn weld(model: &mut PolyMesh) {
     model.vertices = grid.points;
 
     let paths = std::mem::take(&mut model.paths);
+    let given = paths.len();
     let mut kept =
         PolyMesh { warnings: std::mem::take(&mut model.warnings), stays_put: model.stays_put, ..PolyMesh::default() };
     for mut path in paths {
@@ -32,6 +33,11 @@ pub(crate) fn weld(model: &mut PolyMesh) {
             path.corners = start..kept.corners.len() as u32;
             kept.paths.push(path);
         }
+    }
+    let lost = given - kept.paths.len();
+    if lost > given / 10 {
+        let cause = "are under 1/100,000 of its size, and are left out. Remove any far-off or huge part";
+        kept.warn(format!("{lost} of its {given} faces and lines {cause}"));
     }
     kept.vertices = std::mem::take(&mut model.vertices);
     let mut used = Vec::new();

@@ -167,7 +167,7 @@ impl Header {
         let fits = |field: &Field| {
             let cell = field.index.and_then(|index| row.get(index)).map_or("", |cell| unbracketed(cell));
             match field.column.content {
-                Content::Id => is_dashes(cell) || key(cell).starts_with("unit"),
+                Content::Id => is_dashes(cell) || matches!(&*key(cell), "unit" | "units"),
                 Content::Amount(..) => is_dashes(cell) || cell.starts_with(char::is_alphabetic),
                 Content::Text => true,
             }

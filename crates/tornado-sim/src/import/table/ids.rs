@@ -59,6 +59,8 @@ impl fmt::Display for Id {
 /// What one row describes, and where the row is.
 pub(super) struct Entry<T> {
     id: Id,
+    /// As it is written, if that is a number with a fraction or an exponent, which may be meant as a name.
+    spelling: Option<Box<str>>,
     start: usize,
     pub item: T,
 }
@@ -66,14 +68,23 @@ pub(super) struct Entry<T> {
 impl<T> Entry<T> {
     /// In a table with no column of ids, a row's place in the file serves as one.
     pub fn new(row: &Row, id: Field, item: T) -> Result<Self> {
-        let id = if id.index.is_some() { Id::read(row, id)? } else { Id::Number(row.start as i128) };
-        Ok(Self { id, start: row.start, item })
+        let (cell, id) =
+            (row.cell(id), if id.index.is_some() { Id::read(row, id)? } else { Id::Number(row.start as i128) });
+        let may_be_name = matches!(id, Id::Number(value) if value % UNIT != 0 || cell.contains(['e', 'E']));
+        Ok(Self { id, spelling: may_be_name.then(|| cell.into()), start: row.start, item })
     }
 }
 
 /// Puts rows in the order of their ids if those are all numbers, and refuses an id that is used twice.
 pub(super) fn in_order<T>(mut entries: Vec<Entry<T>>, sheet: &Sheet) -> Result<Vec<Entry<T>>> {
     entries.sort_unstable_by(|a, b| (&a.id, a.start).cmp(&(&b.id, b.start)));
+    // With both `1.1` and `1.10`, or `1E1` and `10`, such ids are names.
+    if entries.windows(2).any(|pair| pair[0].id == pair[1].id && pair[0].spelling != pair[1].spelling) {
+        for entry in &mut entries {
+            entry.spelling.take().into_iter().for_each(|name| entry.id = Id::Name(name));
+        }
+        return in_order(entries, sheet);
+    }
     if let Some([first, second]) = entries.windows(2).find(|pair| pair[0].id == pair[1].id) {
         let (id, line) = (&first.id, sheet.line_at(first.start));
         return Err(sheet.fault(second.start, format!("the id {id} is on line {line} too. Give each row its own")));
@@ -105,9 +116,16 @@ impl Directory {
     /// The index of the point that a cell names.
     pub fn find(&self, row: &Row, field: Field) -> Result<u32> {
         let id = Id::read(row, field)?;
-        let in_other_case = || *self.caseless.get(&id.name()?.to_lowercase())?;
-        let found = self.indices.get(&id).copied().or_else(in_other_case);
-        found.ok_or_else(|| row.fault(field, format!("is not a point of {}. {}", self.file, self.hint(&id))))
+        let by_name = || *self.caseless.get(&row.cell(field).to_lowercase())?;
+        let by_id = || self.indices.get(&id).copied();
+        // A number may have become a name.
+        let found = if id.name().is_some() || self.caseless.is_empty() {
+            by_id().or_else(by_name)
+        } else {
+            by_name().or_else(by_id)
+        };
+        let hint = || if row.is_only_tried() { String::new() } else { self.hint(&id) };
+        found.ok_or_else(|| row.fault(field, format!("is not a point of {}. {}", self.file, hint())))
     }
 
     fn hint(&self, missing: &Id) -> String {

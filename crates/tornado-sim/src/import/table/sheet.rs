@@ -1,20 +1,19 @@
 //! One table file: its rows of data, their cells as values, and faults that name the file, the line and the value.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
+use std::ops::Range;
 use std::path::Path;
 
 use csv::StringRecord;
 
 use super::{
     column::{Column, Content},
+    doubts::{Doubt, Doubts},
     header::{Field, Header, Records, bare, is_dashes},
     number::{self, Mark, Reading},
 };
-use crate::{
-    Error, Result,
-    support::text::{quoted, read_text},
-};
+use crate::{Error, Files, Result, support::text::quoted};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_ROWS: usize = 20_000_000;
@@ -33,6 +32,7 @@ pub(super) struct Sheet<'a> {
     header: Header,
     /// The decimal marks that the file's numbers prove, looked for only when some number needs to know.
     marks: OnceCell<Vec<Mark>>,
+    is_trying: Cell<bool>,
 }
 
 pub(super) struct Row<'a> {
@@ -42,37 +42,64 @@ pub(super) struct Row<'a> {
     pub start: usize,
 }
 
+/// What a row looks like.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Data,
+    /// Or only a rule.
+    Blank,
+    Comment,
+    Header,
+    Totals,
+}
+
 impl<'a> Sheet<'a> {
-    pub fn open(path: &'a Path, columns: &'static [Column]) -> Result<Self> {
+    pub fn open(path: &'a Path, columns: &'static [Column], files: &Files) -> Result<Self> {
         if path.extension().is_some_and(|own| WORKBOOKS.iter().any(|workbook| own.eq_ignore_ascii_case(workbook))) {
             return Err(Error::input("a workbook cannot be read. Save the sheet as CSV").in_file(path));
         }
-        let text = read_text(path, MAX_BYTES)?;
+        let text = files.read_text(path, MAX_BYTES)?;
         let header = Header::find(&text, columns).map_err(|(start, cause)| fault(path, &text, start, cause))?;
-        Ok(Self { path, text, header, marks: OnceCell::new() })
+        Ok(Self { path, text, header, marks: OnceCell::new(), is_trying: Cell::new(false) })
     }
 
     pub fn field(&self, name: &str) -> Field {
         *self.header.fields.iter().find(|field| field.column.name == name).expect("a column of this kind of table")
     }
 
-    /// Gives every row of data to `read`. Blank rows, comments, rules and totals are passed over.
+    /// Gives every row of data to `read`. Any other row that could be read as one is named in a warning.
     pub fn read_rows<T>(&self, warnings: &mut Vec<String>, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
-        let mut notes: Vec<_> = self.header.warnings().take(MAX_WARNINGS).collect();
-        let mut items = Vec::new();
-        let mut last_start = self.header.body;
-        self.visit(|row| {
+        let (mut items, mut doubts, mut last_start) = (Vec::new(), Doubts::default(), self.header.body);
+        let is_readable = |row: &Row| {
+            self.is_trying.set(true);
+            let is_readable = row.fits_header() && read(row).is_ok();
+            self.is_trying.set(false);
+            is_readable
+        };
+        self.visit(0..self.header.start, |row| {
+            if row.kind() == Kind::Data && is_readable(row) {
+                doubts.add(Doubt::AboveHeader, row.start);
+            }
+            Ok(())
+        })?;
+        self.visit(self.header.body..self.text.len(), |row| {
             last_start = row.start;
-            if row.is_totals() {
-                if notes.len() < MAX_WARNINGS {
-                    notes.push(format!("line {} is ignored as a row of totals", self.line_at(row.start)));
+            match row.kind() {
+                Kind::Blank => return Ok(()),
+                Kind::Totals => doubts.add(Doubt::Totals, row.start),
+                Kind::Comment | Kind::Header if !is_readable(row) => {}
+                Kind::Comment => doubts.add(Doubt::Comment, row.start),
+                Kind::Header if self.field("id").index.is_some() => doubts.add(Doubt::Header, row.start),
+                Kind::Data | Kind::Header => {
+                    if items.len() == MAX_ROWS {
+                        return Err(self.fault(row.start, format!("a table holds at most {MAX_ROWS} rows. Split it")));
+                    }
+                    row.check_width()?;
+                    items.push(read(row)?);
                 }
-            } else if row.is_data() {
-                if items.len() == MAX_ROWS {
-                    return Err(self.fault(row.start, format!("a table holds at most {MAX_ROWS} rows. Split it")));
-                }
-                row.check_width()?;
-                items.push(read(row)?);
+            }
+            if row.record.iter().any(|cell| cell.contains('\n') && cell.contains(char::from(self.header.separator))) {
+                doubts.add(Doubt::Quote, row.start);
             }
             Ok(())
         })?;
@@ -81,23 +108,29 @@ impl<'a> Sheet<'a> {
             let cause = "there are no rows below the header. Add some; those that start with # are comments";
             return Err(self.fault(self.header.start, cause));
         }
-        warnings.extend(notes.into_iter().map(|note| format!("{}: {note}", self.path.display())));
+        let notes = self.header.warnings().take(MAX_WARNINGS).chain(doubts.warnings(|start| self.line_at(start)));
+        warnings.extend(notes.map(|note| self.warning(note)));
         Ok(items)
     }
 
+    pub fn warning(&self, note: impl Display) -> String {
+        format!("{}: {note}", self.path.display())
+    }
+
     pub fn fault(&self, start: usize, cause: impl Display) -> Error {
-        fault(self.path, &self.text, start, cause)
+        // Counting lines is slow, and the error of a row that is only being tried is never shown.
+        fault(self.path, &self.text, if self.is_trying.get() { 0 } else { start }, cause)
     }
 
     pub fn line_at(&self, start: usize) -> usize {
         line_at(&self.text, start)
     }
 
-    fn visit(&self, mut visitor: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let mut records = Records::new(&self.text[self.header.body..], self.header.separator);
+    fn visit(&self, bytes: Range<usize>, mut visitor: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let mut records = Records::new(&self.text[bytes.clone()], self.header.separator);
         let mut record = StringRecord::new();
         while let Some(start) = records.next_into(&mut record) {
-            visitor(&Row { sheet: self, record: &record, start: self.header.body + start })?;
+            visitor(&Row { sheet: self, record: &record, start: bytes.start + start })?;
         }
         Ok(())
     }
@@ -119,8 +152,8 @@ impl<'a> Sheet<'a> {
             let mut marks = Vec::new();
             let numeric = || self.header.fields.iter().filter(|field| !matches!(field.column.content, Content::Text));
             // The visitor never fails.
-            let _ = self.visit(|row| {
-                for &field in numeric().filter(|_| row.is_data()) {
+            let _ = self.visit(self.header.body..self.text.len(), |row| {
+                for &field in numeric().filter(|_| matches!(row.kind(), Kind::Data | Kind::Totals)) {
                     let cell = row.cell(field);
                     let digits = number::split_unit(cell).map_or(cell, |(digits, _)| digits);
                     if let Some(Reading::Sure(_, Some(mark))) = number::read(digits)
@@ -214,23 +247,33 @@ impl Row<'_> {
         }
     }
 
+    /// Whether a fault in it will be passed over, and so needs no hint.
+    pub fn is_only_tried(&self) -> bool {
+        self.sheet.is_trying.get()
+    }
+
     fn filled_cells(&self) -> impl Iterator<Item = &str> {
         self.record.iter().map(bare).filter(|cell| !cell.is_empty())
     }
 
-    fn is_totals(&self) -> bool {
-        self.filled_cells().next().is_some_and(|first| is_any_of(first.trim_end_matches(':'), &TOTALS))
+    fn kind(&self) -> Kind {
+        match self.filled_cells().next() {
+            Some(first) if first.starts_with(|c: char| c.is_ascii_digit()) => Kind::Data,
+            // MS-DOS programs end a file with Ctrl-Z.
+            None | Some("\u{1a}") => Kind::Blank,
+            Some(_) if self.filled_cells().all(is_dashes) => Kind::Blank,
+            Some(first) if is_any_of(first.trim_end_matches(':'), &TOTALS) => Kind::Totals,
+            Some(first) if ["#", "//", "```"].iter().any(|sign| first.starts_with(sign)) && !is_sheet_error(first) => {
+                Kind::Comment
+            }
+            Some(_) if self.record.iter().map(bare).eq(&self.sheet.header.headings) => Kind::Header,
+            Some(_) => Kind::Data,
+        }
     }
 
-    fn is_data(&self) -> bool {
-        let Some(first) = self.filled_cells().next() else { return false };
-        if first.starts_with(|c: char| c.is_ascii_digit()) {
-            return true;
-        }
-        let is_comment = ["#", "//", "```"].iter().any(|sign| first.starts_with(sign)) && !is_sheet_error(first);
-        let is_header_again = self.record.iter().map(bare).eq(&self.sheet.header.headings);
-        // MS-DOS programs end a file with Ctrl-Z.
-        !(is_comment || is_header_again || first == "\u{1a}" || self.filled_cells().all(is_dashes))
+    fn fits_header(&self) -> bool {
+        let mut required = self.sheet.header.fields.iter().filter(|field| field.column.required);
+        required.all(|field| field.index < Some(self.record.len()))
     }
 
     /// Cells that have slipped out of their columns would be misread, so a row must fit the header.

@@ -14,11 +14,10 @@ const BARS: &str = "id,a,b,rest_length\n0,0,1,2.5\n1,1,2,\n2,2,0,4\n";
 type Plain = (Vec<([f64; 3], bool)>, Vec<([u32; 2], Option<f32>)>);
 
 fn load(points: &str, bars: &str) -> Result<Frame> {
-    let folder = tempfile::tempdir().unwrap();
-    let paths = ["points.csv", "bars.csv"].map(|name| folder.path().join(name));
-    std::fs::write(&paths[0], points).unwrap();
-    std::fs::write(&paths[1], bars).unwrap();
-    read(&paths[0], &paths[1], &Scene::default())
+    let mut files = Files::in_memory();
+    files.insert("points.csv", points.as_bytes());
+    files.insert("bars.csv", bars.as_bytes());
+    read("points.csv".as_ref(), "bars.csv".as_ref(), &Scene::default(), &files)
 }
 
 fn plain(points: &str, bars: &str) -> Plain {
@@ -141,10 +140,60 @@ fn bad_rows_and_headers_are_refused() {
 
 #[test]
 fn an_unknown_column_is_ignored_with_a_warning() {
-    let frame = load(POINTS, "id,a,b,thicknes,material\n0,0,1,0.5,steel\n").unwrap();
+    let frame = load(POINTS, "id,a,b,thicknes\n0,0,1,0.5\n").unwrap();
     assert_eq!(frame.members[0].thickness, None);
     assert!(matches!(&frame.warnings[..], [only] if only.contains("`thicknes`") && only.contains("`thickness`")));
     assert_eq!(load(POINTS, "id,a,b,Thickness (cm)\n0,0,1,50\n").unwrap().members[0].thickness, Some(0.5));
+}
+
+fn named_points([first, second, third]: [&str; 3]) -> String {
+    format!("id,x,y,z,anchored\n{first},0,0,0,1\n{second},2,0,0,1\n{third},1,3,0,0\n")
+}
+
+#[test]
+fn names_that_look_like_headings_units_or_equal_numbers_are_names() {
+    for names @ [first, second, third] in [
+        ["a", "c", "b"],
+        ["unit1", "unit2", "unit3"],
+        ["1.1", "1.2", "1.10"],
+        ["1E1", "2E1", "10"],
+        ["2.5", "2.50", "2.500"],
+    ] {
+        let frame = load(&named_points(names), &format!("a,b\n{first},{third}\n{second},{third}\n")).unwrap();
+        let ends = Vec::from_iter(frame.members.iter().map(|member| member.ends.map(|end| frame.at(end).x)));
+        assert_eq!((ends, frame.warnings), (vec![[0.0, 1.0], [2.0, 1.0]], vec![]), "{names:?}");
+    }
+}
+
+#[test]
+fn no_row_that_could_be_a_bar_goes_unmentioned() {
+    for (bars, naming) in [
+        ("id,a,b\nB1,c,b\n#2,a,b\n", "line 3 is ignored as a comment"),
+        ("note,a,b\n,c,b\n// spare,a,b\n", "line 3 is ignored as a comment"),
+        ("id,a,b\nB1,c,b\nid,a,b\n", "line 3 is ignored as the header"),
+        ("B0,a,c\nid,a,b\nB1,c,b\n", "line 1 is ignored, being above"),
+        ("id,a,b\nB1,c,b\nSum,a,b\n", "line 3 is ignored as a row of totals"),
+        ("a,b,note\nc,b,\"2 by\na,c,4\"\n", "line 2 is joined"),
+        (&format!("id,a,b\nB1,c,b\n{}", "#2,a,b\n".repeat(30)), "lines 3, 4, 5, 6, 7 and 25 more"),
+    ] {
+        let frame = load(&named_points(["a", "b", "c"]), bars).unwrap();
+        assert!(frame.members.len() == 1 && frame.warnings.concat().contains(naming), "{bars}{:?}", frame.warnings);
+    }
+    assert!(
+        load(POINTS, &format!("# Bars, by floor, as built\n{BARS}# More, some day, maybe\n"))
+            .unwrap()
+            .warnings
+            .is_empty()
+    );
+}
+
+#[test]
+fn what_verlet_cannot_use_and_what_is_too_tall_get_a_warning() {
+    let warnings = |points: &str, bars| load(points, bars).unwrap().warnings.concat();
+    assert!(warnings(POINTS, "a,b,material\n0,1,steel\n").contains("\"physical\""));
+    assert!(warnings(POINTS, "a,b,strength\n0,1,5\n").contains("strengths"));
+    assert!(warnings(POINTS, "a,b,material\n0,1,steal\n").contains("did you mean `steel`"));
+    assert!(warnings(&POINTS.replace(",4,", ",4000,"), BARS).contains("(mm)"));
 }
 
 proptest! {

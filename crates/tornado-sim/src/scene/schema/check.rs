@@ -43,7 +43,27 @@ impl From<Fault> for Error {
 
 impl Scene {
     pub(in crate::scene) fn to_table(&self) -> Result<Table> {
-        Table::try_from(self).map_err(|error| Error::input(format!("the scene cannot be written as TOML: {error}")))
+        Table::try_from(self).map_err(|error| {
+            if let Some(file) = self.files().iter().find(|file| file.to_str().is_none()) {
+                let cause = "its name, or a folder's above it, is not UTF-8, which a scene cannot hold; rename it";
+                return Error::input(cause).in_file(file);
+            }
+            let key = serde_json::to_value(self).ok().and_then(|scene| key_of_huge_number(&scene));
+            match key {
+                Some(key) => Error::input(format!("`{}`: must be from 0 to {}", &key[1..], i64::MAX)),
+                None => Error::input(format!("the scene cannot be written as TOML: {error}")),
+            }
+        })
+    }
+}
+
+/// The key, with a dot before each part, of a whole number that is too large for TOML.
+fn key_of_huge_number(value: &serde_json::Value) -> Option<String> {
+    let under = |part: &dyn std::fmt::Display, inner| Some(format!(".{part}{}", key_of_huge_number(inner)?));
+    match value {
+        serde_json::Value::Object(table) => table.iter().find_map(|(key, inner)| under(key, inner)),
+        serde_json::Value::Array(items) => items.iter().enumerate().find_map(|(index, inner)| under(&index, inner)),
+        _ => (value.is_u64() && !value.is_i64()).then(String::new),
     }
 }
 
@@ -100,6 +120,9 @@ fn check(value: &mut Value, node: Node, version: u32) -> Checked {
         ("array", Value::Table(table)) if node.items().kind() == "object" => {
             *value = Value::Array(vec![Value::Table(std::mem::take(table))]);
             check(value, node, version)
+        }
+        ("integer", &mut Value::Float(number)) if number >= i64::MAX as f64 => {
+            Err(Fault::new(format!("must be at most {}", node.get("maximum").as_i64().unwrap_or(LARGEST as i64))))
         }
         ("integer", &mut Value::Float(number)) if number.fract() == 0.0 => {
             *value = Value::Integer(number as i64);

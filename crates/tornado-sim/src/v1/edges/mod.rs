@@ -17,21 +17,28 @@ use rustc_hash::FxHashMap;
 
 use self::bars::Ends;
 use crate::{
-    Error, Result,
+    Error, Files, Result,
     generate::{Context, Forecast, Generator, context::SLENDERNESS},
     import::mesh::{self, PolyMesh, listed, place, weld},
     model::{Frame, Joint, Member, Role},
     scene::{Geometry, Mesh},
-    support::{executor::Workers, sets::Sets},
+    support::{executor::Workers, memory, sets::Sets},
 };
 
+/// At the peak of building, with its share of the braces.
+const BYTES_A_CORNER: u64 = 150;
+
 impl Generator for &Mesh {
-    fn forecast(&self) -> Forecast {
-        Forecast::of_file(&self.file)
+    fn forecast(&self, files: &Files) -> Forecast {
+        Forecast::of_file(&self.file, files)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        let frame = build(mesh::read(&self.file)?, self, context.scene.gravity, context.workers);
+        let mut model = mesh::read(&self.file, context.resolver)?;
+        if self.panels && !context.is_physical() {
+            model.warn("`panels` is ignored, as only `solver.kind = \"physical\"` has pressure".into());
+        }
+        let frame = build(model, self, context.scene.gravity, context.workers);
         let mut frame = frame.map_err(|error| error.in_file(&self.file))?;
         frame.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", self.file.display()));
         Ok(with_materials(frame, self, context))
@@ -39,7 +46,7 @@ impl Generator for &Mesh {
 }
 
 impl Generator for &Geometry {
-    fn forecast(&self) -> Forecast {
+    fn forecast(&self, _: &Files) -> Forecast {
         Forecast::one_frame(6 * self.vertices.len() as u64)
     }
 
@@ -57,7 +64,7 @@ fn with_materials(mut frame: Frame, mesh: &Mesh, context: &Context) -> Frame {
     }
     context.assign_materials(&mut frame, "timber");
     lighten_braces(&mut frame);
-    if mesh.panels {
+    if mesh.panels && context.is_physical() {
         panels::hang(&mut frame, mesh, context);
     }
     frame
@@ -82,6 +89,7 @@ fn stouten(frame: &mut Frame, mesh: &Mesh) {
 }
 
 fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64, workers: Workers) -> Result<Frame> {
+    memory::ensure_room(model.corners.len() as u64 * BYTES_A_CORNER, "its bars", "decimate the model")?;
     weld::weld(&mut model);
     if model.paths.is_empty() {
         let notes: String = model.warnings.iter().map(|warning| format!("\n{warning}")).collect();

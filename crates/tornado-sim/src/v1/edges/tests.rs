@@ -1,29 +1,33 @@
 //! Models read as their tools meant them, stand in calm air, fail in a storm, and are refused by place when damaged.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::Engine;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{
-    ErrorKind, Scene, World,
-    import::mesh::{gltf, obj},
-};
+use crate::{ErrorKind, Scene, World, support::files::Resolver};
 
 const TRIANGLE: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\n";
+
+/// The first of these files is the model.
+fn read(contents: &[(&str, &[u8])]) -> Result<PolyMesh> {
+    let mut files = Files::in_memory();
+    contents.iter().for_each(|&(name, bytes)| files.insert(name, bytes));
+    mesh::read(contents[0].0.as_ref(), &Resolver::new(files))
+}
 
 fn bare(model: Result<PolyMesh>) -> Result<Frame> {
     build(model?, &Mesh { brace: false, ..Mesh::default() }, 9.81, Workers::Serial)
 }
 
 fn from_obj(text: &str) -> Result<Frame> {
-    bare(obj::parse(text, None))
+    bare(read(&[("a.obj", text.as_bytes())]))
 }
 
 fn from_gltf(document: &Value) -> Result<Frame> {
-    bare(gltf::parse(document.to_string().as_bytes(), Path::new("")))
+    bare(read(&[("a.gltf", document.to_string().as_bytes())]))
 }
 
 fn counts(frame: Result<Frame>) -> [usize; 3] {
@@ -120,10 +124,11 @@ fn a_concave_polygon_is_covered_exactly() {
 
 #[test]
 fn faces_take_their_materials_colours() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("my paint.mtl"), "newmtl rusty red\nKd 1 0.214 0\n").unwrap();
     let text = format!("mtllib my paint.mtl\n{TRIANGLE}usemtl rusty red\nf 1 2 3\n");
-    for frame in [bare(obj::parse(&text, Some(folder.path()))), from_gltf(&square())] {
+    for frame in [
+        bare(read(&[("a.obj", text.as_bytes()), ("my paint.mtl", b"newmtl rusty red\nKd 1 0.214 0\n")])),
+        from_gltf(&square()),
+    ] {
         assert_eq!(frame.unwrap().faces[0].colour.map(|part| (100.0 * part).round()), [100.0, 50.0, 0.0]);
     }
 }
@@ -145,11 +150,10 @@ fn chequered_png() -> Vec<u8> {
 #[test]
 fn faces_take_the_colour_of_their_part_of_a_texture() {
     let colours = |frame: Frame| Vec::from_iter(frame.faces.iter().map(|face| face.colour.map(f32::round)));
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("my wall.png"), chequered_png()).unwrap();
-    std::fs::write(folder.path().join("a.mtl"), "newmtl a\nKd 0 0 0\nmap_Kd C:\\maps\\my wall.png\n").unwrap();
+    let paints = b"newmtl a\nKd 0 0 0\nmap_Kd C:\\maps\\my wall.png\n";
     let faces = "vt 0.2 0.2\nvt 1.7 0.8\nf 1/1 2/1 3/1\nf 1/-1 2/-1 3/-1\nf 1 2 3\n";
-    let frame = bare(obj::parse(&format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}{faces}"), Some(folder.path())));
+    let text = format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}{faces}");
+    let frame = bare(read(&[("a.obj", text.as_bytes()), ("a.mtl", paints), ("my wall.png", &chequered_png())]));
     assert_eq!(colours(frame.unwrap()), [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0], [0.0; 3]]);
 
     let textured = |picture: &[u8]| {
@@ -247,7 +251,7 @@ fn damaged_files_are_refused_by_place() {
     assert_refused(square_with(&[("", "scenes", json!([])), ("/nodes/0", "children", json!([0]))]), "cycle");
     let past_the_end = [("/meshes/0/primitives/0", "indices", json!(1)), ("/accessors/1", "count", json!(8))];
     assert_refused(square_with(&past_the_end), "the index 9");
-    assert_refused(bare(gltf::parse(b"glTF\x02\0\0\0\xff\0\0\0", Path::new(""))), "cut off");
+    assert_refused(bare(read(&[("a.glb", b"glTF\x02\0\0\0\xff\0\0\0")])), "cut off");
 }
 
 #[test]
@@ -304,7 +308,7 @@ proptest! {
     ) {
         let line = |keyword, numbers: &[i32]| numbers.iter().fold(keyword, |line, n| format!("{line} {n}")) + "\n";
         let text: String = vertices.iter().map(|v| line("v".into(), v)).chain(polygons.iter().map(|p| line("f".into(), p))).collect();
-        if let Ok(frame) = build(obj::parse(&text, None).unwrap(), &Mesh::default(), 9.81, Workers::Serial) {
+        if let Ok(frame) = build(read(&[("a.obj", text.as_bytes())]).unwrap(), &Mesh::default(), 9.81, Workers::Serial) {
             prop_assert!(frame.members.iter().all(|member| member.ends[0] != member.ends[1]));
             for face in &frame.faces {
                 prop_assert!((0..3).all(|i| frame.members[face.members[i] as usize].ends.contains(&face.joints[i])));

@@ -89,7 +89,14 @@ impl World {
             size: bounds.size().into(),
             centre: bounds.centre().into(),
             memory_bytes: self.memory_bytes(),
-            warnings: model.warnings.iter().cloned().chain(self.doubts()).chain(self.doubts_about_bodies()).collect(),
+            warnings: model
+                .warnings
+                .iter()
+                .chain(&self.land.warnings)
+                .cloned()
+                .chain(self.doubts())
+                .chain(self.doubts_about_bodies())
+                .collect(),
         }
     }
 

@@ -1,7 +1,6 @@
 //! A glTF file's bytes: the container, the buffers, and the arrays of numbers in them.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -10,10 +9,11 @@ use super::document::{Accessor, Buffer, Document, Image, damaged, entry};
 use crate::{
     Error, Result,
     import::mesh::{
+        folder::Folder,
         poly_mesh::{MAX_FILE_BYTES, check_count},
         texture,
     },
-    support::text::{quoted, read_bytes},
+    support::text::quoted,
 };
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -45,7 +45,7 @@ pub(super) fn split(file: &[u8]) -> Result<(&[u8], &[u8])> {
 
 pub(super) struct Data<'a> {
     document: &'a Document,
-    folder: &'a Path,
+    folder: &'a Folder<'a>,
     /// A buffer that cannot be loaded matters only if the shape needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
 }
@@ -61,15 +61,29 @@ struct Layout {
 }
 
 impl<'a> Data<'a> {
-    pub fn load(document: &'a Document, own: &'a [u8], folder: &'a Path) -> Self {
+    pub fn load(document: &'a Document, own: &'a [u8], folder: &'a Folder<'a>) -> Self {
         let mut allowance = MAX_FILE_BYTES;
-        let load = |buffer: &Buffer| match &buffer.uri {
-            None => Ok(own.into()),
-            Some(uri) => fetch(uri, folder, allowance)
-                .inspect(|bytes| allowance = allowance.saturating_sub(bytes.len() as u64))
-                .map(Cow::from),
+        let load = |(index, buffer): (usize, &Buffer)| match &buffer.uri {
+            None if index == 0 => Ok(own.into()),
+            None => Err(damaged(format!("buffer {index} has no data"))),
+            Some(uri) => {
+                fetch(uri, folder, allowance).inspect(|bytes| allowance = allowance.saturating_sub(bytes.len() as u64))
+            }
         };
-        Self { document, folder, buffers: document.buffers.iter().map(load).collect() }
+        // Every picture is one of the model's files, though only the colours' are read.
+        let pictures = document.images.iter().filter_map(|image| image.uri.as_ref());
+        pictures.filter(|uri| !uri.starts_with("data:")).for_each(|uri| _ = find(uri, folder));
+        Self { document, folder, buffers: document.buffers.iter().enumerate().map(load).collect() }
+    }
+
+    /// Colours or weights, from 0 to 1 even if the exporter forgot to say that their integers are normalised.
+    pub fn shares<const N: usize>(&self, accessor: Option<usize>) -> Result<Vec<[f64; N]>> {
+        let mut elements = self.optional(accessor)?;
+        if let Some(raw) = accessor.map(|index| &self.document.accessors[index]).filter(|it| !it.normalized) {
+            let (_, largest, _) = component(raw.component_type)?;
+            elements.as_flattened_mut().iter_mut().for_each(|number| *number /= largest);
+        }
+        Ok(elements)
     }
 
     /// The first `N` numbers of each of an accessor's elements.
@@ -86,7 +100,7 @@ impl<'a> Data<'a> {
     /// The file of a picture.
     pub fn image(&self, image: &Image) -> Result<Cow<'_, [u8]>> {
         match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => fetch(uri, self.folder, texture::MAX_FILE_BYTES).map(Cow::from),
+            (Some(uri), _) => fetch(uri, self.folder, texture::MAX_FILE_BYTES),
             (None, Some(view)) => self.view(view).map(Cow::from),
             (None, None) => Err(damaged("an image has no data")),
         }
@@ -102,7 +116,8 @@ impl<'a> Data<'a> {
 
     fn read_accessor<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>> {
         let &Accessor { byte_offset: offset, count, component_type: component, normalized, .. } = accessor;
-        let width = ["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(|&shape| shape == accessor.shape).map(|i| i + 1);
+        let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+        let width = widths.iter().find(|(shape, _)| *shape == accessor.shape).map(|&(_, width)| width);
         let width = width.filter(|&width| width == N || (N, width) == (3, 4));
         let width =
             width.ok_or_else(|| damaged(format!("its type {} does not suit its use", quoted(&accessor.shape))))?;
@@ -135,10 +150,9 @@ impl<'a> Data<'a> {
             return Err(damaged(format!("it promises {} elements, but its buffer view holds {room}", layout.count)));
         }
         check_count(layout.count)?;
-        let scale = if layout.normalized { largest } else { 1.0 };
-        Ok((0..layout.count)
-            .map(|i| std::array::from_fn(|k| decode(&bytes[i * stride + k * size..]) / scale))
-            .collect())
+        let (scale, least) = if layout.normalized && largest > 1.0 { (largest, -largest) } else { (1.0, f64::MIN) };
+        let number = |bytes| decode(bytes).clamp(least, f64::INFINITY) / scale;
+        Ok((0..layout.count).map(|i| std::array::from_fn(|k| number(&bytes[i * stride + k * size..]))).collect())
     }
 }
 
@@ -157,13 +171,13 @@ fn component(code: u32) -> Result<(usize, f64, Decode)> {
     })
 }
 
-fn fetch(uri: &str, folder: &Path, max_bytes: u64) -> Result<Vec<u8>> {
-    if let Some(data) = uri.strip_prefix("data:") {
-        let text = data.split_once(',').map_or(data, |(_, text)| text);
-        return BASE64.decode(text).map_err(|error| damaged(format!("embedded data is not base64 ({error})")));
-    }
-    if uri.contains("://") {
-        return Err(Error::input(format!("{} is not a local file. Export the model as a .glb", quoted(uri))));
-    }
-    read_bytes(&folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy()), max_bytes)
+fn fetch<'a>(uri: &str, folder: &Folder<'a>, max_bytes: u64) -> Result<Cow<'a, [u8]>> {
+    let Some(data) = uri.strip_prefix("data:") else { return folder.read(&find(uri, folder)?, max_bytes) };
+    let text = data.split_once(',').map_or(data, |(_, text)| text);
+    BASE64.decode(text).map(Cow::from).map_err(|error| damaged(format!("embedded data is not base64 ({error})")))
+}
+
+/// Not every exporter escapes a name's percent signs.
+fn find(uri: &str, folder: &Folder) -> Result<String> {
+    folder.find(&[&percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), uri])
 }

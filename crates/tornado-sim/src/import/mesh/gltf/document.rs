@@ -1,7 +1,8 @@
 //! The parts of a glTF document that give a model its shape and colours. Whatever else it holds cannot get in the way.
 
 use glam::{DMat4, DQuat, DVec3};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
+use std::collections::BTreeMap;
 
 use crate::{Error, Result};
 
@@ -14,7 +15,10 @@ pub(super) struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
+    pub animations: Vec<IgnoredAny>,
     pub materials: Vec<Material>,
+    pub samplers: Vec<Sampler>,
     pub textures: Vec<Texture>,
     pub images: Vec<Image>,
     pub accessors: Vec<Accessor>,
@@ -38,6 +42,8 @@ pub(super) struct Scene {
 pub(super) struct Node {
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f64>>,
     pub extensions: NodeExtensions,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
@@ -49,6 +55,20 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(default, rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Visibility {
+    pub visible: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +88,8 @@ pub(super) struct InstanceAttributes {
 pub(super) struct Mesh {
     #[serde(default)]
     pub primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub weights: Vec<f64>,
 }
 
 #[derive(Deserialize)]
@@ -76,28 +98,45 @@ pub(super) struct Primitive {
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub targets: Vec<Attributes>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(super) struct Attributes {
-    pub position: Option<usize>,
-    pub color_0: Option<usize>,
-    pub texcoord_0: Option<usize>,
-    pub texcoord_1: Option<usize>,
-}
+/// Accessors, by names such as `POSITION`.
+pub(super) type Attributes = BTreeMap<String, usize>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Material {
-    pub pbr_metallic_roughness: Surface,
+    pbr_metallic_roughness: Surface,
+    pub emissive_factor: [f64; 3],
+    pub emissive_texture: Option<TextureUse>,
+    alpha_mode: Option<String>,
+    extensions: MaterialExtensions,
+}
+
+#[derive(Default, Deserialize)]
+struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    glossy: Option<Surface>,
+    #[serde(rename = "KHR_materials_transmission")]
+    glass: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Surface {
-    pub base_color_factor: Option<[f64; 4]>,
+    #[serde(alias = "diffuseFactor")]
+    pub base_color_factor: Option<Vec<f64>>,
+    #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Sampler {
+    pub wrap_s: Option<u32>,
+    pub wrap_t: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,7 +164,16 @@ pub(super) struct TextureTransform {
 
 #[derive(Deserialize)]
 pub(super) struct Texture {
-    pub source: Option<usize>,
+    source: Option<usize>,
+    pub sampler: Option<usize>,
+    #[serde(default)]
+    extensions: OtherSources,
+}
+
+#[derive(Default, Deserialize)]
+struct OtherSources {
+    #[serde(rename = "EXT_texture_webp")]
+    webp: Option<Box<Texture>>,
 }
 
 #[derive(Deserialize)]
@@ -179,6 +227,53 @@ pub(super) struct View {
 #[derive(Deserialize)]
 pub(super) struct Buffer {
     pub uri: Option<String>,
+}
+
+impl Document {
+    pub fn parse(text: &str) -> Result<Self> {
+        let refusal = |error: &dyn std::fmt::Display| {
+            Error::input(format!("this is not glTF 2.0, or it is damaged or cut off: {error}. Export it again"))
+        };
+        // By way of plain values, so that of a repeated key the last counts, as the format says.
+        let mut json = serde_json::from_str(text).map_err(|error| refusal(&error))?;
+        tidy(&mut json);
+        serde_path_to_error::deserialize(json).map_err(|error| refusal(&error))
+    }
+}
+
+/// The format allows `36.0` for an integer, and exporters write `null` for what they leave out.
+fn tidy(json: &mut serde_json::Value) {
+    match json {
+        serde_json::Value::Object(members) => members.retain(|_, value| {
+            tidy(value);
+            !value.is_null()
+        }),
+        serde_json::Value::Array(items) => items.iter_mut().for_each(tidy),
+        _ => {
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.is_sign_positive() && *number < 9e15;
+            json.as_f64().filter(is_whole).into_iter().for_each(|whole| *json = (whole as u64).into());
+        }
+    }
+}
+
+impl Material {
+    pub fn surface(&self) -> &Surface {
+        self.extensions.glossy.as_ref().unwrap_or(&self.pbr_metallic_roughness)
+    }
+
+    pub fn uses_alpha(&self) -> bool {
+        self.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        self.uses_alpha() || self.extensions.glass.is_some()
+    }
+}
+
+impl Texture {
+    pub fn image(&self) -> Option<usize> {
+        self.source.or_else(|| self.extensions.webp.as_ref()?.source)
+    }
 }
 
 impl Node {

@@ -2,25 +2,33 @@
 
 mod data;
 mod document;
+mod nodes;
 mod paint;
-
-use std::path::Path;
+mod pose;
 
 use glam::DMat4;
 
 use self::{
     data::Data,
-    document::{Document, InstanceAttributes, Node, Primitive, damaged, entry},
+    document::{Document, InstanceAttributes, Primitive, damaged, entry},
+    nodes::Nodes,
     paint::Painter,
+    pose::Pose,
 };
-use super::poly_mesh::{MAX_FILE_BYTES, PolyMesh, check_count};
+use super::{
+    folder::Folder,
+    poly_mesh::{PolyMesh, check_count},
+};
 use crate::{
     Error, Result,
-    support::text::{decode, quoted, read_bytes},
+    support::{
+        memory,
+        text::{decode, quoted},
+    },
 };
 
 /// The beginnings of the names of extensions that we read, or that do not bear on the shape.
-const HARMLESS: [&str; 9] = [
+const HARMLESS: [&str; 13] = [
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_materials_",
@@ -30,30 +38,41 @@ const HARMLESS: [&str; 9] = [
     "KHR_lights_",
     "EXT_lights_",
     "KHR_animation_",
+    "KHR_node_",
+    "KHR_xmp",
+    "KHR_interactivity",
+    "EXT_mesh_manifold",
 ];
 
-pub(crate) fn read(path: &Path) -> Result<PolyMesh> {
-    let file = read_bytes(path, MAX_FILE_BYTES)?;
-    parse(&file, path.parent().unwrap_or(Path::new(""))).map_err(|error| error.in_file(path))
-}
+/// What a corner of a face takes, with its share of a vertex and a path.
+const BYTES_A_CORNER: u64 = 80;
 
-pub(crate) fn parse(file: &[u8], folder: &Path) -> Result<PolyMesh> {
+pub(super) fn parse(file: &[u8], folder: &Folder) -> Result<PolyMesh> {
     let (json, own_buffer) = data::split(file)?;
     let document = parse_json(json)?;
-    let data = Data::load(&document, own_buffer, folder);
+    let (data, nodes) = (Data::load(&document, own_buffer, folder), Nodes::place(&document)?);
     let painter = Painter::new(&document, &data);
     let mut reader = Reader { document: &document, data: &data, painter, model: PolyMesh::default(), work: 0 };
-    for (index, node, transform) in placed_nodes(&document)? {
-        reader.add_node(node, transform).map_err(|error| error.at(format_args!("node {index}")))?;
+    for &index in &nodes.shown {
+        reader.add_node(index, &nodes.transforms).map_err(|error| error.at(format_args!("node {index}")))?;
     }
+    omissions(&document, &nodes).for_each(|warning| reader.model.warn(warning));
     Ok(reader.model)
 }
 
+fn omissions(document: &Document, nodes: &Nodes) -> impl Iterator<Item = String> {
+    let placed: rustc_hash::FxHashSet<_> = document.nodes.iter().filter_map(|node| node.mesh).collect();
+    let strays = nodes.strays + document.meshes.len().saturating_sub(placed.len());
+    [
+        (strays > 0).then(|| format!("meshes that are not in its default scene are left out; there are {strays}")),
+        (!document.animations.is_empty()).then(|| "its animations are left out, so it stands in its rest pose".into()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
 fn parse_json(json: &[u8]) -> Result<Document> {
-    let text = decode(json.to_vec());
-    let document: Document = serde_json::from_str(text.trim_end_matches('\0')).map_err(|error| {
-        Error::input(format!("this is not glTF 2.0, or it is damaged or cut off: {error}. Export it again"))
-    })?;
+    let document = Document::parse(&decode(json))?;
     if !document.asset.version.starts_with('2') {
         return Err(Error::input("`asset.version` is not 2.0. Export the model as glTF 2.0"));
     }
@@ -67,32 +86,6 @@ fn parse_json(json: &[u8]) -> Result<Document> {
     }
 }
 
-/// The nodes of the file's scene, each with its index and its transform into the scene.
-fn placed_nodes(document: &Document) -> Result<Vec<(usize, &Node, DMat4)>> {
-    let roots = if document.scenes.is_empty() {
-        let children: rustc_hash::FxHashSet<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
-        (0..document.nodes.len()).filter(|index| !children.contains(index)).collect()
-    } else {
-        entry(&document.scenes, "scene", document.scene.unwrap_or(0))?.nodes.clone()
-    };
-    let mut waiting: Vec<_> = roots.into_iter().rev().map(|root| (root, DMat4::IDENTITY)).collect();
-    let mut is_placed = vec![false; document.nodes.len()];
-    let mut placed = Vec::new();
-    while let Some((index, parent)) = waiting.pop() {
-        let node = entry(&document.nodes, "node", index)?;
-        if std::mem::replace(&mut is_placed[index], true) {
-            return Err(damaged(format!("node {index} is in a cycle, or has two parents")));
-        }
-        let transform = parent * node.transform();
-        waiting.extend(node.children.iter().rev().map(|&child| (child, transform)));
-        placed.push((index, node, transform));
-    }
-    match is_placed.iter().position(|&is_placed| !is_placed).filter(|_| document.scenes.is_empty()) {
-        Some(index) => Err(damaged(format!("node {index} hangs from a cycle of nodes"))),
-        None => Ok(placed),
-    }
-}
-
 struct Reader<'a> {
     document: &'a Document,
     data: &'a Data<'a>,
@@ -103,7 +96,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn add_node(&mut self, node: &Node, transform: DMat4) -> Result<()> {
+    fn add_node(&mut self, node: usize, transforms: &[Option<DMat4>]) -> Result<()> {
+        let (node, transform) = (&self.document.nodes[node], transforms[node].unwrap_or_default());
         let Some(index) = node.mesh else { return Ok(()) };
         let mesh = entry(&self.document.meshes, "mesh", index)?;
         let instances = match &node.extensions.instancing {
@@ -111,9 +105,16 @@ impl Reader<'_> {
             None => vec![transform],
         };
         self.work += instances.len().max(1) * mesh.primitives.len().max(1);
+        let mut pose = Pose { morph_weights: node.weights.as_ref().unwrap_or(&mesh.weights), ..Pose::default() };
+        if let Some(skin) = node.skin {
+            pose.joints = pose::joints(entry(&self.document.skins, "skin", skin)?, transforms, self.data)?;
+            self.work += pose.joints.len();
+        }
         check_count(3 * self.work)?;
         mesh.primitives.iter().enumerate().try_for_each(|(number, primitive)| {
-            self.add_primitive(primitive, &instances)
+            // A skin puts its vertices straight into the scene.
+            let instances = if pose.is_skinned(primitive) { &[DMat4::IDENTITY] } else { &instances[..] };
+            self.add_primitive(primitive, &pose, instances)
                 .map_err(|error| error.at(format_args!("mesh {index}, primitive {number}")))
         })
     }
@@ -127,18 +128,25 @@ impl Reader<'_> {
         Ok((0..count).map(|i| parent * own(i)).collect())
     }
 
-    fn add_primitive(&mut self, primitive: &Primitive, instances: &[DMat4]) -> Result<()> {
-        let positions = self.data.optional::<3>(primitive.attributes.position)?;
+    fn add_primitive(&mut self, primitive: &Primitive, pose: &Pose, instances: &[DMat4]) -> Result<()> {
+        let positions = pose.vertices(primitive, self.data)?;
+        if primitive.mode == Some(0) {
+            self.model.warn("points that are on no line or face are left out".into());
+        } else if positions.iter().all(|&at| at == positions[0]) {
+            self.model.warn("a mesh has no positions, or the same for every vertex, and is left out".into());
+        }
         if positions.is_empty() {
             return Ok(());
         }
         let (corners, sides) = shapes(primitive.mode.unwrap_or(4), self.indices(primitive, positions.len())?)?;
         let triangles = if sides == 3 { corners.as_chunks().0 } else { &[] };
         let colours = self.painter.colours(primitive, triangles, &mut self.model)?;
-        check_count(self.model.corners.len() + instances.len() * corners.len().max(positions.len()))?;
+        let more = instances.len() * corners.len().max(positions.len());
+        check_count(self.model.corners.len() + more)?;
+        memory::ensure_room(more as u64 * BYTES_A_CORNER, "its faces", "decimate the model")?;
         for transform in instances {
             let first = self.model.vertices.len() as u32;
-            positions.iter().try_for_each(|&at| self.model.add_vertex(transform.transform_point3(at.into())))?;
+            positions.iter().try_for_each(|&at| self.model.add_vertex(transform.transform_point3(at)))?;
             let is_mirrored = transform.determinant() < 0.0;
             for (index, shape) in corners.chunks(sides).enumerate() {
                 let corner = |i: usize| first + shape[if is_mirrored { sides - 1 - i } else { i }];

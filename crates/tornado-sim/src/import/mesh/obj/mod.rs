@@ -1,5 +1,6 @@
 //! Wavefront OBJ: polygons, polylines and Rhino's straight curves.
 
+mod library;
 mod materials;
 mod syntax;
 
@@ -11,29 +12,65 @@ use self::{
     materials::Materials,
     syntax::{number, split_keyword, statements, words},
 };
-use super::poly_mesh::{Colour, MAX_FILE_BYTES, PolyMesh};
-use crate::{
-    Error, Result,
-    support::text::{quoted, read_text},
+use super::{
+    folder::Folder,
+    poly_mesh::{Colour, PolyMesh},
 };
+use crate::{Error, Result, support::text::quoted};
+
+/// Statements that bear on neither shape nor colour, or that belong to a curve or a surface.
+const HARMLESS: [&str; 27] = [
+    "",
+    "vn",
+    "vp",
+    "g",
+    "o",
+    "s",
+    "mg",
+    "mtllib",
+    "cstype",
+    "bmat",
+    "step",
+    "curv2",
+    "parm",
+    "trim",
+    "hole",
+    "scrv",
+    "sp",
+    "end",
+    "con",
+    "bevel",
+    "c_interp",
+    "d_interp",
+    "lod",
+    "shadow_obj",
+    "trace_obj",
+    "ctech",
+    "stech",
+];
 
 struct Parser<'a> {
     model: PolyMesh,
     materials: Materials<'a>,
     /// Places on textures, from the top left.
     places: Vec<DVec2>,
+    /// The vertices' colours. It stops at the last that has one.
+    tints: Vec<Option<DVec3>>,
+    /// By path: whether it has its colour from a texture.
+    textured: Vec<bool>,
     is_curve_straight: bool,
     /// The highest vertex number used and its line, checked at the end because it may refer ahead.
     highest: (u32, usize),
 }
 
-pub(crate) fn read(path: &Path) -> Result<PolyMesh> {
-    parse(&read_text(path, MAX_FILE_BYTES)?, path.parent()).map_err(|error| error.in_file(path))
-}
-
-pub(crate) fn parse(text: &str, folder: Option<&Path>) -> Result<PolyMesh> {
-    let (model, materials) = (PolyMesh::default(), Materials::new(folder));
-    let mut parser = Parser { model, materials, places: vec![], is_curve_straight: true, highest: (0, 0) };
+pub(super) fn parse(text: &str, file: &Path, folder: &Folder) -> Result<PolyMesh> {
+    let mut model = PolyMesh::default();
+    let materials = Materials::load(text, file, folder, &mut model);
+    if text.contains("\n#MRGB ") {
+        model.warn("ZBrush's polypaint is left out. Export it as a texture".into());
+    }
+    let (places, tints, textured) = Default::default();
+    let mut parser = Parser { model, materials, places, tints, textured, is_curve_straight: true, highest: (0, 0) };
     for (line, statement) in statements(text) {
         parser.statement(line, &statement).map_err(|error| error.at(format_args!("line {line}")))?;
     }
@@ -43,6 +80,7 @@ pub(crate) fn parse(text: &str, folder: Option<&Path>) -> Result<PolyMesh> {
             "line {line}: there is no vertex {highest}: the file has {count}. If it was cut off, export it again"
         )));
     }
+    parser.tint_faces();
     Ok(parser.model)
 }
 
@@ -54,21 +92,31 @@ impl Parser<'_> {
             "v" => {
                 let mut coordinate = || number(words.next());
                 self.model.add_vertex(DVec3::new(coordinate()?, coordinate()?, coordinate()?))?;
+                if let (Some(red), Some(green), Some(blue)) = (words.next(), words.next(), words.next()) {
+                    self.tints.resize(self.model.vertices.len() - 1, None);
+                    self.tints.push(Some([red, green, blue].map(|word| number(Some(word)).unwrap_or(0.0)).into()));
+                }
             }
             "vt" => {
                 let mut coordinate = || number(words.next()).unwrap_or(0.0);
                 self.places.push(DVec2::new(coordinate(), 1.0 - coordinate()));
             }
-            "f" | "fo" => self.path(line, words, Some(self.colour(rest)))?,
+            "f" | "fo" => {
+                let textured = self.texture_colour(rest);
+                self.textured.resize(self.model.paths.len(), false);
+                self.textured.push(textured.is_some());
+                self.path(line, words, Some(textured.unwrap_or_else(|| self.materials.colour())))?;
+            }
             "l" => self.path(line, words, None)?,
+            "p" => self.model.warn("points that are on no line or face are left out".into()),
             "deg" => self.is_curve_straight = words.next() == Some("1"),
             // A curve's first two numbers are its range of parameters.
             "curv" if self.is_curve_straight => self.path(line, words.skip(2), None)?,
             "curv" => self.model.warn("curves of degree 2 or more are left out. Export them as polylines".into()),
             "surf" => self.model.warn("NURBS surfaces are left out. Export them as polygon meshes".into()),
-            "mtllib" => self.materials.add_libraries(rest, &mut self.model),
             "usemtl" => self.materials.choose(rest, &mut self.model),
-            _ => {}
+            known if HARMLESS.contains(&known) => {}
+            unknown => self.model.warn(format!("lines that start with {} are left out", quoted(unknown))),
         }
         Ok(())
     }
@@ -87,9 +135,25 @@ impl Parser<'_> {
         self.model.add_path(corners, face)
     }
 
-    fn colour(&self, corners: &str) -> Colour {
+    fn texture_colour(&mut self, corners: &str) -> Option<Colour> {
         let place = |word: &str| self.places.get(index(word.split('/').nth(1)?, self.places.len())?).copied();
-        self.materials.colour(|| words(corners).map(place).collect())
+        self.materials.texture_colour(|| words(corners).map(place).collect(), &mut self.model)
+    }
+
+    /// Vertex colours are sRGB, out of 1 or of 255. They take the place of `Kd`, unless they are an exporter's blank.
+    fn tint_faces(&mut self) {
+        let given = || self.tints.iter().flatten();
+        let white = if given().any(|tint| tint.max_element() > 2.0) { 255.0 } else { 1.0 };
+        if given().all(|&tint| tint == DVec3::splat(white)) || given().all(|&tint| tint == DVec3::ZERO) {
+            return;
+        }
+        let PolyMesh { paths, corners, .. } = &mut self.model;
+        for (path, _) in paths.iter_mut().zip(&self.textured).filter(|(path, is)| path.face.is_some() && !**is) {
+            let corners = &corners[path.corners.start as usize..path.corners.end as usize];
+            let sum: Option<DVec3> = corners.iter().map(|&corner| *self.tints.get(corner as usize)?).sum();
+            let mean = sum.map(|sum| (sum / (white * corners.len() as f64)).saturate().as_vec3().into());
+            path.face = mean.or(path.face);
+        }
     }
 
     /// The index that `v`, `v/vt`, `v//vn` or `v/vt/vn` names.
