@@ -3,7 +3,7 @@
 mod common;
 
 use common::{scene, world};
-use tornado_sim::{ErrorKind, Scene, World, scene::Wind};
+use tornado_sim::{ErrorKind, Files, Scene, World, scene::Wind};
 
 fn refusal(toml: &str) -> String {
     let error = Scene::from_toml(toml).and_then(|scene| World::new(&scene)).err().expect(toml);
@@ -27,6 +27,11 @@ fn mistakes_are_refused_with_the_place_and_the_cure() {
         ("gravity = '9.81'", &["must be a number"]),
         ("gravity = 9,81", &["line 2", "not valid TOML"]),
         ("seed = -1", &["seed"]),
+        ("seed = 9223372036854775808", &["line 2", "9223372036854775807"]),
+        ("seed = 1e19", &["line 2", "seed", "at most"]),
+        ("[[structure]]\nkind = 'mesh'\nfile = \"C:\\models\\a.obj\"", &["line 4", "single quotes"]),
+        ("[[structure]]\nkind = 'mesh'\nfile = \"C:\\Users\\a.obj\"", &["line 4", "single quotes"]),
+        ("[[structure]]\nkind = 'mesh'\nfile = \"C:\\new\\barn.obj\"", &["no such file", "single quotes"]),
         ("[[structure]]\ntowers = 3", &["`kind` is missing", "town"]),
         ("[[structure]]\nkind = 'town'\nbars = 3", &["belongs with `kind = \"city\"`"]),
         ("[[structure]]\nkind = 'town'\ntowers = 2.5", &["whole number"]),
@@ -49,6 +54,41 @@ fn a_scene_built_in_code_is_checked_too() {
     let mut scene = Scene::default();
     scene.solver.friction = f64::NAN;
     assert!(World::new(&scene).err().unwrap().to_string().contains("solver.friction"));
+}
+
+#[test]
+fn a_seed_too_large_for_toml_is_refused_by_name() {
+    let mut scene = Scene::default();
+    scene.seed = 1 << 63;
+    for error in [World::new(&scene).err(), scene.to_toml().err()] {
+        assert_eq!(error.unwrap().to_string(), "`seed`: must be from 0 to 9223372036854775807");
+    }
+}
+
+#[test]
+fn a_file_that_is_no_scene_is_called_what_it_is() {
+    let mut files = Files::in_memory();
+    for (name, contents, naming) in [
+        ("points.csv", b"id,x,y,z\n1,0,0,0".as_slice(), "kind = 'table'"),
+        ("hills.PNG", b"\x89PNG\r\n\x1a\n\x01", "heightmap"),
+        ("barn.mtl", b"newmtl wood", ".obj"),
+    ] {
+        files.insert(name, contents);
+        let message = Scene::open_with(name, &files).unwrap_err().to_string();
+        assert!(message.contains(name) && message.contains(naming) && !message.contains("TOML"), "{message}");
+    }
+    assert!(Scene::open_with("gone.csv", &files).unwrap_err().to_string().contains("no such file"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_whose_name_is_not_utf_8_is_named_as_the_cause() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt, path::Path};
+
+    let (path, mut files) = (Path::new(OsStr::from_bytes(b"caf\xe9/mine.toml")), Files::in_memory());
+    files.insert(path, b"version = 1\n[[structure]]\nkind = 'mesh'\nfile = 'barn.obj'".as_slice());
+    let message = World::new(&Scene::open_with(path, &files).unwrap()).err().unwrap().to_string();
+    assert!(message.contains("barn.obj") && message.contains("not UTF-8"), "{message}");
 }
 
 #[test]

@@ -73,3 +73,34 @@ fn check_size([across, down]: [u32; 2]) -> Result<()> {
     }
     memory::ensure_room(u64::from(across * down) * 12, "its heights", "use a smaller image")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::{GrayAlphaImage, GrayImage, ImageBuffer, ImageFormat, Luma};
+
+    fn warnings(image: impl Into<DynamicImage>, range: [f64; 2]) -> Vec<String> {
+        let (mut png, mut files, mut warnings) = (std::io::Cursor::new(Vec::new()), Files::in_memory(), Vec::new());
+        image.into().write_to(&mut png, ImageFormat::Png).unwrap();
+        files.insert("hills.png", png.into_inner());
+        read("hills.png".as_ref(), range, &files, &mut warnings).unwrap();
+        warnings
+    }
+
+    #[test]
+    fn missing_data_gets_a_warning_and_an_opaque_picture_none() {
+        let with_alpha = |alpha| GrayAlphaImage::from_raw(2, 2, vec![0, alpha, 0, alpha, 99, 255, 255, 255]).unwrap();
+        let [warning] = &warnings(with_alpha(0), [0.0, 20.0])[..] else { panic!("not one warning") };
+        assert!(warning.starts_with("hills.png: 2 pixels are transparent"), "{warning}");
+        assert_eq!(warnings(with_alpha(255), [0.0, 20.0]), [""; 0]);
+    }
+
+    #[test]
+    fn a_picture_of_metres_gets_a_warning_until_its_range_says_so() {
+        let metres = || ImageBuffer::<Luma<u16>, _>::from_raw(2, 2, vec![210, 225, 240, 260]).unwrap();
+        let [warning] = &warnings(metres(), [0.0, 20.0])[..] else { panic!("not one warning") };
+        assert!(warning.contains("from 0.06 to 0.08 m") && warning.contains("`range`"), "{warning}");
+        assert_eq!(warnings(metres(), [-5000.0, 5000.0]), [""; 0]);
+        assert_eq!(warnings(GrayImage::from_raw(2, 2, vec![0, 9, 99, 255]).unwrap(), [20.0, 0.0]), [""; 0]);
+    }
+}

@@ -136,7 +136,12 @@ fn parse(text: &str, name: &str) -> Result<Scene> {
 /// `before` is the text that leads up to the error.
 pub(super) fn syntax_fault(error: &toml::de::Error, before: &str) -> String {
     let is_escape = before.rsplit_once('"').is_some_and(|(_, open)| open.contains('\\'));
-    let hint = if is_escape { format!(". {}", text::BACKSLASH_HINT) } else { String::new() };
+    let is_overflow = ["overflow", "too large"].iter().any(|words| error.message().contains(words));
+    let hint = match (is_overflow, is_escape) {
+        (true, _) => format!(". A whole number can be at most {}", i64::MAX),
+        (_, true) => format!(". {}", text::BACKSLASH_HINT),
+        _ => String::new(),
+    };
     format!("not valid TOML: {}{hint}", error.message())
 }
 
