@@ -28,6 +28,8 @@ pub(crate) struct Island {
     pub cladding: Option<Box<Cladding>>,
     pub dynamics: Dynamics,
     pub starts_asleep: bool,
+    /// The fewest substeps that it takes, or zero for no limit of its own. The world works this out, and never saves it.
+    pub least_substeps: u32,
 }
 
 /// What is joined to what. Islands of the same topology share one, whatever their sizes.

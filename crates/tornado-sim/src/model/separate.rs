@@ -114,6 +114,7 @@ impl Members {
                 SolverKind::Physical => Dynamics::Physical(Box::new(self.mechanics(frame, renumbered))),
             },
             starts_asleep,
+            least_substeps: 0,
         }
     }
 }

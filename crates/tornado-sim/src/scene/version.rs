@@ -14,6 +14,8 @@ pub(crate) struct Conventions {
     pub island_keys: IslandKeys,
     /// Whether keys can cut, strike, add and remove, so that a take can replay a game's calls.
     pub has_action_keys: bool,
+    /// Whether each island takes at least the substeps that it needs. Otherwise all take the same number.
+    pub has_substeps_by_island: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -34,8 +36,10 @@ impl Scene {
 
     pub(crate) fn conventions(&self) -> Conventions {
         match self.version {
-            ..=1 => Conventions { island_keys: IslandKeys::ByPlace, has_action_keys: false },
-            2.. => Conventions { island_keys: IslandKeys::ById, has_action_keys: true },
+            ..=1 => {
+                Conventions { island_keys: IslandKeys::ByPlace, has_action_keys: false, has_substeps_by_island: false }
+            }
+            2.. => Conventions { island_keys: IslandKeys::ById, has_action_keys: true, has_substeps_by_island: true },
         }
     }
 }

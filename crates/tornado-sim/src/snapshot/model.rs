@@ -189,6 +189,7 @@ impl<'a> SavedIsland<'a> {
             materials: self.materials.into(),
             dynamics: self.mechanics.map_or(Dynamics::Verlet, |saved| Dynamics::Physical(Box::new(saved.restore()))),
             starts_asleep: self.starts_asleep,
+            least_substeps: 0,
         })
     }
 }

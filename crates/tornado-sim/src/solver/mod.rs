@@ -11,7 +11,7 @@ mod traits;
 
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, strike};
-pub(crate) use physical::Substepping;
+pub(crate) use physical::{Substepping, fit_substeps, shared_substeps};
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
 pub(crate) use sleep::Zone;
@@ -108,7 +108,7 @@ impl Rules {
 pub(crate) struct Tick<'a> {
     pub number: u64,
     pub rules: Rules,
-    /// For the `physical` solver.
+    /// For the `physical` solver. An island may take more substeps: see [`Tick::of_island`].
     pub substepping: Substepping,
     pub islands: &'a [Island],
     pub land: &'a Land,
@@ -130,6 +130,12 @@ impl<'a> Tick<'a> {
     ) -> Self {
         let substepping = Substepping { substeps, settling: None };
         Self { number: 0, rules: Rules::of(scene), substepping, islands, land, winds: &[], zones: &[], level, workers }
+    }
+
+    /// The tick as this island takes it.
+    fn of_island(&self, island: &Island) -> Self {
+        let substeps = self.substepping.substeps.max(island.least_substeps);
+        Self { substepping: Substepping { substeps, ..self.substepping }, ..*self }
     }
 
     fn is_review_time(&self) -> bool {

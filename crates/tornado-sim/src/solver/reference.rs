@@ -136,6 +136,7 @@ impl Step for Reference {
                 plain.index_points(island);
             }
             if let Some(mechanics) = island.dynamics.mechanics() {
+                let tick = &tick.of_island(island);
                 self.work.prepare(island, mechanics, &plain.state, tick.substepping);
                 self.work.apply_loads(island, mechanics, &mut plain.state, tick);
                 self.work.take_substeps(&mut plain.state, tick);

@@ -26,7 +26,7 @@ use crate::{
     lanes::Level,
     model::{Island, Model, NextIds},
     scene::{Scene, Script, SolverKind},
-    solver::{self, Break, Fast, Reference, Solver, Substepping, Tick},
+    solver::{self, Break, Fast, Reference, Solver, Tick},
     support::{
         executor::{Executor, Workers},
         files::Resolver,
@@ -119,7 +119,8 @@ impl World {
         let (executor, (level, simd)) = (options.executor()?, Level::choose(options.simd)?);
         let (land, resolver) = (Arc::new(land), Resolver::new(options.files.clone()));
         scene.files().iter().for_each(|file| resolver.note(file));
-        let model = executor.run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers }))?;
+        let mut model = executor.run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers }))?;
+        let fitting_substeps = executor.run(|workers| solver::fit_substeps(&mut model.islands, scene, workers));
         let progress = |share| options.report(0.6 + 0.4 * share);
         let solver = executor.run(|workers| new_solver(&model.islands, options.reference, &progress, workers));
         options.report(1.0);
@@ -127,7 +128,7 @@ impl World {
         Ok(Self {
             scene: settings,
             script,
-            fitting_substeps: executor.run(|workers| Substepping::substeps_for(&model.islands, workers)),
+            fitting_substeps,
             model,
             solver,
             bodies: RigidBodies::new(scene, land.clone()),
@@ -152,20 +153,23 @@ impl World {
     }
 
     fn settle(&mut self) {
-        let substeps = self.substeps();
+        let substeps = self.shared_substeps();
         self.executor.run(|workers| {
             let calm = Tick::calm(&self.scene, &self.model.islands, &self.land, substeps, self.level, workers);
             solver::settle(&mut *self.solver, calm);
         });
     }
 
-    /// How many small steps the solver takes in a tick: 1 under the `verlet` solver.
+    /// How many small steps the solver takes in a tick: 1 under the `verlet` solver. From scene version 2 on each
+    /// island has its own number, and this is the largest.
     pub fn substeps(&self) -> u32 {
-        match (self.scene.solver.kind, self.scene.solver.substeps) {
-            (SolverKind::Verlet, _) => 1,
-            (SolverKind::Physical, 0) => self.fitting_substeps,
-            (SolverKind::Physical, given) => given.max(Substepping::FEWEST_SUBSTEPS),
-        }
+        let is_raised =
+            self.scene.solver.kind == SolverKind::Physical && self.scene.conventions().has_substeps_by_island;
+        self.shared_substeps().max(if is_raised { self.fitting_substeps } else { 0 })
+    }
+
+    fn shared_substeps(&self) -> u32 {
+        solver::shared_substeps(&self.scene, self.fitting_substeps)
     }
 
     /// The scene, with the settings now in force and without its keys. See also [`World::take`].

@@ -13,6 +13,7 @@ use crate::{
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
+    solver::fit_substeps,
     support::{floats::StandardFloats, time::Backlog},
     wind::{SavedSwarm, Swarm},
 };
@@ -151,7 +152,7 @@ impl World {
         if time.land != self.land.fingerprint {
             return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
         }
-        let other_plan = self.other_plan(sections, time.fingerprint, &script)?;
+        let mut other_plan = self.other_plan(sections, time.fingerprint, &script)?;
         let Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
         ensure_sound(structures.len() == settings.structures.len(), "its scene has other structures than its plan")?;
         let suits_solver = islands.iter().all(|island| island.dynamics.kind() == settings.solver.kind);
@@ -164,10 +165,16 @@ impl World {
         let bodies: SavedBodies = sections.record(BODIES)?;
         let mut bodies = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
 
+        // The version decides which islands can share a tile.
+        let is_repacked = other_plan.is_some() || settings.version != self.scene.version;
+        let islands = &mut other_plan.as_mut().unwrap_or(&mut self.model).islands;
+        if is_repacked {
+            self.fitting_substeps = self.executor.run(|workers| fit_substeps(islands, &settings, workers));
+        }
         let state_of = |index: usize| states[index].state(&islands[index]);
-        self.executor.run(|workers| match other_plan {
-            Some(_) => self.solver.replace(islands, &state_of, workers),
-            None => self.solver.rewind(islands, &|index| states[index].is_at_start(), &state_of, workers),
+        self.executor.run(|workers| match is_repacked {
+            true => self.solver.replace(islands, &state_of, workers),
+            false => self.solver.rewind(islands, &|index| states[index].is_at_start(), &state_of, workers),
         });
         (self.notices, self.scene, self.bodies) = (std::mem::take(&mut bodies.notices), settings, bodies);
         (self.ticks, self.break_count) = (time.ticks, time.breaks);
@@ -177,6 +184,8 @@ impl World {
         self.pending_breaks.clear();
         if let Some(plan) = other_plan {
             self.model = plan;
+        }
+        if is_repacked {
             self.follow_lost_islands();
         }
         self.gauges = gauges;

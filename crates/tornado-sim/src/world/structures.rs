@@ -6,7 +6,7 @@ use crate::{
     build::{Yard, build},
     model::{Island, Model, NextIds},
     scene::{Action, Command, Script, Structure},
-    solver::{self, State, Substepping, Tick},
+    solver::{self, State, Tick},
     support::executor::Workers,
 };
 use std::ops::Range;
@@ -41,8 +41,9 @@ impl World {
 
     pub(super) fn add_structure_now(&mut self, structure: &Structure) -> Result<()> {
         self.executor.clone().run(|workers| {
-            let more = build(&self.scene.with_only(structure), self.model.next_ids, self.yard(workers), &|_| ())?;
-            self.fitting_substeps = self.fitting_substeps.max(Substepping::substeps_for(&more.islands, workers));
+            let mut more = build(&self.scene.with_only(structure), self.model.next_ids, self.yard(workers), &|_| ())?;
+            let fitting = solver::fit_substeps(&mut more.islands, &self.scene, workers);
+            self.fitting_substeps = self.fitting_substeps.max(fitting);
             let (states, first) = (self.first_states(&more.islands, workers), self.model.islands.len());
             self.model.extend(more);
             let islands = &self.model.islands;
@@ -63,7 +64,7 @@ impl World {
             let mut apart = new_solver(islands, self.is_reference, &|_| (), workers);
             solver::settle(
                 &mut *apart,
-                Tick::calm(&self.scene, islands, &self.land, self.substeps(), self.level, workers),
+                Tick::calm(&self.scene, islands, &self.land, self.shared_substeps(), self.level, workers),
             );
             settled = (0..islands.len()).map(|index| apart.state(islands, index)).collect();
         }
@@ -83,13 +84,14 @@ impl World {
 
         self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
         self.model.remove_structure(place, gone);
+        let islands = &mut self.model.islands;
+        self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));
         self.follow_lost_islands();
         self.scene.structures.remove(place);
         Ok(())
     }
 
     pub(super) fn follow_lost_islands(&mut self) {
-        self.fitting_substeps = self.executor.run(|workers| Substepping::substeps_for(&self.model.islands, workers));
         self.epoch = super::new_epoch();
         self.gauges.keep_only(&self.model.lots);
     }

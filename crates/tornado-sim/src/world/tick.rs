@@ -76,7 +76,8 @@ impl World {
     }
 
     fn move_bars(&mut self, workers: Workers) {
-        let calm = Tick::calm(&self.scene, &self.model.islands, &self.land, self.substeps(), self.level, workers);
+        let calm =
+            Tick::calm(&self.scene, &self.model.islands, &self.land, self.shared_substeps(), self.level, workers);
         let tick = Tick { number: self.ticks, winds: &self.weather.winds, zones: &self.weather.zones, ..calm };
         let earlier = self.recent_breaks.len();
         self.solver.step(&tick, &mut self.recent_breaks);

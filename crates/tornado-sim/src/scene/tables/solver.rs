@@ -22,8 +22,8 @@ pub struct Solver {
     pub break_stretch: f64,
     /// Whether an overloaded bar that cannot split elsewhere may leave its anchor. Under `physical` it always may.
     pub uproot: bool,
-    /// How many small steps the `physical` solver takes in a tick. More share a load more truly among stiff bars, and
-    /// fewer than 5 count as 5. Zero takes from 20 to 250, as many as the stiffest bar needs.
+    /// How many small steps the `physical` solver takes in a tick. In version 2 an island whose bars need more takes
+    /// more, from 20 to 250. In version 1 all take this number, and at least 5; zero there chooses one for the scene.
     #[schemars(range(max = 2000))]
     pub substeps: u32,
 }

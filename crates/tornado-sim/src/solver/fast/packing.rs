@@ -12,6 +12,7 @@ const FEWEST_INSTANCED: usize = 5;
 /// An instanced tile names its rows with 16 bits.
 const LARGEST_INSTANCED: usize = 8192;
 
+/// The islands of a tile have the same `least_substeps`.
 pub(super) enum Plan {
     /// Groups of up to sixteen islands of one shape.
     Instanced(Vec<Vec<u32>>),
@@ -23,7 +24,7 @@ pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<
     let island = |index: u32| &islands[index as usize];
     let order = |index: u32| hilbert(island(index).to_world(island(index).start[0]).xz());
     let (mut groups, mut odd) = (Vec::new(), Vec::new());
-    for mut alike in by_topology(islands, chosen) {
+    for mut alike in by_topology_and_substeps(islands, chosen) {
         workers.sort_by_cached_key(&mut alike, |&index| order(index));
         for group in alike.chunks(ROW) {
             if group.len() >= FEWEST_INSTANCED && island(group[0]).bars() <= LARGEST_INSTANCED {
@@ -33,19 +34,22 @@ pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<
             }
         }
     }
-    groups.sort_by_cached_key(|group| order(group[group.len() / 2]));
-    odd.sort_by_cached_key(|&index| (hilbert(island(index).origin), order(index)));
+    let substeps = |index: u32| island(index).least_substeps;
+    groups.sort_by_cached_key(|group| (substeps(group[0]), order(group[group.len() / 2])));
+    odd.sort_by_cached_key(|&index| (substeps(index), hilbert(island(index).origin), order(index)));
 
-    let instanced = fill_tiles(groups, |group| ROW * island(group[0]).bars()).into_iter().map(Plan::Instanced);
-    let same_origin = odd.chunk_by(|&a, &b| island(a).origin == island(b).origin);
-    let gathered = same_origin.flat_map(|near| fill_tiles(near.to_vec(), |&index| island(index).bars()));
-    instanced.chain(gathered.map(Plan::Gathered)).collect()
+    let in_step = groups.chunk_by(|a, b| substeps(a[0]) == substeps(b[0]));
+    let instanced = in_step.flat_map(|groups| fill_tiles(groups.to_vec(), |group| ROW * island(group[0]).bars()));
+    let together = odd.chunk_by(|&a, &b| (substeps(a), island(a).origin) == (substeps(b), island(b).origin));
+    let gathered = together.flat_map(|near| fill_tiles(near.to_vec(), |&index| island(index).bars()));
+    instanced.map(Plan::Instanced).chain(gathered.map(Plan::Gathered)).collect()
 }
 
-fn by_topology(islands: &[Island], chosen: &[u32]) -> Vec<Vec<u32>> {
+fn by_topology_and_substeps(islands: &[Island], chosen: &[u32]) -> Vec<Vec<u32>> {
     let (mut numbers, mut lists) = (FxHashMap::default(), Vec::new());
     for &index in chosen {
-        let number = *numbers.entry(Arc::as_ptr(&islands[index as usize].topology)).or_insert(lists.len());
+        let island = &islands[index as usize];
+        let number = *numbers.entry((Arc::as_ptr(&island.topology), island.least_substeps)).or_insert(lists.len());
         lists.resize_with(lists.len().max(number + 1), Vec::new);
         lists[number].push(index);
     }

@@ -138,6 +138,8 @@ impl Tile {
     pub fn step(&mut self, tick: &Tick) {
         match &mut self.physical {
             Some(physical) => {
+                // All its members need the same substeps.
+                let tick = &tick.of_island(&tick.islands[self.islands[0] as usize]);
                 let members =
                     self.islands.iter().zip(&self.rests).enumerate().filter(|(_, (_, rest))| rest.awake_bars > 0);
                 let awake = members.map(|(member, (&island, _))| (member, &tick.islands[island as usize]));

@@ -13,12 +13,15 @@ mod panels;
 mod pins;
 mod plain;
 mod setup;
+mod substeps;
+
+pub(crate) use substeps::{fit_substeps, shared_substeps};
 
 use super::{Break, Rules, State, Tension, Tick};
 use crate::{
     contact::response::{Contact, MOST_FACES},
     model::{Island, Mechanics},
-    support::{executor::Workers, time::TICK_SECONDS},
+    support::time::TICK_SECONDS,
     wind::Air,
 };
 use glam::Vec3;
@@ -36,18 +39,6 @@ pub(crate) struct Substepping {
 }
 
 impl Substepping {
-    /// With fewer, bars are damped too little, and a structure that hits the ground gains energy.
-    pub const FEWEST_SUBSTEPS: u32 = 5;
-
-    /// Enough substeps for the stiffest bar to take its true share of a load, to about a hundredth.
-    pub fn substeps_for(islands: &[Island], workers: Workers) -> u32 {
-        let fastest =
-            |island: &Island| island.dynamics.mechanics().map_or(0.0, |it| setup::fastest_ringing(island, it));
-        let ringing = workers.map_runs(islands.len(), |run| islands[run].iter().map(fastest).fold(0.0, f32::max));
-        let ringing = ringing.into_iter().fold(0.0, f32::max);
-        ((3.0 * TICK * ringing).ceil() as u32).clamp(20, 250)
-    }
-
     /// How much of a bar's last stretch its damper remembers.
     pub fn recall(self) -> f32 {
         let damping = DAMPING_SECONDS / self.substep_seconds();

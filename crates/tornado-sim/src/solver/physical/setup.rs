@@ -121,12 +121,3 @@ pub(super) fn prepare_constraints(
         }
     }));
 }
-
-/// About the highest natural frequency, in radians a second.
-pub(super) fn fastest_ringing(island: &Island, mechanics: &Mechanics) -> f32 {
-    let (mut nodes, state) = (Vec::new(), State::at_start(island));
-    lump_masses(island, mechanics, &state, &mut nodes);
-    let ends =
-        state.bars.iter().zip(&mechanics.rods).flat_map(|(link, rod)| link.ends.map(|end| (&nodes[end as usize], rod)));
-    ends.filter(|(node, _)| node.moves).map(|(node, rod)| rod.stiffness / node.mass_share()).fold(0.0, f32::max).sqrt()
-}
