@@ -5,10 +5,16 @@
 
 use super::{BodyState, RigidBodies, engine::Engine, state::BodyProperties};
 use crate::{
+    Error, Result,
     scene::{Bodies, MOST_BODIES, Scene},
-    support::{bounds::Bounds, random::Purpose, time::nearest_tick},
+    support::{bounds::Bounds, memory, random::Purpose, time::nearest_tick},
 };
 use glam::{DVec3, Vec3};
+
+const CROWDED: &str = "too many bodies would start inside one another, or close around one another";
+
+/// After so many crowded drops in one tick, the rest are not tried, as each takes time to count.
+const MOST_CROWDED: usize = 16;
 
 /// The scene's events of the coming tick that have been carried out for good.
 #[derive(Clone, Default)]
@@ -32,34 +38,81 @@ impl RigidBodies {
             self.origin = origin_for(&scene.bodies);
         }
         self.arrivals.clear();
+        self.crowded.clear();
+        self.newcomers.forget_from(self.entered);
         for (group, bodies) in scene.bodies.iter().enumerate() {
-            for _ in self.done.drops.get(group).copied().unwrap_or(0)..bodies.drops_at(tick) {
-                match self.lack_of_room(bodies.count()) {
-                    Some(cause) => self.notices.add(tick, format!("`bodies.{group}` was not dropped: {cause}")),
-                    None => self.drop_grid(bodies, Some(group), scene.seed),
-                }
-            }
+            self.drop_group(scene, group, bodies.drops_at(tick), tick);
         }
         let events = scene.bodies.iter().flat_map(|bodies| bodies.ticks()).chain(clearings());
         self.next_event = events.filter(|&due| due > tick).min();
     }
 
-    fn drop_grid(&mut self, bodies: &Bodies, group: Option<usize>, seed: u64) {
+    /// Makes those of a grid's `drops` that are not final yet, until one does not fit.
+    fn drop_group(&mut self, scene: &Scene, group: usize, drops: u32, tick: u64) {
+        let bodies = &scene.bodies[group];
+        for _ in self.done.drops.get(group).copied().unwrap_or(0)..drops {
+            let cause = if let Some(cause) = self.lack_of_room(bodies.count()) {
+                cause
+            } else if self.crowded.len() >= MOST_CROWDED {
+                format!("{MOST_CROWDED} grids before it were too crowded")
+            } else if let Some(grid) = self.count_in(bodies, Some(group), self.origin, scene.seed) {
+                self.arrivals.extend(grid);
+                continue;
+            } else {
+                self.crowded.push(group);
+                CROWDED.into()
+            };
+            return self.notices.add(tick, format!("`bodies.{group}` was not dropped: {cause}"));
+        }
+    }
+
+    /// One drop of a grid, which is now among the newcomers. `None` if it is too crowded.
+    fn count_in(&mut self, bodies: &Bodies, group: Option<usize>, origin: DVec3, seed: u64) -> Option<Vec<BodyState>> {
         let (properties, first) = (BodyProperties::of(bodies, group), self.next_id());
         let velocity = bodies.velocity.map(|speed| speed as f32);
-        self.arrivals.extend(bodies.places().zip(first..).map(|(place, id)| {
+        let grid = Vec::from_iter(bodies.places().zip(first..).map(|(place, id)| {
             let mut random = Purpose::Scatter.random(seed, 0).stream(id);
             let [x, z] = [(); 2].map(|()| random.between(-bodies.scatter, bodies.scatter));
-            let position = self.land.place(place + DVec3::new(x, 0.0, z)) - self.origin;
+            let position = self.land.place(place + DVec3::new(x, 0.0, z)) - origin;
             BodyState { velocity, ..BodyState::at_rest(id, properties, position.as_vec3().into()) }
         }));
+        self.newcomers.admit(&grid, self.engine.as_deref()).then_some(grid)
     }
 
     /// Why `count` more bodies do not fit, if they do not.
-    pub fn lack_of_room(&self, count: u64) -> Option<String> {
+    fn lack_of_room(&self, count: u64) -> Option<String> {
         let present = self.len() as u64;
         (present + count > MOST_BODIES)
             .then(|| format!("there are {present} bodies, and {count} more would pass the limit of {MOST_BODIES}"))
+    }
+
+    /// Like [`RigidBodies::count_in`] for a call, which is told why not.
+    fn make_room(&mut self, bodies: &Bodies, origin: DVec3, seed: u64) -> Result<Vec<BodyState>> {
+        if let Some(cause) = self.lack_of_room(bodies.count()) {
+            return Err(Error::input(format!("{cause}; clear the floor first")));
+        }
+        let (crowded, pairs) =
+            (format!("{CROWDED}; space them out, or let the last drop fall first"), self.newcomers.pairs());
+        let grid = self.count_in(bodies, None, origin, seed).ok_or_else(|| Error::input(crowded))?;
+        let room = ensure_memory(Self::bytes_for(grid.len(), self.newcomers.pairs() - pairs));
+        room.inspect_err(|_| self.newcomers.forget_from(self.next_id())).map(|()| grid)
+    }
+
+    /// Refuses one more drop of a scene's grid, if it would not fit now.
+    pub fn try_drop(&mut self, bodies: &Bodies, seed: u64) -> Result<()> {
+        self.make_room(bodies, self.origin, seed).map(|_| self.newcomers.forget_from(self.next_id()))
+    }
+
+    /// Refuses a scene whose first drops are too crowded, or whose bodies the memory cannot hold.
+    pub fn check_opening(&self, scene: &Scene) -> Result<()> {
+        if let Some(group) = self.crowded.first() {
+            let hint = "raise `spacing`, lower `scatter`, or drop them at different places or times";
+            return Err(Error::input(format!("`bodies.{group}`: {CROWDED}; {hint}")));
+        }
+        let dropped: u64 = scene.bodies.iter().map(|bodies| bodies.count() * bodies.times.len() as u64).sum();
+        // Each one that lies on the ground makes a pair with it.
+        let later = (dropped.min(MOST_BODIES) as usize).saturating_sub(self.len());
+        ensure_memory(self.memory_bytes() + Self::bytes_for(later, later))
     }
 
     /// Takes out the engine, with every arrival in it. The caller puts it back.
@@ -80,13 +133,17 @@ impl RigidBodies {
         self.engine = Some(engine);
     }
 
-    /// Drops a grid that is not the scene's, for which there must be room.
-    pub fn add(&mut self, scene: &Scene, tick: u64, bodies: &Bodies) {
-        if self.len() == 0 {
-            (self.engine, self.origin) = (None, origin_for(scene.bodies.iter().chain([bodies])));
+    /// Drops a grid that is not the scene's. On an error nothing has changed.
+    pub fn add(&mut self, scene: &Scene, tick: u64, bodies: &Bodies) -> Result<()> {
+        let is_first = self.len() == 0;
+        let origin = if is_first { origin_for(scene.bodies.iter().chain([bodies])) } else { self.origin };
+        let grid = self.make_room(bodies, origin, scene.seed)?;
+        if is_first {
+            (self.engine, self.origin) = (None, origin);
         }
-        self.drop_grid(bodies, None, scene.seed);
+        self.arrivals.extend(grid);
         self.handle(scene, tick, |_, _| ());
+        Ok(())
     }
 
     pub fn next_id(&self) -> u64 {
@@ -96,6 +153,7 @@ impl RigidBodies {
     /// Removes the body at `index` in the order of ids.
     pub fn remove(&mut self, scene: &Scene, tick: u64, index: usize) {
         self.handle(scene, tick, |bodies, engine| {
+            bodies.newcomers.forget(bodies.states[index].id);
             engine.remove(bodies.handles.remove(index));
             bodies.awake -= usize::from(bodies.states.remove(index).awake);
         });
@@ -115,6 +173,10 @@ impl RigidBodies {
             }
         });
     }
+}
+
+fn ensure_memory(bytes: usize) -> Result<()> {
+    memory::ensure_room(bytes as u64, "the bodies and their contacts", "use fewer, or space them further apart")
 }
 
 /// The middle of the drops, rounded so that scenes near zero keep their own numbers.

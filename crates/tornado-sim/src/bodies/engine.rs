@@ -1,8 +1,10 @@
 //! Rapier, set up for our bodies.
 
 use super::{
+    bounce::{self, Starts},
+    rolling,
     scenery::Scenery,
-    shortcuts,
+    shortcuts, sleep,
     state::{BodyState, Pose},
     terrain::Terrain,
 };
@@ -12,11 +14,19 @@ use crate::{
     support::time::TICK_SECONDS,
 };
 use glam::{DVec3, Quat, Vec3};
-use rapier3d::{math::Pose as Placement, prelude::*};
+use rapier3d::{math::Pose as Placement, parry::bounding_volume::BoundingVolume, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub(super) type Handle = RigidBodyHandle;
+
+/// What Rapier holds for a body, and for a pair of them that touch, with its solver's room for them.
+pub(super) const BODY_BYTES: usize = 2000;
+pub(super) const PAIR_BYTES: usize = 2500;
+
+/// Rapier looks at a pair again only when it has moved this far. It must be well under the 2 cm at which contacts are
+/// made, or a body that is swept up to a surface is left with none, and falls in.
+const RECYCLE_DISTANCE: f32 = 0.01;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Engine {
@@ -30,6 +40,12 @@ pub(super) struct Engine {
     stirred: bool,
     /// The bodies that hold a force, which Rapier would keep for ever.
     pushed: Vec<Handle>,
+    /// Whether spin, sleep and bounces are as version 2 has them.
+    #[serde(skip)]
+    is_tuned: bool,
+    /// Only once a body has needed [`bounce`].
+    #[serde(skip)]
+    starts: Option<Starts>,
 }
 
 impl Engine {
@@ -39,8 +55,9 @@ impl Engine {
         physics.integration_parameters.dt = TICK_SECONDS as f32;
         physics.gravity = gravity(scene);
         let scenery = Scenery::new(scene, land, origin, &mut physics.colliders);
+        let (sleep, pushed) = (scene.sleep, Vec::new());
         let mut engine =
-            Self { physics, scenery, terrain: None, sleep: scene.sleep, stirred: false, pushed: Vec::new() };
+            Self { physics, scenery, terrain: None, sleep, stirred: false, pushed, is_tuned: false, starts: None };
         engine.attach(scene, land, origin);
         engine
     }
@@ -50,6 +67,12 @@ impl Engine {
         let edges = scene.floor.as_ref().map(|floor| floor.bounds());
         self.terrain = land.relief.is_some().then(|| Terrain { land: land.clone(), origin, edges });
         self.physics.narrow_phase.set_query_dispatcher(shortcuts::dispatcher(self.terrain.clone()));
+        self.is_tuned = scene.conventions().tunes_rapier;
+        if self.is_tuned {
+            self.physics.integration_parameters.normalized_contact_recycle_distance = RECYCLE_DISTANCE;
+        }
+        let has_bounce = self.physics.bodies.iter().any(|(_, body)| bounce::restitution_of(body) > 0.0);
+        self.starts = has_bounce.then(Starts::default);
     }
 
     pub fn holds(&self, handle: Handle) -> bool {
@@ -58,26 +81,26 @@ impl Engine {
 
     pub fn insert(&mut self, state: &BodyState) -> Handle {
         let properties = &state.properties;
+        let (ours, rapiers) = if self.is_tuned { (properties.restitution, 0.0) } else { (0.0, properties.restitution) };
         let body = RigidBodyBuilder::dynamic()
-            .pose(Placement::from_parts(state.now.position.into(), Quat::from_array(state.now.rotation)))
+            .pose(placement(state))
             .linvel(state.velocity.into())
             .angvel(state.spin.into())
             .linear_damping(properties.damping)
             .angular_damping(properties.angular_damping)
+            .allow_fast_rotation(self.is_tuned)
+            .user_data(bounce::to_user_data(ours))
             .can_sleep(self.sleep);
-        let [radius, half_height, _] = properties.shape.extents(properties.size / 2.0);
-        let collider = match properties.shape {
-            Shape::Cube => ColliderBuilder::cuboid(radius, radius, radius),
-            Shape::Sphere => ColliderBuilder::ball(radius),
-            Shape::Cylinder => ColliderBuilder::cylinder(half_height, radius),
-            Shape::Capsule => ColliderBuilder::capsule_y(half_height - radius, radius),
-        };
-        self.physics
-            .insert(
-                body,
-                collider.mass(properties.mass).friction(properties.friction).restitution(properties.restitution),
-            )
-            .0
+        let collider = ColliderBuilder::new(solid(properties.shape, properties.size));
+        let collider = collider.mass(properties.mass).friction(properties.friction).restitution(rapiers);
+        let (handle, collider) = self.physics.insert(body, collider);
+        if self.is_tuned && self.sleep {
+            sleep::tune(&mut self.physics.bodies[handle], &self.physics.colliders[collider], self.physics.gravity);
+        }
+        if ours > 0.0 {
+            self.starts.get_or_insert_default();
+        }
+        handle
     }
 
     pub fn remove(&mut self, handle: Handle) {
@@ -103,6 +126,10 @@ impl Engine {
                 body.wake_up(true);
                 *body.activation_mut() =
                     if self.sleep { RigidBodyActivation::active() } else { RigidBodyActivation::cannot_sleep() };
+                if self.is_tuned && self.sleep {
+                    let collider = &self.physics.colliders[body.colliders()[0]];
+                    sleep::tune(body, collider, self.physics.gravity);
+                }
             }
         }
     }
@@ -122,8 +149,23 @@ impl Engine {
 
     /// Uses the thread pool that it is called on.
     pub fn step(&mut self) {
+        if let Some(starts) = &mut self.starts {
+            starts.note(&self.physics);
+        }
         self.physics.step();
+        if self.is_tuned {
+            rolling::lift_rollers(&mut self.physics);
+        }
+        if let Some(starts) = &self.starts {
+            bounce::rebound(&mut self.physics, starts);
+        }
         self.stirred = false;
+    }
+
+    pub fn keep_awake_in_mid_air(&mut self, handle: Handle) {
+        if self.is_tuned && sleep::is_dozing_in_mid_air(&self.physics, &self.physics.bodies[handle]) {
+            self.physics.bodies[handle].wake_up(true);
+        }
     }
 
     pub fn end_pushes(&mut self) {
@@ -151,7 +193,7 @@ impl Engine {
         (state.velocity, state.spin) = (body.linvel().into(), body.angvel().into());
     }
 
-    /// Puts back a body whose centre has just entered the ground or a wall, and takes away its speed into it.
+    /// Puts back a body whose centre has just entered the ground or a wall, and stops or bounces it.
     ///
     /// Rapier's sweep misses a body that already touches the surface, such as a fast one that lands on a corner.
     pub fn keep_out_of_scenery(&mut self, handle: Handle, state: &mut BodyState) {
@@ -166,19 +208,39 @@ impl Engine {
             return;
         };
         let velocity = Vec3::from(state.velocity);
-        let velocity = velocity - normal * velocity.dot(normal).min(0.0);
-        (state.now.position, state.velocity) = (position.into(), velocity.into());
         let body = &mut self.physics.bodies[handle];
+        let velocity = velocity - normal * (velocity.dot(normal).min(0.0) * (1.0 + bounce::restitution_of(body)));
+        (state.now.position, state.velocity) = (position.into(), velocity.into());
         body.set_translation(position, false);
         body.set_linvel(velocity, false);
     }
 
-    pub fn memory_bytes(&self) -> usize {
-        let each_body = size_of::<RigidBody>() + size_of::<Collider>();
-        let each_pair = size_of::<ContactPair>() + size_of::<ContactManifold>();
-        let pairs = self.physics.narrow_phase.contact_pairs().count();
-        self.physics.bodies.len() * each_body + pairs * each_pair
+    /// The bodies that have been stepped, and whose boxes meet `aabb`.
+    pub fn bodies_in(&self, aabb: Aabb) -> impl Iterator<Item = (&dyn rapier3d::geometry::Shape, &Placement)> {
+        let near = self.physics.intersect_aabb_conservative(aabb, QueryFilter::default()).map(|(_, collider)| collider);
+        let bodies =
+            near.filter(move |collider| collider.parent().is_some() && collider.compute_aabb().intersects(&aabb));
+        bodies.map(|collider| (collider.shape(), collider.position()))
     }
+
+    /// How many pairs Rapier tracks, touching or only close.
+    pub fn pairs(&self) -> usize {
+        self.physics.narrow_phase.contact_graph().raw_graph().raw_edges().len()
+    }
+}
+
+pub(super) fn solid(shape: Shape, size: f32) -> SharedShape {
+    let [radius, half_height, _] = shape.extents(size / 2.0);
+    match shape {
+        Shape::Cube => SharedShape::cuboid(radius, radius, radius),
+        Shape::Sphere => SharedShape::ball(radius),
+        Shape::Cylinder => SharedShape::cylinder(half_height, radius),
+        Shape::Capsule => SharedShape::capsule_y(half_height - radius, radius),
+    }
+}
+
+pub(super) fn placement(state: &BodyState) -> Placement {
+    Placement::from_parts(state.now.position.into(), Quat::from_array(state.now.rotation))
 }
 
 fn gravity(scene: &Scene) -> Vec3 {

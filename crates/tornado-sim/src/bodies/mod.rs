@@ -2,11 +2,15 @@
 //!
 //! Each body is kept as a plain [`BodyState`], which views, the wind and the hash read.
 
+mod bounce;
+mod crowd;
 mod drops;
 mod engine;
+mod rolling;
 mod saved;
 mod scenery;
 mod shortcuts;
+mod sleep;
 mod state;
 mod terrain;
 
@@ -20,8 +24,9 @@ use crate::{
     support::{executor::Executor, notices::Notices},
     wind::{self, BodyInAir, Origin, WindField},
 };
+use crowd::Crowd;
 use drops::Done;
-use engine::{Engine, Handle};
+use engine::{BODY_BYTES, Engine, Handle, PAIR_BYTES};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use scenery::FLOOR_DEPTH;
 use std::sync::Arc;
@@ -42,6 +47,10 @@ pub(crate) struct RigidBodies {
     awake: usize,
     /// Dropped since the last tick.
     arrivals: Vec<BodyState>,
+    /// The bodies that Rapier has not stepped yet.
+    newcomers: Crowd,
+    /// The scene's grids that are due now, and were too crowded to drop.
+    crowded: Vec<usize>,
     /// How many have entered the engine, which is the next one's id.
     entered: u64,
     done: Done,
@@ -49,6 +58,8 @@ pub(crate) struct RigidBodies {
     next_event: Option<u64>,
     /// Room to mark the bodies that a step moved, by the index of their handle.
     moved: Vec<bool>,
+    /// Room to look for crowds.
+    cells: Vec<u32>,
     /// For the world to collect.
     pub notices: Notices,
 }
@@ -63,7 +74,8 @@ impl RigidBodies {
     /// Does the tick numbered `tick`, and returns the seconds spent in Rapier's step.
     pub fn step(&mut self, scene: &Scene, tick: u64, winds: &[WindField], executor: &Executor) -> f64 {
         let rapier_seconds = if self.len() > 0 { self.move_bodies(scene, tick, winds, executor) } else { 0.0 };
-        self.done = Done::default();
+        (self.done, self.newcomers) = Default::default();
+        self.crowded.clear();
         if self.next_event == Some(tick + 1) {
             self.refit(scene, tick + 1);
         }
@@ -82,6 +94,7 @@ impl RigidBodies {
             engine.end_pushes();
             self.read_poses(&mut engine);
             self.remove_lost(&mut engine, scene.floor.is_some(), tick);
+            self.thin_out(&mut engine, tick);
         }
         self.engine = Some(engine);
         rapier_seconds
@@ -119,6 +132,7 @@ impl RigidBodies {
             if state.awake || self.moved.get(slot(handle)) == Some(&true) {
                 engine.read(handle, state);
                 engine.keep_out_of_scenery(handle, state);
+                engine.keep_awake_in_mid_air(handle);
                 self.awake += usize::from(state.awake);
             }
         }
@@ -126,32 +140,40 @@ impl RigidBodies {
 
     /// Removes the bodies that Rapier disabled and, if the floor `has_edges`, those that fell off it.
     fn remove_lost(&mut self, engine: &mut Engine, has_edges: bool, tick: u64) {
-        let altitude = |state: &BodyState| self.land.in_wind(self.origin.xz(), state.now.position.into()).y;
-        let (disabled, has_fallen) =
-            (engine.disabled(), |state: &BodyState| has_edges && altitude(state) < -FLOOR_DEPTH);
+        let (land, origin) = (self.land.clone(), self.origin.xz());
+        let has_fallen =
+            |state: &BodyState| has_edges && land.in_wind(origin, state.now.position.into()).y < -FLOOR_DEPTH;
+        let (disabled, mut failed) = (engine.disabled(), Vec::new());
         if !self.states.iter().any(has_fallen) && disabled.is_empty() {
             return;
         }
-        let (mut failed, mut handles) = (Vec::new(), std::mem::take(&mut self.handles).into_iter());
-        self.handles.reserve(handles.len());
-        self.states.retain(|state| {
-            let Some(handle) = handles.next() else { return false };
+        self.remove_where(engine, |state, handle| {
             let is_disabled = disabled.contains(&handle);
             failed.extend(is_disabled.then_some(state.id));
-            let is_lost = is_disabled || has_fallen(state);
-            if is_lost {
-                engine.remove(handle);
-                self.awake -= usize::from(state.awake);
-            } else {
-                self.handles.push(handle);
-            }
-            !is_lost
+            is_disabled || has_fallen(state)
         });
         if let [first, others @ ..] = &failed[..] {
             let which = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
             let cause = "numbers that were no longer finite; use less extreme masses, sizes or forces";
             self.notices.add(tick, format!("Rapier disabled and removed body {first}{which} for {cause}"));
         }
+    }
+
+    /// Asks about each body once, in the order of ids.
+    fn remove_where(&mut self, engine: &mut Engine, mut must_go: impl FnMut(&BodyState, Handle) -> bool) {
+        let mut handles = std::mem::take(&mut self.handles).into_iter();
+        self.handles.reserve(handles.len());
+        self.states.retain(|state| {
+            let Some(handle) = handles.next() else { return false };
+            let goes = must_go(state, handle);
+            if goes {
+                engine.remove(handle);
+                self.awake -= usize::from(state.awake);
+            } else {
+                self.handles.push(handle);
+            }
+            !goes
+        });
     }
 
     pub fn len(&self) -> usize {
@@ -186,8 +208,14 @@ impl RigidBodies {
         }
     }
 
+    /// With what the next step will take for the bodies that have just been dropped.
     pub fn memory_bytes(&self) -> usize {
-        self.len() * size_of::<(BodyState, Handle)>() + self.engine.as_ref().map_or(0, |engine| engine.memory_bytes())
+        let pairs = self.newcomers.pairs() + self.engine.as_ref().map_or(0, |engine| engine.pairs());
+        Self::bytes_for(self.len(), pairs)
+    }
+
+    fn bytes_for(bodies: usize, pairs: usize) -> usize {
+        bodies * (size_of::<(BodyState, Handle)>() + BODY_BYTES) + pairs * PAIR_BYTES
     }
 }
 

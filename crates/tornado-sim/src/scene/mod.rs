@@ -23,7 +23,7 @@ pub use tables::{
     Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb, Swirl, Table,
     Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
 };
-pub(crate) use tables::{MOST_BODIES, Strike};
+pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Strike};
 pub(crate) use version::IslandKeys;
 
 use schemars::JsonSchema;

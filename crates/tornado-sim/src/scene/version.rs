@@ -16,6 +16,8 @@ pub(crate) struct Conventions {
     pub has_action_keys: bool,
     /// Whether each island takes at least the substeps that it needs. Otherwise all take the same number.
     pub has_substeps_by_island: bool,
+    /// Whether bodies spin freely, never sleep in mid-air and bounce truly, in place of Rapier's defaults.
+    pub tunes_rapier: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -36,10 +38,18 @@ impl Scene {
 
     pub(crate) fn conventions(&self) -> Conventions {
         match self.version {
-            ..=1 => {
-                Conventions { island_keys: IslandKeys::ByPlace, has_action_keys: false, has_substeps_by_island: false }
-            }
-            2.. => Conventions { island_keys: IslandKeys::ById, has_action_keys: true, has_substeps_by_island: true },
+            ..=1 => Conventions {
+                island_keys: IslandKeys::ByPlace,
+                has_action_keys: false,
+                tunes_rapier: false,
+                has_substeps_by_island: false,
+            },
+            2.. => Conventions {
+                island_keys: IslandKeys::ById,
+                has_action_keys: true,
+                tunes_rapier: true,
+                has_substeps_by_island: true,
+            },
         }
     }
 }

@@ -28,6 +28,8 @@ struct Row {
 }
 
 impl Swarm {
+    pub const CUBE_BYTES: u64 = (size_of::<Row>() / ROW) as u64;
+
     pub fn new(tornado: &Tornado, random: Random) -> Self {
         let mut swarm = Self { random, origin: tornado.path.home(), count: 0, rows: Vec::new() };
         let is_carried = matches!(tornado.wind, Wind::Vortex(_));

@@ -4,7 +4,7 @@ use super::World;
 use crate::{
     Error, Result,
     scene::{Action, Bodies, Command, Scene, Shape},
-    support::{bounds::Bounds, time::nearest_tick},
+    support::{bounds::Bounds, floats::StandardFloats, time::nearest_tick},
 };
 use glam::{DVec3, Quat};
 use std::ops::Range;
@@ -124,17 +124,15 @@ impl World {
     /// Drops the grid at `group` in [`Scene::bodies`] now, and says how many bodies that made.
     ///
     /// The time is added to the grid's `times`, so [`World::take`] replays the drop. A drop that would pass the limit
-    /// of 100,000 bodies is refused, and changes nothing.
+    /// of 100,000 bodies, or crowd too many into one another, is refused, and changes nothing.
     pub fn drop_bodies(&mut self, group: usize) -> Result<u64> {
-        let (groups, now, seconds) = (self.scene.bodies.len(), self.ticks, self.seconds());
+        let (groups, seconds) = (self.scene.bodies.len(), self.seconds());
         let bodies = self.scene.bodies.get(group).ok_or_else(|| {
             Error::input(format!("there is no `bodies.{group}`; the scene has {groups}, numbered from 0"))
         })?;
         let count = bodies.count();
-        self.ensure_room_for(count)?;
-        if bodies.is_too_crowded(1 + bodies.drops_at(now) as usize) {
-            return Err(Error::input("too many bodies would start inside one another; let the last drop fall first"));
-        }
+        let _floats = StandardFloats::enter();
+        self.bodies.try_drop(bodies, self.scene.seed)?;
         self.set(&format!("bodies.{group}.times.{}", bodies.times.len()), &format!("{seconds:.2}"))?;
         Ok(count)
     }
@@ -161,9 +159,7 @@ impl World {
     }
 
     pub(super) fn add_bodies_now(&mut self, bodies: &Bodies) -> Result<()> {
-        self.ensure_room_for(bodies.count())?;
-        self.bodies.add(&self.scene, self.ticks, bodies);
-        Ok(())
+        self.bodies.add(&self.scene, self.ticks, bodies)
     }
 
     /// Removes one body, and wakes what rested on it.
@@ -176,12 +172,6 @@ impl World {
         let index = self.bodies.index_of(id).ok_or_else(missing)?;
         self.bodies.remove(&self.scene, self.ticks, index);
         Ok(())
-    }
-
-    fn ensure_room_for(&self, count: u64) -> Result<()> {
-        self.bodies
-            .lack_of_room(count)
-            .map_or(Ok(()), |cause| Err(Error::input(format!("{cause}; clear the floor first"))))
     }
 
     /// Removes every body. The time is added to [`Scene::clear_times`], so [`World::take`] replays this.

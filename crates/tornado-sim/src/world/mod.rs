@@ -99,6 +99,7 @@ impl World {
     pub fn with_options(scene: &Scene, options: &Options) -> Result<Self> {
         let _floats = StandardFloats::enter();
         scene.validate()?;
+        Weather::ensure_room(scene)?;
         // A key's file is read much later, when a fault can only be a notice.
         scene.files().iter().try_for_each(|file| options.files.size(file).map(drop))?;
         let mut world = Self::build(scene, Land::new(scene, &options.files)?, options, |yard| {
@@ -106,6 +107,7 @@ impl World {
         })?;
         world.settle();
         world.play_keys();
+        world.bodies.check_opening(&world.scene)?;
         Ok(world)
     }
 

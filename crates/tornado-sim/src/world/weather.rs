@@ -7,7 +7,7 @@ use crate::{
     lanes::Level,
     scene::{Scene, Wind},
     solver::Zone,
-    support::{random::Purpose, time::seconds_at},
+    support::{memory, random::Purpose, time::seconds_at},
     wind::{self, Swarm, WindField},
 };
 use glam::{DVec3, Vec3};
@@ -30,6 +30,12 @@ impl Weather {
         let mut weather = Self::default();
         weather.refit(scene, 0);
         weather
+    }
+
+    /// Refuses funnels that the memory cannot hold.
+    pub fn ensure_room(scene: &Scene) -> Result<()> {
+        let cubes: u64 = scene.tornadoes.iter().map(|tornado| u64::from(tornado.funnel.cubes)).sum();
+        memory::ensure_room(cubes * Swarm::CUBE_BYTES, &format!("the funnels' {cubes} cubes"), "lower `funnel.cubes`")
     }
 
     /// Follows a change in the number of tornadoes or of their cubes.

@@ -10,10 +10,10 @@ use std::fmt;
 pub(crate) const MOST_BODIES: u64 = 100_000;
 
 /// The most pairs of bodies that a drop may start in contact. Each takes time and memory in every tick.
-const MOST_PAIRS: f64 = 2e6;
+pub(crate) const MOST_PAIRS: u32 = 2_000_000;
 
 /// Bodies with a smaller gap than this are tracked as a pair.
-const PAIRING_GAP: f64 = 0.1;
+pub(crate) const PAIRING_GAP: f64 = 0.1;
 
 /// A grid of like rigid bodies, and when it is dropped.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -125,10 +125,10 @@ impl Bodies {
     }
 
     /// Whether so many drops at once would put too many bodies inside one another.
-    pub(crate) fn is_too_crowded(&self, drops: usize) -> bool {
+    fn is_too_crowded(&self, drops: usize) -> bool {
         let in_touch = 2.0 * ((self.size + PAIRING_GAP) / self.step()).floor() + 1.0;
         let neighbours: f64 = self.grid.iter().map(|&side| in_touch.min(side.into())).product();
-        self.count() as f64 * neighbours * (drops as f64).powi(2) / 2.0 > MOST_PAIRS
+        self.count() as f64 * neighbours * (drops as f64).powi(2) / 2.0 > MOST_PAIRS.into()
     }
 
     /// The key at fault and the cause, if the grid cannot be dropped.

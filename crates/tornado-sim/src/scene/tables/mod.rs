@@ -15,8 +15,8 @@ mod structure;
 mod tornado;
 mod vortex;
 
-pub(crate) use bodies::MOST_BODIES;
 pub use bodies::{Bodies, Floor, Shape, Wall};
+pub(crate) use bodies::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP};
 pub use buildings::{Barn, House, PowerLine, RoofJoints, Suburb, Tower};
 pub use camera::Camera;
 pub use geometry::Geometry;
