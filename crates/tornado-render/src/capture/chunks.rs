@@ -123,14 +123,19 @@ impl Chunks {
 
     fn convert_stale(&mut self, world: &World, deadline: Option<Instant>, changed: &mut Vec<ChunkInstances>) {
         let (ground, materials) = (Ground::of(world), Materials::of(world.scene()));
+        // It keeps no more threads busy than the world was given.
+        let is_limited = world.threads() < rayon::current_num_threads();
+        let shortest_job = if is_limited { CHUNKS_AT_ONCE.div_ceil(world.threads()) } else { 1 };
         self.spare.extend(changed.drain(..).rev());
         for stale in self.stale.chunks(CHUNKS_AT_ONCE) {
             let done = changed.len();
             changed.resize_with(done + stale.len(), || self.spare.pop().unwrap_or_default());
-            stale.par_iter().zip(&mut changed[done..]).for_each(|(&(index, version), instances)| {
-                instances.index = index;
-                convert(world.chunk(index).expect("it was just measured"), &ground, &materials, version, instances);
-            });
+            stale.par_iter().zip(&mut changed[done..]).with_min_len(shortest_job).for_each(
+                |(&(index, version), instances)| {
+                    instances.index = index;
+                    convert(world.chunk(index).expect("it was just measured"), &ground, &materials, version, instances);
+                },
+            );
             stale.iter().for_each(|&(index, version)| self.records[index].sent = Some(version));
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;

@@ -12,13 +12,16 @@ use crate::view::palette::{DISTINCT, Rgb, ZONES};
 
 const PATH: Rgb = DISTINCT[0];
 
-/// The corners of a path on the ground: all of its waypoints, or the next round of its curve.
+/// The corners of a path on the ground: its waypoints, thinned to a few thousand, or the next round of its curve.
 pub fn outline(path: &Path, seconds: f64) -> Vec<DVec2> {
     const SEGMENTS: u32 = 128;
+    const MAX_CORNERS: usize = 4096;
     match path.kind {
         PathKind::Still => Vec::new(),
         PathKind::Waypoints => {
-            let stops = path.points.iter().chain(path.points.first().filter(|_| path.looped));
+            let Some((last, others)) = path.points.split_last() else { return Vec::new() };
+            let kept = others.iter().step_by(path.points.len().div_ceil(MAX_CORNERS)).chain([last]);
+            let stops = kept.chain(path.points.first().filter(|_| path.looped));
             stops.map(|&point| DVec2::from(point) + DVec2::from(path.centre)).collect()
         }
         _ => {

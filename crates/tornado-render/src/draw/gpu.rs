@@ -28,7 +28,11 @@ impl Gpu {
 
     /// Opens the best device there is, with no window.
     pub fn headless() -> Result<Self, Error> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Self::among(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    }
+
+    pub(crate) fn among(drivers: wgpu::InstanceDescriptor) -> Result<Self, Error> {
+        let instance = wgpu::Instance::new(drivers);
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Error::NoAdapter)?;
@@ -58,6 +62,12 @@ impl Gpu {
     /// Whether the CPU does the drawing.
     pub(crate) fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// OpenGL differs from the other backends in two conventions that wgpu cannot hide: the provoking vertex, and the
+    /// range of depth in clip space.
+    pub(crate) fn is_opengl(&self) -> bool {
+        self.info.backend == wgpu::Backend::Gl
     }
 
     /// The best quality that it can be expected to draw in real time.

@@ -8,6 +8,7 @@ pub mod picture;
 mod pipelines;
 pub mod renderer;
 mod resident;
+mod slices;
 mod targets;
 mod terrain;
 mod uniforms;

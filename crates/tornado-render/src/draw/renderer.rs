@@ -10,6 +10,7 @@ use crate::draw::noise;
 use crate::draw::picture::Picture;
 use crate::draw::pipelines::{Layouts, ObjectPipelines, Pipelines};
 use crate::draw::resident::Resident;
+use crate::draw::slices::{MAX_SLICES, Slice};
 use crate::draw::targets::Targets;
 use crate::draw::uniforms::Uniforms;
 use crate::error::Error;
@@ -30,10 +31,11 @@ const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 pub struct Renderer {
     gpu: Gpu,
     layouts: Layouts,
-    uniforms: wgpu::Buffer,
+    /// These and the fixed inputs are kept for each slice.
+    uniforms: [wgpu::Buffer; MAX_SLICES],
     indices: wgpu::Buffer,
     meshes: Meshes,
-    fixed_inputs: wgpu::BindGroup,
+    fixed_inputs: [wgpu::BindGroup; MAX_SLICES],
     /// The shot that the pipelines and targets were made for.
     prepared: Shot,
     pipelines: Pipelines,
@@ -50,13 +52,14 @@ impl Renderer {
             return Err(Error::Size { size: shot.size, device: gpu.name().to_owned(), largest_side });
         }
         let layouts = Layouts::new(gpu);
-        let uniforms = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("globals"),
-            size: size_of::<Uniforms>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
+        let uniforms = std::array::from_fn(|_| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("globals"),
+                size: size_of::<Uniforms>() as u64,
+                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
         });
-        let indices = gpu.filled(&[&boxes::INDICES[..], &[0, 1, 2]].concat(), wgpu::BufferUsages::INDEX);
         let renderer = Self {
             fixed_inputs: bind_fixed_inputs(gpu, &layouts, &uniforms),
             pipelines: Pipelines::new(gpu, &layouts, shot.look.style, shot.look.quality),
@@ -66,7 +69,7 @@ impl Renderer {
             gpu: gpu.clone(),
             layouts,
             uniforms,
-            indices,
+            indices: index_buffer(gpu),
             resident: Resident::new(gpu),
         };
         gpu.check().map(|()| renderer)
@@ -91,8 +94,11 @@ impl Renderer {
     /// own, but shows only what that one needed.
     pub fn draw(&mut self, shot: &Shot, fraction: f32) -> &TextureView {
         self.prepare(shot);
-        let uniforms = Uniforms::new(&self.resident, shot, fraction);
-        self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        let slices = Slice::all(&self.gpu, shot);
+        for (slice, buffer) in slices.iter().zip(&self.uniforms) {
+            let uniforms = Uniforms::new(&self.resident, shot, slice, fraction);
+            self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&uniforms));
+        }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if shot.look.style == Style::Storm {
             self.draw_air(&mut encoder);
@@ -100,7 +106,7 @@ impl Renderer {
         if shot.shadow_texels().is_some() {
             self.draw_shadows(&mut encoder, shot);
         }
-        self.draw_picture(&mut encoder, shot);
+        self.draw_picture(&mut encoder, shot, &slices);
         self.gpu.queue.submit([encoder.finish()]);
         &self.targets.picture
     }
@@ -156,7 +162,7 @@ impl Renderer {
     }
 
     /// Near things go first, so that the costly ground and sky are shaded only where they show.
-    fn draw_picture(&self, encoder: &mut CommandEncoder, shot: &Shot) {
+    fn draw_picture(&self, encoder: &mut CommandEncoder, shot: &Shot, slices: &[Slice]) {
         let Targets { picture, multisampled, depth, shadow, air: [sky, veil, veil_depth] } = &self.targets;
         let drawn = [shadow, &self.resident.scar_map, sky, veil, veil_depth].map(BindingResource::TextureView);
         let colour = match multisampled {
@@ -165,18 +171,29 @@ impl Renderer {
             }
             None => attachment(picture, CLEAR),
         };
-        let culler = shot.culler();
         let mut pass = self.begin(encoder, &[Some(colour)], Some(depth));
         pass.set_bind_group(1, &self.layouts.bind(&self.gpu, 1, &drawn), &[]);
+        for (slice, inputs) in slices.iter().zip(&self.fixed_inputs) {
+            pass.set_bind_group(0, inputs, &[]);
+            self.draw_slice(&mut pass, shot, slice);
+        }
+        pass.set_pipeline(&self.pipelines.sky);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn draw_slice(&self, pass: &mut RenderPass<'_>, shot: &Shot, slice: &Slice) {
+        let (culler, reach) = (shot.culler(), slice.reach(shot));
+        pass.set_viewport(0.0, 0.0, shot.size[0] as f32, shot.size[1] as f32, slice.depths[0], slice.depths[1]);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_pipeline(&self.pipelines.objects.boxes);
-        self.resident.lines.draw(&mut pass, BOX);
-        self.draw_objects(&mut pass, &self.pipelines.objects, |bounds| culler.sees(bounds));
+        self.resident.lines.draw(pass, BOX);
+        self.draw_objects(pass, &self.pipelines.objects, |bounds| {
+            culler.sees(bounds) && culler.distance_to(bounds) < reach
+        });
         if self.resident.terrain.is_none() {
             pass.set_pipeline(&self.pipelines.ground);
             pass.draw(0..GROUND_VERTICES, 0..1);
         }
-        pass.set_pipeline(&self.pipelines.sky);
-        pass.draw(0..3, 0..1);
     }
 
     fn begin<'a>(
@@ -195,7 +212,7 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &self.fixed_inputs, &[]);
+        pass.set_bind_group(0, &self.fixed_inputs[0], &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass
     }
@@ -206,7 +223,20 @@ fn attachment(view: &TextureView, load: LoadOp<wgpu::Color>) -> wgpu::RenderPass
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-fn bind_fixed_inputs(gpu: &Gpu, layouts: &Layouts, uniforms: &wgpu::Buffer) -> wgpu::BindGroup {
+fn index_buffer(gpu: &Gpu) -> wgpu::Buffer {
+    let mut indices = [&boxes::INDICES[..], &[0, 1, 2]].concat();
+    if gpu.is_opengl() {
+        // It shades a flat triangle by its last vertex, and every other backend by its first.
+        indices.chunks_mut(3).for_each(|triangle| triangle.rotate_left(1));
+    }
+    gpu.filled(&indices, wgpu::BufferUsages::INDEX)
+}
+
+fn bind_fixed_inputs(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    uniforms: &[wgpu::Buffer; MAX_SLICES],
+) -> [wgpu::BindGroup; MAX_SLICES] {
     let sampler = |edges, mipmaps: Option<_>, compare| {
         gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: edges,
@@ -224,8 +254,7 @@ fn bind_fixed_inputs(gpu: &Gpu, layouts: &Layouts, uniforms: &wgpu::Buffer) -> w
     let (repeat, clamp) = (wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge);
     let between_levels =
         if gpu.is_software() { wgpu::MipmapFilterMode::Nearest } else { wgpu::MipmapFilterMode::Linear };
-    let resources = [
-        uniforms.as_entire_binding(),
+    let shared = [
         BindingResource::TextureView(&noise::sheet(gpu)),
         BindingResource::TextureView(&noise::block(gpu)),
         BindingResource::Sampler(&sampler(repeat, Some(between_levels), None)),
@@ -233,5 +262,5 @@ fn bind_fixed_inputs(gpu: &Gpu, layouts: &Layouts, uniforms: &wgpu::Buffer) -> w
         BindingResource::Sampler(&sampler(clamp, None, None)),
         BindingResource::Sampler(&sampler(clamp, None, Some(wgpu::CompareFunction::GreaterEqual))),
     ];
-    layouts.bind(gpu, 0, &resources)
+    uniforms.each_ref().map(|buffer| layouts.bind(gpu, 0, &[&[buffer.as_entire_binding()], &shared[..]].concat()))
 }

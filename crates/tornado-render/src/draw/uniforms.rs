@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles};
 use tornado_sim::TICK_SECONDS;
 
 use crate::draw::resident::Resident;
+use crate::draw::slices::Slice;
 use crate::frame::Backdrop;
 use crate::frame::ground::Ground;
 use crate::frame::tornado::TornadoShape;
@@ -60,7 +61,7 @@ pub(crate) struct Uniforms {
 }
 
 impl Uniforms {
-    pub fn new(resident: &Resident, shot: &Shot, fraction: f32) -> Self {
+    pub fn new(resident: &Resident, shot: &Shot, slice: &Slice, fraction: f32) -> Self {
         let (camera, spread, eye) = (&shot.camera, shot.spread(), shot.camera.eye());
         let Backdrop { origin, seconds, ref ground, floor_height, ref tornadoes } = resident.backdrop;
         let mut tornadoes: Vec<_> = tornadoes.iter().map(|tornado| tornado.at(fraction)).collect();
@@ -70,7 +71,7 @@ impl Uniforms {
         }
         tornadoes.sort_by(|a, b| a.position.distance(eye).total_cmp(&b.position.distance(eye)));
         Self {
-            view_projection: shot.view_projection(),
+            view_projection: slice.view_projection(shot),
             sun_projection: shot.sun_projection(),
             eye: (eye - origin).as_vec3(),
             fraction,

@@ -2,6 +2,8 @@
 #![allow(clippy::disallowed_types)]
 
 mod frames;
+#[cfg(target_os = "linux")]
+mod opengl;
 mod pictures;
 
 use std::sync::LazyLock;

@@ -46,13 +46,6 @@ impl Shot {
         Ray { start: camera.eye(), direction, length: self.visibility() }
     }
 
-    /// From offsets to the eye into clip space. Depth is reversed, which keeps it precise out to the horizon.
-    pub(crate) fn view_projection(&self) -> Mat4 {
-        let (camera, aspect) = (&self.camera, self.size[0] as f32 / self.size[1] as f32);
-        directx::perspective_infinite_reverse(camera.field_of_view as f32, aspect, 0.05)
-            * view::look_to_mat4(Vec3::ZERO, camera.forward().as_vec3(), camera.up().as_vec3())
-    }
-
     /// The distance at which haze hides everything. It grows as the camera rises or backs away.
     pub(crate) fn visibility(&self) -> f64 {
         900.0 + 5.0 * self.camera.distance.max(self.camera.eye().y - self.camera.ground)
