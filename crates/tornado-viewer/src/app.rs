@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
-use eframe::egui::{self, Align2, Context, Margin, Rect, Ui, ViewportCommand};
+use eframe::egui::{self, Align2, Context, Event, Margin, Rect, Ui, ViewportCommand};
 use tornado_export::{Failure, film};
 
 use crate::run::playback::Playback;
@@ -11,9 +11,9 @@ use crate::run::session::{Launch, Replacement, Session};
 use crate::run::simulation::{Change, Command};
 use crate::run::watch;
 use crate::ui::dialog::{FileDialog, Outcome, Purpose};
-use crate::ui::keys::{self, Action};
+use crate::ui::keys::{self, Action, Keyboard};
 use crate::ui::message::Message;
-use crate::ui::{panel, theme, timeline, transport, widgets};
+use crate::ui::{help, panel, paste, theme, timeline, transport, widgets};
 use crate::view::director::Director;
 use crate::view::pads;
 use crate::view::probe::Probe;
@@ -22,7 +22,15 @@ use crate::view::viewport::Viewport;
 
 /// In a window narrower than this, the side panel would leave no room for the view.
 const NARROWEST_WITH_PANEL: f32 = 640.0;
-const OPENS: &[&str] = &["toml", "snapshot", "obj", "gltf", "glb"];
+const MAX_PASTED_FILES: usize = 1000;
+
+/// What the desktop does for a window.
+#[derive(Clone, Copy)]
+pub struct Desktop {
+    pub drops_files: bool,
+    /// Whether its own file dialog is worth trying.
+    pub has_dialogs: bool,
+}
 
 pub struct Viewer {
     pub(crate) session: Session,
@@ -30,6 +38,8 @@ pub struct Viewer {
     pub(crate) viewport: Viewport,
     /// Some actions wait here until the simulation is idle.
     actions: Vec<Action>,
+    keyboard: Keyboard,
+    desktop: Desktop,
     director: Director,
     probe: Option<Probe>,
     dialog: Option<FileDialog>,
@@ -46,11 +56,18 @@ impl Viewer {
     pub fn new(
         context: &eframe::CreationContext<'_>,
         launch: Launch,
+        desktop: Desktop,
         report: Sender<Failure>,
     ) -> Result<Self, Failure> {
         theme::apply(&context.egui_ctx);
+        let mut session = Session::new(launch);
+        if !desktop.drops_files && matches!(session.message, Message::None) {
+            session.message = Message::Info(help::NO_DROPS.into(), 10.0);
+        }
         Ok(Self {
-            session: Session::new(launch),
+            session,
+            keyboard: Keyboard::default(),
+            desktop,
             playback: Playback::default(),
             viewport: Viewport::new(context.wgpu_render_state.as_ref().ok_or(tornado_render::Error::NoAdapter)?)?,
             actions: vec![Action::ResetCamera],
@@ -65,13 +82,35 @@ impl Viewer {
         })
     }
 
-    fn catch_up(&mut self, context: &Context, now: f64) {
-        if let Some(file) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.session.open(file);
+    /// Opens a file that was dropped, or pasted outside a text field.
+    fn receive_files(&mut self, context: &Context) {
+        let mut files: Vec<PathBuf> =
+            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let pasted = context.input(|input| {
+            input
+                .events
+                .iter()
+                .find_map(|event| if let Event::Paste(text) = event { Some(paste::paths(text)) } else { None })
+        });
+        if let Some(pasted) = pasted.filter(|_| !context.text_edit_focused()) {
+            files.extend(pasted.into_iter().take(MAX_PASTED_FILES).filter(|path| path.is_file()));
+            if files.is_empty() {
+                self.session.message = Message::info("To open a file by pasting, copy it or its path first".into());
+            }
         }
+        // A model often comes with its textures.
+        if let Some(file) = files.iter().find(|file| Purpose::Open.suits(file)).or(files.first()) {
+            self.session.open(file.clone());
+        }
+    }
+
+    fn catch_up(&mut self, now: f64) {
         if let Some(replacement) = self.session.catch_up(now) {
             self.playback.reset();
-            self.actions.extend((replacement == Replacement::OtherScene).then_some(Action::ResetCamera));
+            if replacement == Replacement::OtherScene {
+                self.director = Director::default();
+                self.actions.push(Action::ResetCamera);
+            }
         }
         let rig = &self.viewport.rig;
         let follow = (rig.mode() == Mode::Follow).then_some(self.director.selected);
@@ -100,12 +139,9 @@ impl Viewer {
             (Action::TogglePanels, _) => self.shows_panels ^= true,
             (Action::Help, _) => self.shows_keys ^= true,
             (Action::OpenBuiltIn(name), _) => self.session.open(name.into()),
-            (Action::Open, _) => {
-                self.dialog = Some(FileDialog::new(Purpose::Open, OPENS, self.folder(), String::new()))
-            }
+            (Action::Open, _) => self.open_dialog(Purpose::Open, String::new()),
             (Action::Save, _) => {
-                let name = format!("{}-take.toml", self.session.stem().trim_end_matches("-take"));
-                self.dialog = Some(FileDialog::new(Purpose::Save, &["toml"], self.folder(), name));
+                self.open_dialog(Purpose::Save, format!("{}-take.toml", self.session.stem().trim_end_matches("-take")))
             }
             (Action::Restart, Some(simulation)) => self.session.restart(simulation.tuned_scene()),
             (Action::Replay, Some(simulation)) => match simulation.world.take() {
@@ -131,9 +167,9 @@ impl Viewer {
         self.session.message = saved.map_or_else(Message::error, |()| Message::saved(&path));
     }
 
-    /// Where file dialogs start.
-    fn folder(&self) -> &Path {
-        self.session.source.parent().unwrap_or(Path::new(""))
+    fn open_dialog(&mut self, purpose: Purpose, name: String) {
+        let folder = self.session.source.parent().unwrap_or(Path::new(""));
+        self.dialog.get_or_insert_with(|| FileDialog::new(purpose, folder, name, self.desktop.has_dialogs));
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
@@ -186,7 +222,7 @@ impl Viewer {
             });
         }
         self.session.message.show(context, view);
-        self.shows_keys = self.shows_keys && keys::show_sheet(context);
+        self.shows_keys = self.shows_keys && help::show(context, self.desktop.drops_files);
         self.show_dialog(context);
     }
 
@@ -228,8 +264,10 @@ impl eframe::App for Viewer {
             return context.send_viewport_cmd(ViewportCommand::Close);
         }
         let (now, elapsed) = ui.input(|input| (input.time, f64::from(input.stable_dt).min(1.0)));
-        self.catch_up(&context, now);
+        self.keyboard.follow_releases(&context);
+        self.catch_up(now);
         if self.dialog.is_none() {
+            self.receive_files(&context);
             self.actions.extend(keys::pressed(&context));
         }
         if self.shows_panels {

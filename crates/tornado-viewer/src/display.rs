@@ -1,4 +1,6 @@
-//! Whether a window can be opened, and what to do if not.
+//! Whether a window can be opened, on which display, and what to do if not.
+
+use std::sync::LazyLock;
 
 use tornado_export::Failure;
 
@@ -21,7 +23,7 @@ const WITHOUT_A_WINDOW: &str = "`tornado run` needs no window.";
 
 /// Whether the environment names a display.
 pub fn display_available() -> bool {
-    !USES_X11_OR_WAYLAND || uses_wayland() || variable("DISPLAY").is_some()
+    !USES_X11_OR_WAYLAND || has_wayland() || variable("DISPLAY").is_some()
 }
 
 /// Fails with advice where opening a window would fail without any.
@@ -56,9 +58,44 @@ pub fn unreachable() -> Failure {
     ))
 }
 
-/// winit's own rule.
-fn uses_wayland() -> bool {
+/// Whether the window is a native Wayland one. winit gets no dropped files there, so Xwayland is used where it answers.
+pub fn uses_wayland() -> bool {
+    static CHOICE: LazyLock<bool> = LazyLock::new(|| {
+        USES_X11_OR_WAYLAND && has_wayland() && !(x11::answers() && X11_LIBRARIES.iter().all(|(file, _)| loads(file)))
+    });
+    *CHOICE
+}
+
+fn has_wayland() -> bool {
     variable("WAYLAND_DISPLAY").or_else(|| variable("WAYLAND_SOCKET")).is_some()
+}
+
+/// Overrules winit, which takes Wayland wherever there is one.
+pub fn choose_backend<T>(event_loop: &mut winit::event_loop::EventLoopBuilder<T>) {
+    if !uses_wayland() {
+        x11::choose(event_loop);
+    }
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
+mod x11 {
+    /// winit can try only one display in a process's life, so this is asked first.
+    pub fn answers() -> bool {
+        super::variable("DISPLAY").is_some() && x11rb::connect(None).is_ok()
+    }
+
+    pub fn choose<T>(event_loop: &mut winit::event_loop::EventLoopBuilder<T>) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(event_loop);
+    }
+}
+
+#[cfg(not(all(unix, not(target_os = "macos"))))]
+mod x11 {
+    pub fn answers() -> bool {
+        false
+    }
+
+    pub fn choose<T>(_: &mut winit::event_loop::EventLoopBuilder<T>) {}
 }
 
 fn variable(name: &str) -> Option<String> {

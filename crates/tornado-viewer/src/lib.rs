@@ -19,14 +19,16 @@ use eframe::{egui, egui_wgpu};
 use tornado_export::Failure;
 use tornado_render::Gpu;
 
-use app::Viewer;
+use app::{Desktop, Viewer};
 pub use display::{check_display, display_available};
 pub use run::session::{Launch, Loader};
 
 /// Shows the window until it is closed. Call [`check_display`] first.
 pub fn open(launch: Launch) -> Result<(), Failure> {
     let (report, failures) = std::sync::mpsc::channel();
-    let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(Viewer::new(context, launch, report)?)));
+    let desktop = Desktop { drops_files: !display::uses_wayland(), has_dialogs: true };
+    let create: eframe::AppCreator<'_> =
+        Box::new(|context| Ok(Box::new(Viewer::new(context, launch, desktop, report)?)));
     eframe::run_native("tornado", window_options(), create).map_err(explain)?;
     failures.try_recv().map_or(Ok(()), Err)
 }
@@ -43,6 +45,7 @@ fn window_options() -> eframe::NativeOptions {
             .with_inner_size([1280.0, 720.0])
             .with_min_inner_size([480.0, 320.0]),
         dithering: false,
+        event_loop_builder: Some(Box::new(display::choose_backend)),
         ..Default::default()
     };
     options.wgpu_options.wgpu_setup = setup.into();

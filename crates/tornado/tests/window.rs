@@ -1,4 +1,4 @@
-//! The program's real window on a virtual X display, worked by a real mouse and keyboard. Needs Xvfb and xdotool.
+//! The program's real window on a virtual X display, worked by a real mouse and keyboard. Needs Xvfb, xdotool and xclip.
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 const WIDTH: usize = 1280;
 const HEIGHT: usize = 720;
-const PACKAGES: &str = "the window's tests need the packages xvfb and xdotool";
+const PACKAGES: &str = "the window's tests need the packages xvfb, xdotool and xclip";
 
 /// A child process that ends with the test.
 struct Process(Child);
@@ -46,7 +46,11 @@ impl Desktop {
 
     /// Starts the program, and gives its window the keyboard.
     fn open(&self, arguments: &[&str]) -> Process {
-        let program = Process(self.tornado(arguments).spawn().unwrap());
+        self.show(&mut self.tornado(arguments))
+    }
+
+    fn show(&self, command: &mut Command) -> Process {
+        let program = Process(command.spawn().unwrap());
         wait_for("the window", || self.title().ends_with("- Tornado").then_some(()));
         self.xdotool("search --onlyvisible --name Tornado windowmove 0 0 windowfocus");
         program
@@ -183,4 +187,52 @@ fn a_click_on_a_white_square_rains_bodies() {
     let before = blue_pixels();
     desktop.xdotool("mousemove 480 319 sleep 0.5 mousedown 1 sleep 0.2 mouseup 1");
     wait_for("the bodies", || (blue_pixels() > before + 10_000).then_some(()));
+}
+
+/// Opens an empty scene, and pauses it.
+fn open_empty(desktop: &Desktop, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Process {
+    std::fs::write(desktop.folder.path().join("empty.toml"), "version = 1").unwrap();
+    let program = desktop.show(prepare(&mut desktop.tornado(&["view", "empty.toml"])));
+    desktop.xdotool("key space");
+    wait_for("a pause", || desktop.paused_tick());
+    program
+}
+
+#[test]
+fn the_question_mark_opens_and_closes_the_help() {
+    let desktop = Desktop::start();
+    let _program = open_empty(&desktop, |command| command);
+    let shift_goes_first = "keydown shift keydown slash keyup shift keyup slash";
+    desktop.expect_new_view("the help", shift_goes_first);
+    desktop.expect_new_view("the help to close", shift_goes_first);
+}
+
+#[test]
+fn a_wayland_desktop_is_reached_through_x11_and_a_copied_file_opens() {
+    let desktop = Desktop::start();
+    let folder = desktop.folder.path();
+    let _program = open_empty(&desktop, |command| command.env("WAYLAND_DISPLAY", folder.join("unused")));
+    std::fs::write(folder.join("my scene.toml"), "version = 1").unwrap();
+    std::fs::write(folder.join("copied"), format!("file://{}/my%20scene.toml", folder.display())).unwrap();
+    let mut xclip = Command::new("xclip");
+    xclip.args(["-quiet", "-selection", "clipboard"]).arg(folder.join("copied")).env("DISPLAY", &desktop.display);
+    let _clipboard = Process(xclip.stderr(Stdio::null()).spawn().expect(PACKAGES));
+    wait_for("the pasted scene", || {
+        desktop.xdotool("key ctrl+v sleep 0.5");
+        desktop.title().starts_with("my scene.toml").then_some(())
+    });
+}
+
+#[test]
+fn a_take_is_saved_on_a_desktop_with_no_file_dialog() {
+    let desktop = Desktop::start();
+    let folder = desktop.folder.path();
+    // No portal answers on this bus, and there is no `zenity` on this path.
+    let bus = format!("unix:path={}/no-bus", folder.display());
+    let _program = open_empty(&desktop, |command| command.env("DBUS_SESSION_BUS_ADDRESS", bus).env("PATH", folder));
+    desktop.expect_new_view("a dialog", "key ctrl+s");
+    wait_for("the take", || {
+        desktop.xdotool("sleep 0.5 key Return");
+        folder.join("empty-take.toml").exists().then_some(())
+    });
 }

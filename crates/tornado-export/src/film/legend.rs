@@ -9,13 +9,14 @@ use crate::canvas::{Canvas, Colour, TextStyle};
 const PAPER: [u8; 3] = [21, 25, 31];
 
 /// Lays a legend over a picture's bottom left corner, unless it would cover half of the picture's width or height.
-pub fn stamp_legend(legend: &Legend, picture: &mut Picture) {
+/// Returns whether it did.
+pub fn stamp_legend(legend: &Legend, picture: &mut Picture) -> bool {
     const PADDING: f32 = 9.0;
     let [width, height] = picture.size.map(|side| side as usize);
     let zoom = (height as f32 / 540.0).max(0.9);
     let (card, margin) = (((legend.size() + 2.0 * PADDING) * zoom).as_usizevec2(), (12.0 * zoom) as usize);
     if card.x > width / 2 || card.y > height / 2 {
-        return;
+        return false;
     }
     let paint = |[red, green, blue]: [u8; 3]| Colour::from_rgb8(red, green, blue);
     let place = |point: Vec2| <(f64, f64)>::from(((point + PADDING) * zoom).as_dvec2());
@@ -34,6 +35,7 @@ pub fn stamp_legend(legend: &Legend, picture: &mut Picture) {
     let rows = picture.rgba.as_chunks_mut::<4>().0.chunks_mut(width).skip(height - margin - card.y);
     let covered = rows.flat_map(|row| &mut row[margin..][..card.x]);
     covered.zip(canvas.into_pixels()).for_each(|(pixel, colour)| pixel[..3].copy_from_slice(&colour));
+    true
 }
 
 #[cfg(test)]

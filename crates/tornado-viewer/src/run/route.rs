@@ -1,6 +1,6 @@
 //! A tornado's way over the ground: reading it for display, and changing it.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 use tornado_render::{TornadoShape, outline};
 use tornado_sim::scene::{Path, PathKind, Swirl, Vortex};
 use tornado_sim::{Result, World};
@@ -10,6 +10,12 @@ const LAG_SECONDS: f64 = 0.3;
 /// How long an added tornado takes to reach its full strength, in seconds.
 const GROWTH_SECONDS: f64 = 3.0;
 
+/// A path with more points ahead than this is too crowded to edit by hand.
+const MAX_EDITED_POINTS: usize = 200;
+/// Stands for a speed of nothing, in m/s, at which a tornado would be back at the start of its path.
+const CRAWL: f64 = 0.001;
+
+/// Where a tornado is to go from where it is.
 #[derive(Clone)]
 pub struct Waypoints {
     pub points: Vec<DVec2>,
@@ -22,7 +28,7 @@ pub struct Route {
     pub tornado: TornadoShape,
     /// The line of its path.
     pub ahead: Vec<DVec2>,
-    /// Its waypoints, or the start of some where it stands.
+    /// The waypoints that it has yet to reach, if it has a few.
     pub waypoints: Waypoints,
 }
 
@@ -30,12 +36,7 @@ impl Route {
     pub fn all(world: &World, fraction: f32) -> Vec<Self> {
         let route = |tornado: TornadoShape| {
             let path = &world.scene().tornadoes[tornado.index].path;
-            let points = match path.kind {
-                PathKind::Waypoints => {
-                    path.points.iter().map(|&point| DVec2::from(point) + DVec2::from(path.centre)).collect()
-                }
-                _ => vec![tornado.position.xz()],
-            };
+            let points = points_ahead(path, world.seconds());
             Self {
                 tornado: tornado.at(fraction),
                 ahead: outline(path, world.seconds()),
@@ -44,6 +45,29 @@ impl Route {
         };
         TornadoShape::all(world).map(route).collect()
     }
+}
+
+fn points_ahead(path: &Path, seconds: f64) -> Vec<DVec2> {
+    if path.kind != PathKind::Waypoints || !(1..=MAX_EDITED_POINTS).contains(&path.points.len()) {
+        return Vec::new();
+    }
+    let mut points: Vec<_> = path.points.iter().map(|&point| DVec2::from(point) + DVec2::from(path.centre)).collect();
+    let legs = || (0..points.len()).map(|index| points[index].distance(points[(index + 1) % points.len()]));
+    let mut left = path.speed * (seconds - path.start).max(0.0);
+    if path.looped {
+        left %= legs().sum::<f64>().max(f64::MIN_POSITIVE);
+    }
+    let done = legs().take_while(|length| {
+        left -= length;
+        left >= 0.0
+    });
+    let passed = (done.count() + 1).min(points.len());
+    if path.looped {
+        points.rotate_left(passed);
+    } else {
+        points.drain(..passed);
+    }
+    points
 }
 
 fn path_of(world: &World, tornado: usize) -> Option<&Path> {
@@ -60,12 +84,11 @@ pub fn lead(world: &mut World, tornado: usize, goal: DVec2) -> Result<()> {
     world.glide(&format!("tornado.{tornado}.path.centre"), &place(goal), LAG_SECONDS)
 }
 
-/// Sets a tornado off from the first of some waypoints.
+/// Sets a tornado off from where it is, through some waypoints.
 pub fn send(world: &mut World, tornado: usize, Waypoints { points, speed, looped }: &Waypoints) -> Result<()> {
-    if path_of(world, tornado).is_none() {
-        return Ok(());
-    }
-    let (points, start) = (points.iter().copied().map(place).collect::<Vec<_>>().join(", "), world.seconds());
+    let start = world.seconds();
+    let Some(here) = path_of(world, tornado).map(|path| DVec2::from(path.position(start))) else { return Ok(()) };
+    let points = [here].iter().chain(points).copied().map(place).collect::<Vec<_>>().join(", ");
     let path = format!(
         "{{ kind = 'waypoints', points = [{points}], speed = {speed:?}, loop = {looped}, start = {start:.2} }}"
     );
@@ -95,11 +118,12 @@ pub fn set(world: &mut World, key: &str, value: &str) -> Result<()> {
         Some((if path.kind == PathKind::Waypoints { path.speed } else { 1.0 / path.period }, path.start))
     };
     let before = speed(world);
-    world.set(key, value)?;
+    let stops = key.ends_with(".path.speed") && value.parse() == Ok(0.0);
+    world.set(key, &if stops { CRAWL.to_string() } else { value.into() })?;
     match (tornado, before, speed(world)) {
         (Some(tornado), Some((old, start)), Some((new, _))) if old != new && new > 0.0 && start < world.seconds() => {
             let start = world.seconds() - (world.seconds() - start) * old / new;
-            world.set(&format!("tornado.{tornado}.path.start"), &format!("{:.4}", start.max(-1e9)))
+            world.set(&format!("tornado.{tornado}.path.start"), &format!("{:.6}", start.max(-1e9)))
         }
         _ => Ok(()),
     }

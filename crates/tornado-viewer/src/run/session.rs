@@ -56,7 +56,7 @@ impl Session {
     pub fn new(Launch { source, world, load, options }: Launch) -> Self {
         let simulation = Simulation::new(world);
         Self {
-            watch: watch(&source, simulation.world.scene()),
+            watch: watch(&source, &simulation.world),
             status: simulation.status(),
             message: Message::warnings(&simulation.warnings),
             worker: Worker::new(simulation),
@@ -128,11 +128,12 @@ impl Session {
     fn replace(&mut self, simulation: Simulation, source: Option<PathBuf>) -> Replacement {
         let mut replacement = Replacement::SameScene;
         if let Some(source) = source {
-            self.watch = watch(&source, simulation.world.scene());
-            if std::mem::replace(&mut self.source, source) == self.source {
+            self.watch = watch(&source, &simulation.world);
+            self.message = Message::warnings(&simulation.warnings);
+            if std::mem::replace(&mut self.source, source) != self.source {
+                replacement = Replacement::OtherScene;
+            } else if simulation.warnings.is_empty() {
                 self.message = Message::info(format!("Reloaded {}", self.name()));
-            } else {
-                (self.message, replacement) = (Message::warnings(&simulation.warnings), Replacement::OtherScene);
             }
         }
         self.commands.clear();
@@ -159,6 +160,7 @@ impl Session {
                 self.message = Message::error(text);
             }
             self.status.anticipate(&self.commands);
+            self.watch.include(&std::mem::take(&mut simulation.files_to_watch));
         }
         self.commands.extend(show(simulation, self.outdated));
         self.worker.dispatch(&mut self.commands);
@@ -171,7 +173,7 @@ impl Session {
     }
 }
 
-fn watch(source: &Path, scene: &Scene) -> Watch {
+fn watch(source: &Path, world: &World) -> Watch {
     let is_built_in = Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name);
-    Watch::new((!is_built_in).then(|| source.to_owned()).into_iter().chain(scene.files()).collect())
+    Watch::new((!is_built_in).then(|| source.to_owned()).into_iter().chain(world.files()).collect())
 }

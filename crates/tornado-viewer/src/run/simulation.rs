@@ -1,6 +1,7 @@
 //! The world behind the window: what can be asked of it, and what it reports.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use glam::DVec2;
 use tornado_render::Capture;
@@ -67,6 +68,7 @@ pub struct Status {
     pub routes: Vec<Route>,
     pub pads: Vec<Pad>,
     pub force_curves: Vec<ForceCurve>,
+    pub has_faces: bool,
     /// The last thing that the world had to say.
     pub notice: Option<String>,
     pub timeline: Timeline,
@@ -98,14 +100,23 @@ pub struct Simulation {
     pub fraction: f32,
     tick_seconds: Option<f64>,
     history: History,
+    /// The ids of the structures that the next two were worked out for.
+    structures: Vec<u32>,
+    has_faces: bool,
+    /// The world's files, from when its structures change until they are taken.
+    pub files_to_watch: Vec<PathBuf>,
 }
 
 impl Simulation {
     pub fn new(world: World) -> Self {
+        let has_faces = world.faces().next().is_some();
         let opening = world.take().unwrap_or_else(|_| world.scene().clone());
         Self {
             history: History::new(&world, history::BUDGET),
             warnings: world.survey().warnings,
+            structures: world.structures().collect(),
+            has_faces,
+            files_to_watch: Vec::new(),
             world,
             tuned: BTreeMap::new(),
             opening,
@@ -128,7 +139,16 @@ impl Simulation {
             }
             Command::Seek(goal) => self.seek(goal)?,
         }
+        self.follow_structures();
         Ok(())
+    }
+
+    /// Timed keys may add and remove structures.
+    fn follow_structures(&mut self) {
+        if !self.world.structures().eq(self.structures.iter().copied()) {
+            self.structures = self.world.structures().collect();
+            (self.has_faces, self.files_to_watch) = (self.world.faces().next().is_some(), self.world.files());
+        }
     }
 
     fn change(&mut self, change: Change) -> Result<()> {
@@ -203,6 +223,13 @@ impl Simulation {
         outcome
     }
 
+    /// A scene always offers gravity, as it cannot know what bodies a world was given.
+    fn settings(&self) -> Vec<Setting> {
+        let scene = self.world.scene();
+        let falls = !(scene.structures.is_empty() && scene.bodies.is_empty()) || self.world.bodies().len() > 0;
+        scene.settings().into_iter().filter(|setting| falls || setting.key != "gravity").collect()
+    }
+
     pub fn status(&self) -> Status {
         Status {
             ticks: self.world.ticks(),
@@ -215,7 +242,8 @@ impl Simulation {
             pads: self.world.pads().collect(),
             force_curves: ForceCurve::all(&self.world),
             notice: self.world.notices().last().map(ToString::to_string),
-            settings: self.world.scene().settings(),
+            has_faces: self.has_faces,
+            settings: self.settings(),
             timeline: Timeline::new(&self.history, self.world.ticks()),
         }
     }

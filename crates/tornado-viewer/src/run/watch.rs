@@ -1,5 +1,6 @@
 //! Notices when the files that a scene came from change on disk.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -24,6 +25,18 @@ impl Watch {
 
     pub fn is_active(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    /// Watches these files too.
+    pub fn include(&mut self, files: &[PathBuf]) {
+        if files.is_empty() {
+            return;
+        }
+        let known: HashSet<_> = self.files.iter().collect();
+        let new = Self::new(files.iter().filter(|file| !known.contains(file)).cloned().collect());
+        self.files.extend(new.files);
+        self.accepted.extend(new.accepted);
+        self.seen.extend(new.seen);
     }
 
     /// Counts the files as unchanged from now on.

@@ -37,3 +37,50 @@ fn what_is_doubtful_about_a_scene_is_said_when_it_opens() {
     window.settle();
     window.0.get_by_label_contains("no `times` and no `pad`");
 }
+
+const PAINTED: &str = "mtllib wall.mtl\nusemtl paint\nv 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n";
+
+#[test]
+fn the_files_that_a_model_refers_to_are_watched_even_if_a_key_adds_it() {
+    let model = "{ kind = 'mesh', file = 'wall.obj' }";
+    for scene in [format!("structure = [{model}]"), format!("key = [{{ at = 0.5, add_structure = {model} }}]")] {
+        let mut window = Window::open();
+        window.rewrite("wall.obj", PAINTED);
+        window.rewrite("wall.mtl", "newmtl paint\nKd 1 0 0");
+        window.rewrite_scene(&format!("version = 2\n{scene}"));
+        window.press(Key::L);
+        window.rewrite("wall.mtl", "newmtl paint\nKd 0 0 1.0");
+        assert_eq!(window.world().ticks(), 0, "{scene}");
+        window.press(Key::L);
+        let [red, _, blue] = window.world().faces().next().unwrap().colour;
+        assert!(blue > red);
+    }
+}
+
+#[test]
+fn a_pasted_file_opens_and_other_text_is_explained() {
+    let mut window = Window::open();
+    window.paste("hello");
+    window.0.get_by_label_contains("copy it or its path");
+    let files = ["notes.txt", "my scene.toml"].map(|name| window.1.path().join(name));
+    files.iter().for_each(|file| std::fs::write(file, "version = 1").unwrap());
+    window.paste(&format!("{}\n{}\n", files[0].display(), files[1].display()));
+    assert_eq!((&window.0.state().session.source, window.world().counts().bars), (&files[1], 0));
+}
+
+#[test]
+fn a_desktop_that_drops_no_files_is_owned_up_to() {
+    let window = Window::on(Desktop { drops_files: false, has_dialogs: false }, SMALL_TOWN);
+    window.0.get_by_label(crate::ui::help::NO_DROPS);
+}
+
+#[test]
+fn the_dialog_fits_the_smallest_window() {
+    let mut window = Window::open();
+    window.resize(vec2(480.0, 320.0));
+    window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::S);
+    window.0.run_steps(4);
+    for label in ["Save the take", "Save file"] {
+        assert!(window.0.ctx.content_rect().contains_rect(window.0.get_by_label(label).rect()), "{label}");
+    }
+}

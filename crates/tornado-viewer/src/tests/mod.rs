@@ -1,7 +1,9 @@
 //! The real interface, driven with no window.
 
+mod accessibility;
 mod directing;
 mod files;
+mod help;
 mod sliders;
 mod time;
 mod view;
@@ -15,7 +17,7 @@ use glam::DVec3;
 use tornado_render::Style;
 use tornado_sim::{Scene, World};
 
-use crate::app::Viewer;
+use crate::app::{Desktop, Viewer};
 use crate::view::rig::Mode;
 use crate::{Launch, Loader};
 
@@ -31,6 +33,10 @@ impl Window {
 
     /// In the plain style, paused before the first tick. A frame lasts 50 ms.
     fn with_scene(text: &str) -> Self {
+        Self::on(Desktop { drops_files: true, has_dialogs: false }, text)
+    }
+
+    fn on(desktop: Desktop, text: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let source = folder.path().join("scene.toml");
         std::fs::write(&source, text).unwrap();
@@ -40,7 +46,7 @@ impl Window {
         let builder = Harness::builder().with_size(vec2(900.0, 800.0)).with_step_dt(0.05).wgpu();
         let mut window = Self(
             builder.build_eframe(|context| {
-                let mut viewer = Viewer::new(context, launch, std::sync::mpsc::channel().0).unwrap();
+                let mut viewer = Viewer::new(context, launch, desktop, std::sync::mpsc::channel().0).unwrap();
                 (viewer.playback.paused, viewer.viewport.look.style) = (true, Style::Plain);
                 viewer
             }),
@@ -98,12 +104,27 @@ impl Window {
         self.world().scene().settings().iter().find(|setting| setting.key == key).unwrap().value
     }
 
-    /// Lets the window notice a change to its file.
     fn rewrite_scene(&mut self, text: &str) {
-        std::fs::write(self.1.path().join("scene.toml"), text).unwrap();
+        self.rewrite("scene.toml", text);
+    }
+
+    /// Lets the window notice a change to a file.
+    fn rewrite(&mut self, name: &str, text: &str) {
+        std::fs::write(self.1.path().join(name), text).unwrap();
         self.0.run_steps(20);
         self.settle();
         self.settle();
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.0.event(egui::Event::Paste(text.into()));
+        self.settle();
+        self.settle();
+    }
+
+    fn resize(&mut self, size: egui::Vec2) {
+        self.0.set_size(size);
+        self.0.run_steps(4);
     }
 
     fn click_at(&mut self, point: egui::Pos2) {

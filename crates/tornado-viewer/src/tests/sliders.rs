@@ -54,3 +54,14 @@ fn a_vortex_has_a_slider_for_its_rating_and_an_added_tornado_is_like_it() {
     assert!(cores[1].radius == 9.0 && (cores[1].peak_speed - cores[0].peak_speed).abs() < 5.0, "{cores:?}");
     window.assert_take_replays();
 }
+
+#[test]
+fn a_number_can_be_pasted_with_its_unit() {
+    let mut window = Window::open();
+    window.0.get_by_role_and_label(Role::SpinButton, "Reach").click();
+    window.settle();
+    window.paste("41.5 m");
+    window.press(Key::Enter);
+    assert_eq!(window.setting("tornado.0.reach"), 41.5);
+    assert!(window.0.query_by_label_contains("copy it or its path").is_none());
+}

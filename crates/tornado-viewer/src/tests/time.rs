@@ -71,3 +71,29 @@ fn a_take_that_was_scrubbed_back_and_changed_plays_again_to_the_bit() {
     assert_ne!(window.world().hash(), first_hash);
     window.assert_take_replays();
 }
+
+#[test]
+fn structures_and_their_sliders_come_and_go_with_the_timeline() {
+    let mut window = Window::with_scene(
+        "version = 2\ncamera = { target = [0, 3, 0], distance = 25 }\nkey = [\n\
+         { at = 0.5, add_structure = { kind = 'lattice', cells = [3, 3, 3] } },\n\
+         { at = 1.5, remove_structure = 0 },\n{ at = 2.5, add_bodies = { at = [0, 9, 0] } },\n]",
+    );
+    window.0.hover_at(window.0.get_by_label("3D view").rect().center());
+    let look = |window: &Window| {
+        let offers = |label| window.0.query_by_role_and_label(Role::Slider, label).is_some();
+        (window.world().counts().bars > 0, offers("Damping"), offers("Gravity"), window.world().hash())
+    };
+    let mut seen = vec![look(&window)];
+    for _ in 0..3 {
+        window.press(Key::L);
+        seen.push(look(&window));
+    }
+    let offered: Vec<_> = seen.iter().map(|&(bars, damping, gravity, _)| [bars, damping, gravity]).collect();
+    assert_eq!(offered, [[false; 3], [true; 3], [false; 3], [false, false, true]]);
+    window.assert_take_replays();
+    for earlier in seen[..3].iter().rev() {
+        window.press(Key::J);
+        assert_eq!(look(&window), *earlier);
+    }
+}

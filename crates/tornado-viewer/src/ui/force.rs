@@ -1,6 +1,6 @@
 //! The plot of a lerp vortex's force.
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::{RichText, Ui, WidgetInfo, accesskit};
 use egui_plot::{HLine, Line, Plot};
 use tornado_export::words::rough;
 use tornado_sim::World;
@@ -29,12 +29,13 @@ impl ForceCurve {
         let Some(curve) = curves.iter().find(|curve| curve.tornado == selected).or(curves.first()) else { return };
         let plot = Plot::new("force").height(92.0).show_background(false).show_grid(false).show_axes([true, false]);
         let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).include_y(0.0);
-        plot.show(ui, |plot| {
+        let shown = plot.show(ui, |plot| {
             plot.hline(HLine::new("", 0.0).color(LINE));
             plot.line(Line::new("", curve.points.clone()).color(ACCENT).width(1.5).fill(0.0));
         });
         let most = |sign: f64| rough(curve.points.iter().map(|point| sign * point[1]).fold(0.0, f64::max));
         let caption = format!("Force against distance (m): {} N in, {} N out", most(1.0), most(-1.0));
+        shown.response.widget_info(|| WidgetInfo::labeled(accesskit::Role::Image, true, "Plot of the force"));
         ui.label(RichText::new(caption).small().color(MUTED));
     }
 }

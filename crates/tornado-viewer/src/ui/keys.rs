@@ -1,8 +1,9 @@
-//! What the buttons and keys do, and the sheet that lists them.
+//! What the buttons and keys do.
 
-use eframe::egui::{self, Context, Event, Key, RichText};
+use std::collections::HashSet;
 
-use crate::ui::theme::{self, ACCENT};
+use eframe::egui::{self, Context, Event, Key};
+
 use crate::view::rig::Mode;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +33,7 @@ pub enum Action {
 }
 
 /// Each action's key, that key as it is printed, and what it does.
-const KEYS: &[(Action, Key, &str, &str)] = &[
+pub const KEYS: &[(Action, Key, &str, &str)] = &[
     (Action::PlayOrPause, Key::Space, "Space", "Pause or play"),
     (Action::Step, Key::Period, ".", "Pause, and run one tick"),
     (Action::Skip(-1), Key::Comma, ",", "Pause, and go back one tick"),
@@ -55,22 +56,18 @@ const KEYS: &[(Action, Key, &str, &str)] = &[
     (Action::Open, Key::O, "Ctrl+O", "Open a file"),
     (Action::Save, Key::S, "Ctrl+S", "Save the take as a scene file"),
     (Action::TogglePanels, Key::H, "H", "Hide or show the panels"),
-    (Action::Help, Key::Questionmark, "?", "List the keys"),
-];
-
-const GESTURES: &[(&str, &str)] = &[
-    ("Drag a knob", "Lead that tornado over the ground"),
-    ("Drag", "Turn the camera"),
-    ("Right drag", "Slide the camera over the ground"),
-    ("1 to 9", "Drop a white square's bodies, as a click on it does"),
-    ("Wheel", "Zoom"),
-    ("W A S D Q E", "Move the camera; faster with Shift"),
+    (Action::Help, Key::Questionmark, "?", "Show or hide the list of keys"),
 ];
 
 impl Action {
     /// Shows a button that queues this action.
     pub fn button(self, ui: &mut egui::Ui, button: egui::Button<'_>, actions: &mut Vec<Self>) {
-        if ui.add(button).on_hover_text(self.hint()).clicked() {
+        let mut response = ui.add(button).on_hover_text(self.hint());
+        if self == Self::Help {
+            // Its face is a bare question mark.
+            response = response.accessible_name("Help");
+        }
+        if response.clicked() {
             actions.push(self);
         }
     }
@@ -81,6 +78,34 @@ impl Action {
         }
         let binding = KEYS.iter().find(|binding| binding.0 == self);
         binding.map(|(_, _, key, about)| format!("{about}  ({key})")).unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    /// The place of each key that is down, and what it meant as it went down.
+    held: HashSet<(Key, Key)>,
+}
+
+impl Keyboard {
+    /// A key can go down as `?` and come up as `/`, if Shift is let go first. egui would count `?` as held for ever, and
+    /// its next press as a repeat.
+    pub fn follow_releases(&mut self, context: &Context) {
+        context.input_mut(|input| {
+            for event in &input.events {
+                match *event {
+                    Event::Key { key, physical_key: Some(place), pressed: true, .. } => {
+                        _ = self.held.insert((place, key))
+                    }
+                    Event::Key { physical_key: Some(place), .. } => {
+                        self.held
+                            .extract_if(|held| held.0 == place)
+                            .for_each(|(_, key)| _ = input.keys_down.remove(&key));
+                    }
+                    _ => {}
+                }
+            }
+        });
     }
 }
 
@@ -101,26 +126,4 @@ fn action_of(event: &Event) -> Option<Action> {
     let pad = || key.name().parse::<usize>().ok()?.checked_sub(1).filter(|_| !modifiers.command).map(Action::Drop);
     let action = bound.map(|binding| binding.0).or_else(pad)?;
     (!repeat || matches!(action, Action::Step | Action::Skip(_))).then_some(action)
-}
-
-/// Shows the list of keys, and returns whether it stays open.
-pub fn show_sheet(context: &Context) -> bool {
-    let sheet = egui::Modal::new(egui::Id::unique("keys")).frame(theme::sheet()).show(context, |ui| {
-        ui.heading("Keys");
-        let lines: Vec<_> = GESTURES.iter().copied().chain(KEYS.iter().map(|binding| (binding.2, binding.3))).collect();
-        let (left, right) = lines.split_at(lines.len().div_ceil(2));
-        let room = context.content_rect().size() - egui::vec2(60.0, 110.0);
-        egui::ScrollArea::both().max_width(room.x).max_height(room.y).show(ui, |ui| {
-            egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
-                for (row, line) in left.iter().enumerate() {
-                    for &(key, about) in [line].into_iter().chain(right.get(row)) {
-                        ui.label(RichText::new(key).color(ACCENT));
-                        ui.label(about);
-                    }
-                    ui.end_row();
-                }
-            });
-        });
-    });
-    !sheet.should_close()
 }

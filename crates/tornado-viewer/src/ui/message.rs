@@ -1,6 +1,6 @@
 //! A message over the view.
 
-use eframe::egui::{Align2, Context, Rect, RichText};
+use eframe::egui::{Align2, Context, Rect, RichText, Ui, accesskit};
 
 use crate::ui::{theme, widgets};
 
@@ -44,7 +44,7 @@ impl Message {
         match self {
             Self::None => {}
             Self::Info(text, seconds_left) => {
-                widgets::overlay(context, view, Align2::CENTER_BOTTOM, |ui| _ = ui.label(text.as_str()));
+                widgets::overlay(context, view, Align2::CENTER_BOTTOM, |ui| announce(ui, text.as_str().into()));
                 *seconds_left -= context.input(|input| input.unstable_dt).min(0.5);
                 is_over = *seconds_left < 0.0;
                 context.request_repaint_after_secs(0.4);
@@ -66,8 +66,14 @@ impl Message {
 fn show_lasting(context: &Context, view: Rect, text: RichText) -> bool {
     let mut is_dismissed = false;
     widgets::overlay(context, view, Align2::CENTER_BOTTOM, |ui| {
-        ui.label(text);
+        announce(ui, text);
         is_dismissed = ui.button("Dismiss").clicked();
     });
     is_dismissed
+}
+
+/// A label that a screen reader speaks when it appears.
+fn announce(ui: &mut Ui, text: RichText) {
+    let id = ui.label(text).id;
+    ui.ctx().accesskit_node_builder(id, |node| node.set_live(accesskit::Live::Polite));
 }

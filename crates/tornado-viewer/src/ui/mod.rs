@@ -2,9 +2,11 @@
 
 pub mod dialog;
 pub mod force;
+pub mod help;
 pub mod keys;
 pub mod message;
 pub mod panel;
+pub mod paste;
 pub mod sliders;
 pub mod theme;
 pub mod timeline;

@@ -35,9 +35,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, selected: usize
 fn look_settings(ui: &mut Ui, look: &mut Look, status: &Status) {
     widgets::choice(ui, "Style", &mut look.style);
     widgets::choice(ui, "Colour by", &mut look.colouring);
-    widgets::choice(ui, "Models", &mut look.models);
+    if status.has_faces {
+        widgets::choice(ui, "Models", &mut look.models);
+    }
     widgets::choice(ui, "Quality", &mut look.quality);
-    ui.checkbox(&mut look.wind, "Wind arrows").on_hover_text(Action::ToggleWind.hint());
+    if !status.routes.is_empty() {
+        ui.checkbox(&mut look.wind, "Wind arrows").on_hover_text(Action::ToggleWind.hint());
+    }
     if !status.force_curves.is_empty() {
         ui.checkbox(&mut look.zones, "Vortex zones").on_hover_text(Action::ToggleZones.hint());
     }

@@ -57,7 +57,9 @@ fn slider(ui: &mut Ui, setting: &mut Setting) -> bool {
         });
         let unit = if setting.unit.is_empty() { String::new() } else { format!(" {}", setting.unit) };
         let number = egui::DragValue::new(&mut setting.value).speed((high - low) / 300.0).suffix(unit);
-        let number = number.custom_formatter(|value, _| words::trimmed(value, decimals + 1)).custom_parser(parse);
+        let number = number
+            .custom_formatter(|value, _| words::trimmed(value, decimals + 1))
+            .custom_parser(|text| parse(text, setting.unit));
         ui.add_sized(vec2(VALUE_WIDTH, 20.0), number.update_while_editing(false)).labelled_by(label.id);
         label.on_hover_text(format!("{}\n{}", setting.about, setting.key));
     });
@@ -71,7 +73,14 @@ fn toml_value(setting: &Setting) -> String {
     if setting.whole { setting.value.to_string() } else { format!("{:?}", setting.value) }
 }
 
-/// Reads a typed number, with a decimal point or comma.
-fn parse(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
+/// Reads a typed or pasted number, with a decimal point or comma, and with its unit or without.
+fn parse(text: &str, unit: &str) -> Option<f64> {
+    text.trim()
+        .trim_end_matches(unit)
+        .trim()
+        .replace(',', ".")
+        .replace('−', "-")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }

@@ -60,6 +60,11 @@ pub fn sheet() -> egui::Frame {
     card().fill(PANEL).inner_margin(20).stroke((1.0, LINE))
 }
 
+/// The largest contents with which a sheet fits the window.
+pub fn room_for_sheet(context: &egui::Context) -> egui::Vec2 {
+    (context.content_rect().size() - egui::Vec2::splat(58.0)).max(egui::Vec2::splat(100.0))
+}
+
 /// The button that is most likely wanted.
 pub fn main_button(text: &str) -> egui::Button<'static> {
     egui::Button::new(egui::RichText::new(text).color(PANEL)).fill(ACCENT).min_size(vec2(64.0, 0.0))

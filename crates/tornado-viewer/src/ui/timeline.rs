@@ -1,5 +1,6 @@
 //! The timeline: a plot of breaks over time, along which the run is scrubbed.
 
+use eframe::egui::accesskit::{Action, ActionData};
 use eframe::egui::{self, Align2, CursorIcon, Rect, Sense, Ui, pos2, vec2};
 use tornado_export::words::{bytes, count, seconds};
 use tornado_sim::TICK_SECONDS;
@@ -35,7 +36,7 @@ impl Timeline {
     /// Shows the play head at `goal` while the world is on its way there. Returns the tick that the pointer asks for.
     pub fn show(&self, ui: &mut Ui, goal: Option<u64>) -> Option<u64> {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Slider, true, "Timeline"));
+        let stepped = self.as_slider(ui, &response, goal.unwrap_or(self.now));
         let span = (COLUMNS * self.column_ticks) as f32;
         let x_of = |tick: u64| rect.left() + rect.width() * tick.saturating_sub(self.start) as f32 / span;
         let tick_at = |x: f32| self.start + (((x - rect.left()) / rect.width()).clamp(0.0, 1.0) * span).round() as u64;
@@ -49,7 +50,30 @@ impl Timeline {
                 .on_hover_cursor(CursorIcon::ResizeHorizontal)
                 .on_hover_text_at_pointer(self.hint(tick_at(pointer.x)));
         }
-        asked
+        asked.or(stepped)
+    }
+
+    /// To a screen reader it is a slider, in seconds. Returns the tick that one asks for.
+    fn as_slider(&self, ui: &Ui, response: &egui::Response, tick: u64) -> Option<u64> {
+        let [now, first, last] =
+            [tick, self.start, self.start + COLUMNS * self.column_ticks].map(|tick| tick as f64 * TICK_SECONDS);
+        response.widget_info(|| egui::WidgetInfo::slider(true, now, "Timeline"));
+        ui.ctx().accesskit_node_builder(response.id, |node| {
+            node.set_min_numeric_value(first);
+            node.set_max_numeric_value(last);
+            node.set_numeric_value_step(1.0);
+            [Action::Increment, Action::Decrement, Action::SetValue].into_iter().for_each(|it| node.add_action(it));
+        });
+        let wanted = ui.input(|input| {
+            let requests = |action| input.accesskit_action_requests(response.id, action);
+            let set = requests(Action::SetValue).find_map(|request| match request.data {
+                Some(ActionData::NumericValue(seconds)) => Some(seconds),
+                _ => None,
+            });
+            let steps = requests(Action::Increment).count() as f64 - requests(Action::Decrement).count() as f64;
+            set.or((steps != 0.0).then_some(now + steps))
+        });
+        Some((wanted?.clamp(first, last) / TICK_SECONDS).round() as u64)
     }
 
     fn plot(&self, ui: &Ui, rect: Rect, x_of: impl Fn(u64) -> f32) {

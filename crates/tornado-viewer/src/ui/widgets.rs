@@ -59,7 +59,18 @@ pub fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
 pub fn legend(ui: &mut Ui, legend: &Legend) {
     let to_egui = |offset: glam::Vec2| vec2(offset.x, offset.y);
     let paint = |[red, green, blue]: [u8; 3]| Color32::from_rgb(red, green, blue);
-    let (rect, _) = ui.allocate_exact_size(to_egui(legend.size()), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(to_egui(legend.size()), Sense::hover());
+    response.widget_info(|| {
+        let texts = legend
+            .marks
+            .iter()
+            .filter_map(|mark| if let Mark::Text { text, .. } = mark { Some(&**text) } else { None });
+        egui::WidgetInfo::labeled(
+            egui::accesskit::Role::Image,
+            true,
+            format!("Legend: {}", texts.collect::<Vec<_>>().join(", ")),
+        )
+    });
     for mark in &legend.marks {
         match *mark {
             Mark::Patch { corner, size, colour } => {

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use eframe::egui::{self, Align2, Color32, CursorIcon, Key, Rect, Response, RichText, Sense, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use tornado_render::TornadoShape;
 
 use crate::run::route::{Route, Waypoints};
 use crate::run::simulation::{Change, Command};
@@ -47,12 +48,17 @@ impl Director {
             self.selected = routes.first().map_or(0, |route| route.tornado.index);
         }
         let clicked = view.interact_pointer_pos().filter(|_| view.clicked()).and_then(|point| projection.ground(point));
+        let route = routes.iter().find(|route| route.tornado.index == self.selected);
         let led_to = self.held.take().flatten();
         match &mut self.tool {
             Tool::Move => {
                 routes.iter().for_each(|route| commands.extend(self.show_tornado(ui, projection, route, led_to)))
             }
-            Tool::Draw(waypoints) => edit(ui, projection, waypoints, clicked),
+            Tool::Draw(waypoints) => match route {
+                Some(route) => edit(ui, projection, &route.tornado, waypoints, clicked),
+                // A timed key has removed its tornado.
+                None => self.tool = Tool::Move,
+            },
             Tool::Add => {
                 if let Some(place) = clicked {
                     commands.push(Command::Change(Change::AddTornado(place.xz())));
@@ -60,9 +66,8 @@ impl Director {
                 }
             }
         }
-        let route = routes.iter().find(|route| route.tornado.index == self.selected);
         widgets::overlay(ui.ctx(), view.rect, Align2::LEFT_TOP, |ui| {
-            _ = ui.horizontal(|ui| self.show_tools(ui, route, commands))
+            _ = ui.horizontal_wrapped(|ui| self.show_tools(ui, route, commands))
         });
     }
 
@@ -112,7 +117,11 @@ impl Director {
                 ui.add(egui::DragValue::new(&mut waypoints.speed).range(0.1..=100.0).speed(0.1).suffix(" m/s"))
                     .accessible_name("Travel speed");
                 ui.checkbox(&mut waypoints.looped, "Loop");
-                if ui.add(theme::main_button("Go")).clicked() {
+                let has_points = !waypoints.points.is_empty();
+                if ui.add_enabled(has_points, egui::Button::new("Clear")).clicked() {
+                    waypoints.points.clear();
+                }
+                if ui.add_enabled(has_points, theme::main_button("Go")).clicked() {
                     commands.push(Command::Change(Change::Send { tornado: self.selected, along: waypoints.clone() }));
                     self.tool = Tool::Move;
                 }
@@ -128,7 +137,12 @@ impl Director {
             self.tool = Tool::Add;
         }
         let Some(route) = route else { return };
-        if ui.button("Draw path").on_hover_text("Draw or edit the waypoints of the highlighted tornado").clicked() {
+        if ui.button("Draw path").on_hover_text("Draw a new path for the highlighted tornado").clicked() {
+            self.tool = Tool::Draw(Waypoints { points: Vec::new(), looped: false, ..route.waypoints });
+        }
+        if !route.waypoints.points.is_empty()
+            && ui.button("Edit path").on_hover_text("Edit the waypoints that it has yet to reach").clicked()
+        {
             self.tool = Tool::Draw(route.waypoints.clone());
         }
         if ui.button("Remove").on_hover_text("Remove the highlighted tornado").clicked() {
@@ -137,11 +151,15 @@ impl Director {
     }
 }
 
-fn edit(ui: &Ui, projection: &Projection, waypoints: &mut Waypoints, clicked: Option<DVec3>) {
+fn edit(ui: &Ui, projection: &Projection, tornado: &TornadoShape, waypoints: &mut Waypoints, clicked: Option<DVec3>) {
     let points = &mut waypoints.points;
     points.extend(clicked.map(|place| place.xz()));
-    let closing = points.first().filter(|_| waypoints.looped);
-    let corners: Vec<_> = points.iter().chain(closing).copied().collect();
+    let start = tornado.position.xz();
+    let corners: Vec<_> =
+        [start].into_iter().chain(points.iter().copied()).chain(waypoints.looped.then_some(start)).collect();
+    if let Some(point) = projection.point(tornado.position) {
+        ui.painter().circle_stroke(point, HANDLE_RADIUS / 2.0, (2.5, ACCENT));
+    }
     projection.line_on_ground(ui, &corners, Stroke::new(2.5, ACCENT));
     let mut removed = None;
     for (index, point) in points.iter_mut().enumerate() {
@@ -151,7 +169,7 @@ fn edit(ui: &Ui, projection: &Projection, waypoints: &mut Waypoints, clicked: Op
             removed = removed.or(handle.secondary_clicked().then_some(index));
         }
     }
-    if let Some(index) = removed.filter(|_| points.len() > 1) {
+    if let Some(index) = removed {
         points.remove(index);
     }
 }

@@ -76,7 +76,7 @@ impl Viewport {
         simulation.capture.read(&simulation.world, &shot, None, &mut self.frame);
         (self.captured, self.drawn) = (None, None);
         let mut picture = self.renderer.picture(&self.frame, simulation.fraction)?;
-        self.legend().inspect(|legend| film::stamp_legend(legend, &mut picture));
+        self.legend().inspect(|legend| _ = film::stamp_legend(legend, &mut picture));
         Ok(picture)
     }
 

@@ -24,6 +24,12 @@ pub struct FrameArgs {
 }
 
 impl FrameArgs {
+    /// The names of the options that are not at their defaults.
+    pub fn given(&self) -> impl Iterator<Item = &'static str> {
+        let options = [("--from", self.from != 0.0), ("--fps", self.fps.is_some()), ("--speed", self.speed != 1.0)];
+        options.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
+    }
+
     pub fn timing(&self, ticks: u64, fps: f64) -> Result<Timing, Failure> {
         let end = ticks as f64 * TICK_SECONDS;
         if self.from > 0.0 && self.from >= end {

@@ -8,7 +8,7 @@ use tornado_export::files::{self, Output};
 use tornado_export::film::{self, Format};
 use tornado_export::timing::Timing;
 use tornado_export::words;
-use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Quality, Renderer, Shot, Style};
+use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Picture, Quality, Renderer, Shot, Style};
 use tornado_sim::World;
 
 use super::frames::FrameArgs;
@@ -80,24 +80,83 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     let shot = Shot { size, look: args.picture.look(), ..Shot::default() };
     let mut renderer = Renderer::new(&Gpu::headless()?, &shot)?;
 
-    let mut world = opened.build(args.machine.options())?;
-    setup::warn(&world.survey().warnings);
-    let (start, mut capture, mut frame) = (world.ticks(), Capture::default(), Frame::default());
-    capture.record_track(&world);
-    let lead_in = console::progress("Simulating", timing.moment(0).ticks);
-    advance(&mut world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
-    drop(lead_in);
-    for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
-        let moment = timing.moment(number);
-        advance(&mut world, start + moment.ticks, &mut capture, drop);
-        capture.read(&world, &Shot { camera: Camera::of(&world, moment.fraction), ..shot }, None, &mut frame);
-        let mut picture = renderer.picture(&frame, moment.fraction)?;
-        frame.legend().inspect(|legend| film::stamp_legend(legend, &mut picture));
-        encoder.add(&picture, &mut output)?;
+    if format == Format::Png {
+        let advice =
+            "has no effect on a still, which shows the moment at --seconds. For a film, write a .gif or an .mp4";
+        setup::warn(&args.frames.given().map(|option| format!("{option} {advice}")).collect::<Vec<_>>());
     }
+
+    let mut world = opened.build(args.machine.options())?;
+    files::check_distinct([&output], &world.files())?;
+    setup::warn(&world.survey().warnings);
+    let shown = shoot(&mut world, &mut renderer, shot, &timing, |picture| encoder.add(picture, &mut output))?;
+    // A timed key may have added a model, with files of its own.
+    files::check_distinct([&output], &world.files())?;
     encoder.finish(&mut output)?;
     output.commit()?;
+    setup::warn(
+        &world.notices().iter().map(ToString::to_string).chain(shown.idle_options(&shot.look)).collect::<Vec<_>>(),
+    );
     report(args, size, timing.frames)
+}
+
+/// Runs the world, and hands over a picture of each moment.
+fn shoot(
+    world: &mut World,
+    renderer: &mut Renderer,
+    shot: Shot,
+    timing: &Timing,
+    mut add: impl FnMut(&Picture) -> Result<(), Failure>,
+) -> Result<Shown, Failure> {
+    let (start, mut capture, mut frame) = (world.ticks(), Capture::default(), Frame::default());
+    capture.record_track(world);
+    let lead_in = console::progress("Simulating", timing.moment(0).ticks);
+    advance(world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
+    drop(lead_in);
+    let mut shown = Shown::default();
+    for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
+        let moment = timing.moment(number);
+        advance(world, start + moment.ticks, &mut capture, drop);
+        capture.read(world, &Shot { camera: Camera::of(world, moment.fraction), ..shot }, None, &mut frame);
+        let mut picture = renderer.picture(&frame, moment.fraction)?;
+        shown.lacks_legend |= frame.legend().is_some_and(|legend| !film::stamp_legend(legend, &mut picture));
+        shown.note(world, &shot.look);
+        add(&picture)?;
+    }
+    Ok(shown)
+}
+
+/// What the options had to act on, in any of the pictures.
+#[derive(Default)]
+struct Shown {
+    tornado: bool,
+    lerp: bool,
+    faces: bool,
+    bars_or_bodies: bool,
+    lacks_legend: bool,
+}
+
+impl Shown {
+    fn note(&mut self, world: &World, look: &Look) {
+        self.tornado |= world.funnels().next().is_some();
+        self.lerp |= world.lerp_centres().next().is_some();
+        self.faces = self.faces || look.models != Models::Faces && world.faces().next().is_some();
+        self.bars_or_bodies |= world.chunks().len() + world.bodies().len() > 0;
+    }
+
+    fn idle_options(&self, look: &Look) -> impl Iterator<Item = String> {
+        let faults = [
+            (look.wind && !self.tornado, "--wind shows nothing: there is no tornado"),
+            (look.zones && !self.lerp, "--zones shows nothing: no tornado has the model `lerp`"),
+            (look.models != Models::Faces && !self.faces, "--models has no effect: no structure has faces"),
+            (
+                look.colouring != Colouring::Natural && !self.bars_or_bodies,
+                "--colour has no effect: there are no bars or bodies",
+            ),
+            (self.lacks_legend, "the legend is left out, as it would cover too much. Give a larger --size"),
+        ];
+        faults.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into())
+    }
 }
 
 fn advance(world: &mut World, ticks: u64, capture: &mut Capture, progress: impl Fn(u64)) {

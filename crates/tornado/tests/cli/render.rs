@@ -75,3 +75,25 @@ fn an_interrupted_film_leaves_the_old_file_and_nothing_else() {
         assert_eq!((desk.read(film).as_str(), desk.files()), ("the old film", before + 1));
     }
 }
+
+#[test]
+fn an_option_that_has_no_effect_is_named_in_a_warning() {
+    let desk = Desk::new();
+    let warnings = |line: &str| {
+        let done = desk.command(&format!("render {line} --ticks 2 --style plain --quality low")).output().unwrap();
+        assert!(done.status.success(), "{done:?}");
+        String::from_utf8(done.stderr).unwrap()
+    };
+    desk.write("empty.toml", "version = 2\nkey = [{ at = 0.02, remove_structure = 77 }]");
+    let options = "--from 0.01 --fps 50 --speed 0.5 --wind --zones --models frame --colour speed";
+    let idle = warnings(&format!("empty.toml {options} --size 96x54 -o still.png"));
+    for name in options.split(' ').filter(|word| word.starts_with("--")).chain(["--size", "77"]) {
+        assert!(idle.contains(name), "{name}: {idle}");
+    }
+    desk.write(
+        "full.toml",
+        "version = 1\ntornado = [{ model = 'lerp' }]\nsolver.kind = 'physical'\n[[structure]]\nkind = 'house'",
+    );
+    let acting = warnings(&format!("full.toml {options} --size 480x360 -o film.gif"));
+    assert!(!acting.contains("--"), "{acting}");
+}

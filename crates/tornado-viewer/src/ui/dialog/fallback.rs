@@ -1,32 +1,20 @@
-//! Choosing a file to open or to save, inside the window.
-//!
-//! The system's dialog, through `rfd`, needs a desktop portal or `zenity` on Linux. With neither, as under a bare window
-//! manager or in a container, it shows nothing and answers as if cancelled, so that a take could not be saved.
+//! A file dialog inside the window, for where the system has none.
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Context, Key, RichText, Ui};
 
+use super::{Outcome, Purpose};
+use crate::ui::paste;
 use crate::ui::theme::{self, DANGER, MUTED};
 
 /// A folder with more entries than this is listed in part; a name can still be typed.
 const MAX_ENTRIES: usize = 5000;
+/// What the dialog needs besides its list.
+const CONTROLS_HEIGHT: f32 = 140.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Open,
-    Save,
-}
-
-pub enum Outcome {
-    Pending,
-    Cancelled,
-    Chosen(PathBuf),
-}
-
-pub struct FileDialog {
-    pub purpose: Purpose,
-    extensions: &'static [&'static str],
+pub struct Fallback {
+    purpose: Purpose,
     folder: PathBuf,
     /// Whether each entry is a file, and its name; folders come first.
     entries: std::io::Result<Vec<(bool, String)>>,
@@ -34,11 +22,9 @@ pub struct FileDialog {
     is_new: bool,
 }
 
-impl FileDialog {
-    /// Lists the files with these extensions. A name that is saved with none of them gets the first.
-    pub fn new(purpose: Purpose, extensions: &'static [&'static str], folder: &Path, name: String) -> Self {
-        let mut dialog =
-            Self { purpose, extensions, folder: PathBuf::new(), entries: Ok(Vec::new()), name, is_new: true };
+impl Fallback {
+    pub fn new(purpose: Purpose, folder: &Path, name: String) -> Self {
+        let mut dialog = Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name, is_new: true };
         dialog.enter(folder.into());
         dialog
     }
@@ -48,7 +34,7 @@ impl FileDialog {
         self.entries = std::fs::read_dir(&self.folder).map(|entries| {
             let mut listed: Vec<_> = entries
                 .filter_map(|entry| entry.ok().map(|entry| entry.path()))
-                .filter(|path| self.suits(path) || path.is_dir())
+                .filter(|path| self.purpose.suits(path) || path.is_dir())
                 .filter_map(|path| Some((!path.is_dir(), path.file_name()?.to_str()?.to_owned())))
                 .filter(|(_, name)| !name.starts_with('.'))
                 .take(MAX_ENTRIES)
@@ -58,22 +44,14 @@ impl FileDialog {
         });
     }
 
-    fn suits(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-    }
-
     fn path(&self) -> PathBuf {
-        let mut path = self.folder.join(self.name.trim());
-        if self.purpose == Purpose::Save && !self.suits(&path) && !path.is_dir() {
-            path.add_extension(self.extensions[0]);
-        }
-        path
+        self.purpose.complete(self.folder.join(paste::paths(&self.name).first().map_or(Path::new(""), |name| name)))
     }
 
     pub fn show(&mut self, context: &Context) -> Outcome {
         let dialog = egui::Modal::new(egui::Id::unique("file dialog")).frame(theme::sheet()).show(context, |ui| {
-            ui.set_width(420.0);
-            ui.heading(if self.purpose == Purpose::Open { "Open a scene or model" } else { "Save the take" });
+            ui.set_width(theme::room_for_sheet(context).x.min(420.0));
+            ui.heading(self.purpose.title());
             ui.add(egui::Label::new(RichText::new(self.folder.display().to_string()).color(MUTED)).truncate());
             let picked = self.show_entries(ui);
             self.show_footer(ui, picked)
@@ -85,7 +63,8 @@ impl FileDialog {
     fn show_entries(&mut self, ui: &mut Ui) -> bool {
         let (mut entered, mut picked) = (None, false);
         ui.separator();
-        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(200.0).max_height(200.0).show(ui, |ui| {
+        let height = (theme::room_for_sheet(ui.ctx()).y - CONTROLS_HEIGHT).clamp(40.0, 200.0);
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             if let Some(parent) = self.folder.parent()
                 && ui.selectable_label(false, "../").clicked()
