@@ -1,36 +1,31 @@
 //! What the fuzz targets share. They go through the public API, as a user's file does.
 
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use tornado_sim::{ErrorKind, Files, Options, Result, Scene, World};
 
-use tempfile::TempDir;
-use tornado_sim::{ErrorKind, Options, Result, Scene, World};
-
-static FOLDER: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
-
-pub fn file(name: &str, bytes: &[u8]) -> PathBuf {
-    let path = FOLDER.path().join(name);
-    std::fs::write(&path, bytes).unwrap();
-    path
+/// With these files and no disk, so that a name in the input reaches nothing else.
+pub fn options(files: &[(&str, &[u8])]) -> Options {
+    let mut options = Options::default();
+    (options.threads, options.files) = (Some(1), Files::in_memory());
+    files.iter().for_each(|&(name, bytes)| options.files.insert(name, bytes));
+    options
 }
 
 /// Builds a scene that has one structure with these keys.
-pub fn structure(keys: &str) -> Result<World> {
-    let scene = Scene::open(file("scene.toml", format!("version = 1\n[[structure]]\n{keys}").as_bytes()))?;
-    World::with_options(&scene, &options())
+pub fn structure(keys: &str, files: &[(&str, &[u8])]) -> Result<World> {
+    World::with_options(&Scene::from_toml(&format!("version = 1\n[[structure]]\n{keys}"))?, &options(files))
 }
 
-/// Bracing is slow, so only one length of file in sixteen gets it.
-pub fn check_model(name: &str, bytes: &[u8]) {
-    file(name, bytes);
+/// What comes before the first `~`, and what comes after it.
+pub fn halves(bytes: &[u8]) -> [&[u8]; 2] {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'~');
+    [(); 2].map(|()| parts.next().unwrap_or_default())
+}
+
+/// The first file is the model. Bracing is slow, so only one length of it in sixteen gets that.
+pub fn check_model(files: &[(&str, &[u8])]) {
+    let (name, bytes) = files[0];
     let brace = bytes.len().is_multiple_of(16);
-    check(structure(&format!("kind = 'mesh'\nfile = '{name}'\nfit = true\nbrace = {brace}")), name);
-}
-
-pub fn options() -> Options {
-    let mut options = Options::default();
-    options.threads = Some(1);
-    options
+    check(structure(&format!("kind = 'mesh'\nfile = '{name}'\nfit = true\nbrace = {brace}"), files), name);
 }
 
 /// A file is refused as bad input and by name, or else gives a world whose numbers stay finite.

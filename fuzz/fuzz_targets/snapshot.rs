@@ -1,7 +1,7 @@
 //! The input is given its right length and checksum first, so that damage reaches the readers of the sections.
 #![no_main]
 
-use tornado_fuzz::{check, file, options};
+use tornado_fuzz::{check, options};
 use tornado_sim::World;
 
 const HEADER: usize = 20;
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.len() >= HEADER + CHECKSUM {
         seal(&mut bytes);
     }
-    check(World::open_snapshot(file("run.snapshot", &bytes), &options()), "run.snapshot");
+    check(World::open_snapshot("run.snapshot", &options(&[("run.snapshot", &bytes)])), "run.snapshot");
 });
 
 fn seal(bytes: &mut [u8]) {
