@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tornado_sim::{BuildingDamage, BuildingKind, DamageState, scene::Vortex};
+use tornado_sim::{BuildingDamage, BuildingKind, DamageState};
 
-use crate::words;
+use crate::{rating, words};
 
 /// The most buildings that the summary and the JSON list.
 const MOST_IN_SUMMARY: usize = 8;
@@ -104,8 +104,9 @@ impl Buildings {
             lines.push("those are the worst; --buildings FILE lists the rest too".to_owned());
         }
         let labels = std::iter::once("Buildings").chain(std::iter::repeat(""));
-        let gust =
-            self.strongest_gust().map(|gust| ("Strongest gust", format!("{}, {}", words::gust(gust), rating(gust))));
+        let gust = self
+            .strongest_gust()
+            .map(|gust| ("Strongest gust", format!("{}, {}", words::gust(gust), rating::label(gust))));
         gust.into_iter().chain(labels.zip(lines)).collect()
     }
 
@@ -116,11 +117,6 @@ impl Buildings {
         all.truncate(most);
         all
     }
-}
-
-fn rating(gust: f64) -> String {
-    let rating = Vortex::EF_GUSTS.iter().rposition(|&least| gust >= least);
-    rating.map_or("below EF0".to_owned(), |rating| format!("EF{rating}"))
 }
 
 fn in_words(building: &BuildingDamage) -> String {

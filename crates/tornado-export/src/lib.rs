@@ -12,6 +12,7 @@ pub mod film;
 pub mod interrupt;
 pub mod map;
 mod paper;
+mod rating;
 pub mod sweep;
 pub mod tables;
 pub mod timing;

@@ -35,7 +35,7 @@ pub fn metres(length: f64) -> String {
 
 /// `50 m/s (112 mph)`.
 pub fn gust(speed: f64) -> String {
-    format!("{} m/s ({:.0} mph)", trimmed(speed, 1), speed / 0.447_04)
+    format!("{} m/s ({:.0} mph)", trimmed(speed, 1), crate::rating::whole_mph(speed))
 }
 
 /// `Roof gone`, for a name such as `roof-gone`.

@@ -8,7 +8,6 @@ use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::drawing::DrawingAreaErrorKind;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use tornado_sim::scene::Vortex;
 
 use super::{Axis, Family, Variation};
 use crate::canvas::{self, Canvas, Colour};
@@ -112,8 +111,9 @@ impl Plot<'_> {
 
     fn draw_ratings(&self, chart: &mut Chart) -> Drawn {
         let (Range { start, end }, area) = (self.span.clone(), chart.plotting_area());
-        for (rating, &least) in Vortex::EF_GUSTS.iter().enumerate() {
-            let most = Vortex::EF_GUSTS.get(rating + 1).copied().unwrap_or(end);
+        let thresholds = crate::rating::thresholds();
+        for (rating, &least) in thresholds.iter().enumerate() {
+            let most = thresholds.get(rating + 1).copied().unwrap_or(end);
             let [from, to] = [least, most].map(|gust| gust.clamp(start, end));
             let shade = paint(if rating % 2 == 0 { GROUND } else { PAPER }).filled();
             area.draw(&Rectangle::new([(from, SHARES.start), (to, SHARES.end)], shade))?;

@@ -90,7 +90,8 @@ impl Default for Vortex {
 }
 
 impl Vortex {
-    /// The lowest 3-second gust of each rating on the Enhanced Fujita scale, from EF0 to EF5, in m/s.
+    /// The lowest 3-second gust of each rating on the Enhanced Fujita scale, from EF0 to EF5, in m/s. The last is
+    /// 200 mph, which is still EF4: EF5 is what lies above it.
     pub const EF_GUSTS: [f64; 6] = [29.1, 38.4, 49.6, 60.8, 74.2, 89.4];
 
     pub(crate) fn reach(&self) -> f64 {
