@@ -20,6 +20,8 @@ pub struct Log {
     revisions: Vec<u64>,
     /// Each chunk's bounds when the run began.
     pub places: Vec<[[f64; 3]; 2]>,
+    /// The ids of the structures that the run began with, until one comes or goes.
+    structures: Option<Vec<u32>>,
     pub timeline: Timeline,
     pub trails: Trails,
 }
@@ -49,13 +51,27 @@ impl Log {
         let timeline = Timeline { ticks: world.ticks()..world.ticks() + ticks, bins, first_break: None };
         let mut trails = Trails::default();
         trails.record(world);
-        Self { revisions, places: world.chunks().map(|chunk| chunk.bounds()).collect(), timeline, trails }
+        let places = world.chunks().map(|chunk| chunk.bounds()).collect();
+        Self { revisions, places, structures: Some(world.structures().collect()), timeline, trails }
     }
 
     /// Call this after every `World::run`.
     pub fn record(&mut self, world: &World) {
         self.timeline.record(world.breaks());
         self.trails.record(world);
+        self.structures.take_if(|first| !world.structures().eq(first.iter().copied()));
+    }
+
+    /// Call this at the end. If structures came or went, the chunks are others: it finds their places, and says so.
+    pub fn follow_structures(&mut self, world: &World) -> bool {
+        let place = |chunk: Chunk| {
+            let widen = |[low, high]: [DVec3; 2], at: [f64; 3]| [low.min(at.into()), high.max(at.into())];
+            chunk.bars().flat_map(|bar| bar.start).fold([DVec3::MAX, DVec3::MIN], widen).map(Into::into)
+        };
+        if self.structures.is_none() {
+            self.places = world.chunks().map(place).collect();
+        }
+        self.structures.is_none()
     }
 
     /// Whether a chunk's bars may be other than they were at the start of the scene.
@@ -104,7 +120,8 @@ impl Damage {
     pub fn figures(&self, world: &World, log: &Log, islands: u64) -> Vec<(&'static str, String)> {
         let counts = world.counts();
         let mut figures = Vec::new();
-        if counts.bars > 0 || world.scene().bodies.is_empty() {
+        let has_bodies = counts.bodies > 0 || !world.scene().bodies.is_empty();
+        if counts.bars + counts.breaks > 0 || !has_bodies {
             figures.push(("Breaks", words::count(counts.breaks)));
         }
         if let Some(tick) = log.timeline.first_break {
@@ -118,7 +135,7 @@ impl Damage {
                 ("Furthest carried", words::metres(self.furthest)),
             ]);
         }
-        if !world.scene().bodies.is_empty() {
+        if has_bodies {
             let altitude = |[x, y, z]: [f64; 3]| y - world.ground_height([x, z]);
             let aloft = world
                 .bodies()

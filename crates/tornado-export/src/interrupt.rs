@@ -11,6 +11,16 @@ pub const INTERRUPTED: u8 = 130;
 static IS_PATIENT: AtomicBool = AtomicBool::new(false);
 static STOP_IS_WANTED: AtomicBool = AtomicBool::new(false);
 
+/// Makes a write past `ulimit -f` fail like any other. Its signal would end the program and leave drafts behind.
+#[allow(unsafe_code)]
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code of ours and touches no memory.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}
+
 /// From now on, the first Ctrl-C only makes [`stop_is_wanted`] true. A second ends the program.
 pub fn allow_time_to_save() {
     drop(unfinished());

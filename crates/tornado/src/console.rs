@@ -5,10 +5,18 @@ use std::io::{self, ErrorKind, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use tornado_export::Failure;
+use tornado_export::{Failure, files};
 
-/// Prints a command's result, and a line end.
+/// Prints a command's result, and a line end. If a file is being written to standard output, it becomes a remark.
 pub fn print(text: impl Display) -> Result<(), Failure> {
+    if files::standard_output_is_taken() {
+        remark(text);
+        return Ok(());
+    }
+    write_line(text)
+}
+
+fn write_line(text: impl Display) -> Result<(), Failure> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::other(format!("standard output could not be written: {error}")))
@@ -18,7 +26,7 @@ pub fn print(text: impl Display) -> Result<(), Failure> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    print(serde_json::to_string_pretty(value).map_err(|error| Failure::other(error.to_string()))?)
+    write_line(serde_json::to_string_pretty(value).map_err(|error| Failure::other(error.to_string()))?)
 }
 
 /// Prints a heading, and under it figures with their labels.

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     quieten_mesa();
+    tornado_export::interrupt::survive_file_size_limit();
     match cli::main() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

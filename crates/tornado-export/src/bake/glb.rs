@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::curve::Curve;
-use super::object::{Geometry, Group, Object};
+use super::object::{Geometry, Group, Object, Pose};
 use super::recording::Recording;
 use super::solid::Solid;
 use super::terrain::Terrain;
@@ -26,13 +26,14 @@ const HINT: &str = "Bake fewer --seconds or at a lower --fps, or write a .usda";
 /// How far a curve may stray: in metres, in parts of a quaternion, and in scale.
 const TOLERANCES: [f32; 3] = [0.002, 0.0005, 0.004];
 
+/// The extension that animates what is not a node.
+const POINTER: &str = "KHR_animation_pointer";
+
 pub fn check_fits(objects: u64, awake: u64, frames: u64) -> Result<(), Failure> {
     let bytes = awake.saturating_mul(frames).saturating_mul(BYTES_A_KEY);
     if objects > MAX_OBJECTS {
         let (objects, most) = (words::count(objects), words::count(MAX_OBJECTS));
-        Err(Failure::input(format!(
-            "the scene has {objects} pieces, and readers of a GLB manage {most}. Write a .usda"
-        )))
+        Err(Failure::input(format!("the bake has {objects} pieces, and readers of a GLB manage {most}. Write a .usda")))
     } else if bytes > MAX_BYTES {
         let bytes = words::bytes(bytes as usize);
         Err(Failure::input(format!("the GLB could grow to {bytes}, and its readers stop at 2 GiB. {HINT}")))
@@ -43,11 +44,16 @@ pub fn check_fits(objects: u64, awake: u64, frames: u64) -> Result<(), Failure> 
 
 pub fn write(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
     let mut document = Document::default();
-    recording.objects.iter().for_each(|object| document.add_object(object));
+    recording.objects.iter().for_each(|object| document.add_object(object, recording));
     for (node, motion) in motions(recording)? {
-        document.add_curve(node, "translation", &motion.position, recording.fps);
-        document.add_curve(node, "rotation", &motion.rotation, recording.fps);
-        document.add_curve(node, "scale", &motion.scale, recording.fps);
+        let target = |path| json!({ "node": node, "path": path });
+        document.add_curve(target("translation"), &motion.position, recording.fps);
+        document.add_curve(target("rotation"), &motion.rotation, recording.fps);
+        document.add_curve(target("scale"), &motion.scale, recording.fps);
+    }
+    if recording.zooms() {
+        let pointer = json!({ POINTER: { "pointer": "/cameras/0/perspective/yfov" } });
+        document.add_curve(json!({ "path": "pointer", "extensions": pointer }), &zoom(recording), recording.fps);
     }
     let root = document.add_groups(recording);
     let mut json = document.to_json(recording, root).into_bytes();
@@ -75,32 +81,48 @@ struct Motion {
     scale: Curve<3>,
 }
 
-/// The curves of the objects that move, each with its index.
-fn motions(recording: &Recording) -> io::Result<impl Iterator<Item = (usize, Box<Motion>)>> {
-    let start = |&Object { first, moves, .. }: &Object| {
+impl Motion {
+    fn new(first: Pose) -> Self {
         let [at, rotation, scale] = TOLERANCES;
-        let curves = || Motion {
+        Self {
             position: Curve::new(first.position, at),
             rotation: Curve::new(first.rotation, rotation),
             scale: Curve::new(first.scale, scale),
-        };
-        moves.then(|| Box::new(curves()))
-    };
-    let mut motions: Vec<_> = recording.objects.iter().map(start).collect();
-    recording.replay(|frame| {
-        // The last frame keys everything, so that the animation lasts as long as the run.
-        let closing = if frame.number + 1 == recording.frames { 0..recording.objects.len() } else { 0..0 };
-        for object in frame.keyed().chain(closing) {
-            let (Some(motion), pose) = (&mut motions[object], frame.poses[object]) else { continue };
-            motion.position.add(frame.number as u32, pose.position);
-            motion.rotation.add(frame.number as u32, pose.rotation);
-            motion.scale.add(frame.number as u32, pose.scale);
         }
-        check_length(
-            motions.iter().flatten().map(|m| 12 * m.position.values.len() + 16 * m.rotation.values.len()).sum(),
-        )
+    }
+
+    fn add(&mut self, frame: u64, pose: Pose) {
+        self.position.add(frame as u32, pose.position);
+        self.rotation.add(frame as u32, pose.rotation);
+        self.scale.add(frame as u32, pose.scale);
+    }
+
+    fn bytes(&self) -> usize {
+        12 * self.position.values.len() + 16 * self.rotation.values.len()
+    }
+}
+
+/// The curves of the objects that move, each with its index.
+fn motions(recording: &Recording) -> io::Result<impl Iterator<Item = (usize, Motion)>> {
+    let (objects, mut bytes) = (Vec::from_iter(recording.moving()), 0);
+    let mut motions = Vec::from_iter(objects.iter().map(|&object| Motion::new(recording.objects[object].first)));
+    let last_poses = recording.replay(&objects, |frame| {
+        for place in frame.keyed() {
+            let before = motions[place].bytes();
+            motions[place].add(frame.number, frame.poses[place]);
+            bytes += motions[place].bytes() - before;
+        }
+        check_length(bytes)
     })?;
-    Ok(motions.into_iter().enumerate().filter_map(|(object, motion)| Some((object, motion?))))
+    // The last frame keys everything, so that the animation lasts as long as the run.
+    motions.iter_mut().zip(last_poses).for_each(|(motion, pose)| motion.add(recording.frames - 1, pose));
+    Ok(objects.into_iter().zip(motions))
+}
+
+fn zoom(recording: &Recording) -> Curve<1> {
+    let mut curve = Curve::new([recording.fields_of_view[0] as f32], 1e-4);
+    recording.fields_of_view.iter().zip(0..).for_each(|(&angle, frame)| curve.add(frame, [angle as f32]));
+    curve
 }
 
 /// One of the document's lists. It is kept as text, which takes a fraction of the memory of a tree of values.
@@ -141,7 +163,7 @@ const VERTICES: Option<u32> = Some(34962);
 const INDICES: Option<u32> = Some(34963);
 
 impl Document {
-    fn add_object(&mut self, object: &Object) {
+    fn add_object(&mut self, object: &Object, recording: &Recording) {
         let (key, index) = match object.geometry {
             Geometry::Solid(solid) => ("mesh", self.solid_mesh(solid, object.colour)),
             Geometry::Triangle(corners) => {
@@ -149,7 +171,8 @@ impl Document {
                     json!({ "attributes": { "POSITION": self.add_corners(&corners) }, "material": object.colour });
                 ("mesh", self.meshes.add(json!({ "primitives": [primitive] })))
             }
-            Geometry::Camera(angle) => {
+            Geometry::Camera => {
+                let angle = recording.fields_of_view[0];
                 let lens = json!({ "yfov": angle, "aspectRatio": 16.0 / 9.0, "znear": 0.1, "zfar": 10_000 });
                 ("camera", self.cameras.add(json!({ "type": "perspective", "perspective": lens })))
             }
@@ -212,7 +235,7 @@ impl Document {
         self.add_accessor(corners, json!({ "componentType": 5126, "type": "VEC3", "min": min, "max": max }), VERTICES)
     }
 
-    fn add_curve<const N: usize>(&mut self, node: usize, path: &str, curve: &Curve<N>, fps: f64)
+    fn add_curve<const N: usize>(&mut self, target: Value, curve: &Curve<N>, fps: f64)
     where
         [f32; N]: Pod,
     {
@@ -225,10 +248,10 @@ impl Document {
             let accessor = self.add_accessor(&times, kind, None);
             self.times.insert(curve.frames.clone(), accessor);
         }
-        let output =
-            self.add_accessor(&curve.values, json!({ "componentType": 5126, "type": format!("VEC{N}") }), None);
+        let shape = if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") };
+        let output = self.add_accessor(&curve.values, json!({ "componentType": 5126, "type": shape }), None);
         let sampler = self.samplers.add(json!({ "input": self.times[&curve.frames], "output": output }));
-        self.channels.add(json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+        self.channels.add(json!({ "sampler": sampler, "target": target }));
     }
 
     fn add_accessor<T: Pod>(&mut self, elements: &[T], mut accessor: Value, target: Option<u32>) -> usize {
@@ -259,7 +282,9 @@ impl Document {
             let (samplers, channels) = (self.samplers.member("samplers"), self.channels.member("channels"));
             animations.0.push(format!(r#"{{"name":"Storm"{samplers}{channels}}}"#));
         }
+        let extensions = List(Vec::from_iter(recording.zooms().then(|| json!(POINTER).to_string())));
         let lists = [
+            ("extensionsUsed", &extensions),
             ("nodes", &self.nodes),
             ("meshes", &self.meshes),
             ("materials", &materials),

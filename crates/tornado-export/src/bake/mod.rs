@@ -3,6 +3,8 @@
 //! A [`Recorder`] turns whatever is in the world into rigid objects, and spools their poses to disk frame by frame. The
 //! finished [`Recording`] is then replayed by the writer of a format, as often as that needs.
 
+mod cast;
+mod cohorts;
 mod curve;
 mod glb;
 mod object;
@@ -44,6 +46,22 @@ impl Format {
             Self::Glb => glb::check_fits(objects, awake, frames),
             Self::Usda => usda::check_fits(objects),
         }
+    }
+
+    /// Refuses a bake once keys have added more pieces to it than the format holds.
+    pub fn check_growth(self, recording: &Recording) -> Result<(), Failure> {
+        let objects = recording.objects.len() as u64;
+        match self {
+            Self::Glb => glb::check_fits(objects, 0, 0),
+            Self::Usda => usda::check_fits(objects),
+        }
+    }
+
+    /// What some readers of the format will drop.
+    pub fn warning(self, recording: &Recording) -> Option<String> {
+        let text = "the camera's `field_of_view` changes, which a GLB holds as KHR_animation_pointer. A reader without \
+                    that extension keeps the first value; a .usda needs none";
+        (matches!(self, Self::Glb) && recording.zooms()).then(|| text.to_owned())
     }
 
     pub fn write(self, recording: &Recording, out: &mut impl Write) -> io::Result<()> {

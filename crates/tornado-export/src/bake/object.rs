@@ -14,10 +14,11 @@ pub struct Object {
     pub colour: usize,
     /// In the first frame.
     pub first: Pose,
-    pub moves: bool,
+    /// The first and the last frame in which its pose changes, if it ever does.
+    pub moves: Option<[u32; 2]>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Group {
     Bars,
     Faces,
@@ -32,8 +33,8 @@ pub enum Geometry {
     Solid(Solid),
     /// Its corners, in its own axes.
     Triangle([Vec3; 3]),
-    /// The angle from the top of its picture to the bottom, in radians. It looks along its own −z.
-    Camera(f64),
+    /// It looks along its own −z.
+    Camera,
 }
 
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]

@@ -1,15 +1,15 @@
 //! Turns what is in a world into objects, and records their poses at each frame.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use tornado_render::Camera;
-use tornado_sim::scene::Shape;
-use tornado_sim::{Bar, Chunk, Role, World};
+use tornado_sim::scene::{self, Funnel, Shape};
+use tornado_sim::{Bar, Chunk, Face, Role, Scene, World};
 
-use super::object::{Geometry, Group, Object, Pose};
+use super::cast::Cast;
+use super::object::{Geometry, Group, Pose};
 use super::recording::Recording;
 use super::solid::Solid;
 use super::terrain::{self, Terrain};
@@ -17,6 +17,7 @@ use super::terrain::{self, Terrain};
 /// A scene further from zero than half of this, in metres, gets an origin of its own.
 const ORIGIN_PITCH: f64 = 2000.0;
 const WALL_COLOUR: [f32; 3] = [0.7; 3];
+const CUBE: Geometry = Geometry::Solid(Solid::Cube);
 
 /// What to bake besides bare bars, faces, bodies and walls.
 #[derive(Clone, Copy)]
@@ -32,21 +33,22 @@ pub struct Extras {
 }
 
 pub struct Recorder {
-    recording: Recording,
+    cast: Cast,
     extras: Extras,
-    /// By object, as last recorded.
-    poses: Vec<Pose>,
     chunks: Vec<ChunkState>,
-    /// By id: the object, and the last frame that had it.
-    bodies: BTreeMap<u64, (usize, u64)>,
-    /// Where the objects of the funnel and the camera begin.
-    first_extra: usize,
+    /// The objects of the last frame's bodies and cubes.
+    loose: Vec<u32>,
     ticks: u64,
+    /// The settings at the start, until a key changes them.
+    camera: Option<scene::Camera>,
+    funnels: Option<Vec<Funnel>>,
 }
 
+#[derive(Default)]
 struct ChunkState {
-    first_object: usize,
-    revision: u64,
+    /// Those of its bars and faces, when it was last read.
+    objects: Vec<u32>,
+    revision: Option<u64>,
     /// For how many ticks it has kept that revision, at least.
     still: u64,
 }
@@ -77,149 +79,157 @@ pub fn forecast(world: &World, extras: Extras) -> (u64, u64) {
 impl Recorder {
     /// `spool` is an empty file to keep the poses in.
     pub fn new(world: &World, extras: Extras, fps: f64, spool: File) -> Self {
-        let origin = (DVec3::from(world.survey().centre) / ORIGIN_PITCH).round().with_y(0.0) * ORIGIN_PITCH;
+        let origin = (centre(world) / ORIGIN_PITCH).round().with_y(0.0) * ORIGIN_PITCH;
         let mut recording = Recording::new(spool, origin, fps);
         recording.terrain =
             world.ground().map(|ground| Terrain::new(&ground, origin, recording.palette.index_of(terrain::COLOUR)));
-        Self { recording, extras, poses: vec![], chunks: vec![], bodies: BTreeMap::new(), first_extra: 0, ticks: 0 }
+        let (cast, scene) = (Cast::new(recording), world.scene());
+        let (camera, funnels) = (scene.camera.clone(), scene.tornadoes.iter().map(|it| it.funnel.clone()).collect());
+        let (chunks, loose) = Default::default();
+        Self { cast, extras, chunks, loose, ticks: world.ticks(), camera: Some(camera), funnels: Some(funnels) }
     }
 
     /// Adds a frame, `fraction` of the way from the world's previous tick to its last one.
     pub fn record(&mut self, world: &World, fraction: f32) -> io::Result<()> {
-        if self.recording.frames == 0 {
-            self.add_initial_objects(world, fraction);
-        } else {
-            world
-                .chunks()
-                .enumerate()
-                .try_for_each(|(index, chunk)| self.follow_chunk(index, chunk, world, fraction))?;
-            let extras: Vec<_> = self.extra_objects(world, fraction).collect();
-            (self.first_extra..).zip(extras).try_for_each(|(object, (.., pose))| self.follow(object, pose))?;
+        let earlier = self.show_chunks(world, fraction)?;
+        self.cast.hide_missing(earlier)?;
+        if self.cast.recording.frames == 0 {
+            self.show_walls(world)?;
         }
-        self.follow_bodies(world, fraction)?;
+        if self.extras.camera {
+            self.show_camera(world, fraction)?;
+        }
+        let earlier = std::mem::take(&mut self.loose);
+        if self.extras.funnel {
+            self.show_cubes(world, fraction)?;
+        }
+        self.show_bodies(world, fraction)?;
+        self.cast.hide_missing(earlier)?;
         self.ticks = world.ticks();
-        self.recording.end_frame()
+        self.watch_settings(world.scene());
+        self.cast.recording.end_frame()
     }
 
-    pub fn finish(self) -> Recording {
-        self.recording
+    pub fn recording(&self) -> &Recording {
+        &self.cast.recording
     }
 
-    /// Makes the objects that are there from the start.
-    fn add_initial_objects(&mut self, world: &World, fraction: f32) {
-        let (extras, cube, mut faces) = (self.extras, Geometry::Solid(Solid::Cube), 0..);
-        for chunk in world.chunks() {
-            self.chunks.push(ChunkState { first_object: self.poses.len(), revision: chunk.revision(), still: 0 });
-            for bar in chunk.bars().filter(|bar| extras.shows(bar)) {
-                let pose = Pose::of_bar(self.offsets(bar.ends_at(fraction)), bar.thickness, Quat::IDENTITY);
-                self.add((Group::Bars, bar.id.into(), cube, bar.colour, pose));
-            }
-            for (face, id) in chunk.faces().zip(&mut faces) {
-                let (pose, own) = Pose::of_triangle(self.offsets(face.corners_at(fraction)));
-                self.add((Group::Faces, id, Geometry::Triangle(own), face.colour, pose));
+    /// A warning for each thing that keys have animated, and that is not baked.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        let camera = (self.camera.is_none() && !self.extras.camera).then_some("camera");
+        let funnel = (self.funnels.is_none() && !self.extras.funnel).then_some("funnel");
+        let parts = camera.into_iter().chain(funnel);
+        parts.map(|part| format!("keys animate the {part}, which is left out; add --{part} to bake it"))
+    }
+
+    fn watch_settings(&mut self, scene: &Scene) {
+        self.camera.take_if(|first| *first != scene.camera);
+        self.funnels.take_if(|first| first.iter().zip(&scene.tornadoes).any(|(first, now)| *first != now.funnel));
+    }
+
+    /// Reads the chunks that have changed, and returns the objects that they had before. When a structure comes or
+    /// goes, bars can move from one such chunk to another.
+    fn show_chunks(&mut self, world: &World, fraction: f32) -> io::Result<Vec<u32>> {
+        let count = world.chunks().len();
+        let mut earlier = Vec::from_iter(self.chunks.drain(count.min(self.chunks.len())..).flat_map(|it| it.objects));
+        self.chunks.resize_with(count, ChunkState::default);
+        for (index, chunk) in world.chunks().enumerate() {
+            let (state, revision) = (&mut self.chunks[index], Some(chunk.revision()));
+            let was_still = state.still > 0;
+            state.still = if state.revision == revision { state.still + world.ticks() - self.ticks } else { 0 };
+            state.revision = revision;
+            if !was_still || state.still == 0 {
+                earlier.append(&mut state.objects);
+                self.chunks[index].objects = self.show_chunk(chunk, fraction)?;
             }
         }
+        Ok(earlier)
+    }
+
+    fn show_chunk(&mut self, chunk: Chunk, fraction: f32) -> io::Result<Vec<u32>> {
+        let (extras, mut objects) = (self.extras, Vec::new());
+        for bar in chunk.bars().filter(|bar| extras.shows(bar)) {
+            let key = (Group::Bars, bar.id.into());
+            let before = self.cast.find(key).map_or(Quat::IDENTITY, |(_, pose)| pose.rotation());
+            let pose = Pose::of_bar(self.offsets(bar.ends_at(fraction)), bar.thickness, before);
+            objects.push(self.cast.show(key, CUBE, bar.colour, pose)?);
+        }
+        // A face is known by the bar that carries it, and by its place among that bar's faces, which come together.
+        let mut next = 0;
+        for face in chunk.faces() {
+            let number = if next >> 32 == u64::from(face.bar.id) { next } else { u64::from(face.bar.id) << 32 };
+            objects.push(self.show_face(number, &face, fraction)?);
+            next = number + 1;
+        }
+        Ok(objects)
+    }
+
+    fn show_face(&mut self, number: u64, face: &Face, fraction: f32) -> io::Result<u32> {
+        let (mut pose, own) = Pose::of_triangle(self.offsets(face.corners_at(fraction)));
+        if let Some((Geometry::Triangle(first), _)) = self.cast.find((Group::Faces, number)) {
+            // Stretching the object keeps a strained surface closed.
+            let ratio = |now: f32, first: f32| if first > 1e-3 { now / first } else { 1.0 };
+            pose.scale = [ratio(own[1].x, first[1].x), ratio(own[2].y, first[2].y), 1.0];
+        }
+        self.cast.show((Group::Faces, number), Geometry::Triangle(own), face.colour, pose)
+    }
+
+    fn show_walls(&mut self, world: &World) -> io::Result<()> {
         for (wall, id) in world.walls().iter().zip(0..) {
             let ([foot], size) = (self.offsets([wall.at]), DVec3::from(wall.size).as_vec3());
-            let pose =
-                Pose::new(foot + Vec3::Y * size.y / 2.0, Quat::from_rotation_y(wall.yaw.to_radians() as f32), size);
-            self.add((Group::Walls, id, cube, WALL_COLOUR, pose));
-        }
-        self.first_extra = self.poses.len();
-        for extra in self.extra_objects(world, fraction).collect::<Vec<_>>() {
-            self.add(extra);
-        }
-    }
-
-    /// The camera, then the funnel's cubes.
-    fn extra_objects(&self, world: &World, fraction: f32) -> impl Iterator<Item = NewObject> {
-        let camera = self.extras.camera.then(|| {
-            let camera = Camera::of(world, fraction);
-            let rotation = DQuat::from_mat3(&DMat3::from_cols(camera.right(), camera.up(), -camera.forward()));
-            let pose = Pose::new(self.offsets([camera.eye().into()])[0], rotation.as_quat(), Vec3::ONE);
-            (Group::Cameras, 0, Geometry::Camera(camera.field_of_view), WALL_COLOUR, pose)
-        });
-        let cubes = world.cubes().take_while(|_| self.extras.funnel).zip(0..).map(move |(cube, id)| {
-            let [before, now] = self.offsets([cube.previous, cube.position]);
-            let pose = Pose::new(before.lerp(now, fraction), Quat::IDENTITY, Vec3::splat(cube.edge));
-            (Group::Funnel, id, Geometry::Solid(Solid::Cube), [cube.grey; 3], pose)
-        });
-        camera.into_iter().chain(cubes.take(self.room_for_cubes()))
-    }
-
-    /// Cubes that a scene adds after the first frame have no objects.
-    fn room_for_cubes(&self) -> usize {
-        let cast = self.recording.objects[self.first_extra..].iter().filter(|object| object.group == Group::Funnel);
-        if self.recording.frames == 0 { usize::MAX } else { cast.count() }
-    }
-
-    fn follow_chunk(&mut self, index: usize, chunk: Chunk, world: &World, fraction: f32) -> io::Result<()> {
-        let state = &mut self.chunks[index];
-        let was_still = state.still > 0;
-        state.still = if state.revision == chunk.revision() { state.still + world.ticks() - self.ticks } else { 0 };
-        state.revision = chunk.revision();
-        if was_still && state.still > 0 {
-            return Ok(());
-        }
-        let (extras, mut objects) = (self.extras, state.first_object..);
-        for (bar, object) in chunk.bars().filter(|bar| extras.shows(bar)).zip(&mut objects) {
-            self.follow(
-                object,
-                Pose::of_bar(self.offsets(bar.ends_at(fraction)), bar.thickness, self.poses[object].rotation()),
+            let turn = Quat::from_rotation_y(wall.yaw.to_radians() as f32);
+            self.cast.show(
+                (Group::Walls, id),
+                CUBE,
+                WALL_COLOUR,
+                Pose::new(foot + Vec3::Y * size.y / 2.0, turn, size),
             )?;
-        }
-        for (face, object) in chunk.faces().zip(&mut objects) {
-            let (mut pose, own) = Pose::of_triangle(self.offsets(face.corners_at(fraction)));
-            if let Geometry::Triangle(first) = self.recording.objects[object].geometry {
-                // Stretching the object keeps a strained surface closed.
-                let ratio = |now: f32, first: f32| if first > 1e-3 { now / first } else { 1.0 };
-                pose.scale = [ratio(own[1].x, first[1].x), ratio(own[2].y, first[2].y), 1.0];
-            }
-            self.follow(object, pose)?;
         }
         Ok(())
     }
 
-    /// Bodies come and go, and are hidden while they are not there.
-    fn follow_bodies(&mut self, world: &World, fraction: f32) -> io::Result<()> {
-        let frame = self.recording.frames;
+    fn show_camera(&mut self, world: &World, fraction: f32) -> io::Result<()> {
+        let camera = Camera::of(world, fraction);
+        let rotation = DQuat::from_mat3(&DMat3::from_cols(camera.right(), camera.up(), -camera.forward()));
+        let pose = Pose::new(self.offsets([camera.eye().into()])[0], rotation.as_quat(), Vec3::ONE);
+        self.cast.recording.fields_of_view.push(camera.field_of_view);
+        self.cast.show((Group::Cameras, 0), Geometry::Camera, WALL_COLOUR, pose).map(drop)
+    }
+
+    fn show_cubes(&mut self, world: &World, fraction: f32) -> io::Result<()> {
+        for cube in world.cubes() {
+            // A cube's place in the list shifts with the tornadoes before its own, but its random look is for life.
+            let mut key = (Group::Funnel, u64::from(cube.edge.to_bits()) << 32 | u64::from(cube.grey.to_bits()));
+            while self.cast.is_in_this_frame(key) {
+                key.1 += 1;
+            }
+            let [before, now] = self.offsets([cube.previous, cube.position]);
+            let pose = Pose::new(before.lerp(now, fraction), Quat::IDENTITY, Vec3::splat(cube.edge));
+            self.loose.push(self.cast.show(key, CUBE, [cube.grey; 3], pose)?);
+        }
+        Ok(())
+    }
+
+    fn show_bodies(&mut self, world: &World, fraction: f32) -> io::Result<()> {
         for body in world.bodies() {
-            let (at, rotation) = body.pose_at(fraction);
+            let ((at, rotation), solid) = (body.pose_at(fraction), Geometry::Solid(solid_of(body.shape)));
             let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), body.extents.into());
-            let object = self.bodies.get(&body.id).map(|&(object, _)| object).unwrap_or_else(|| {
-                let first = if frame == 0 { pose } else { pose.hidden() };
-                self.add((Group::Bodies, body.id, Geometry::Solid(solid_of(body.shape)), body.colour, first))
-            });
-            self.bodies.insert(body.id, (object, frame));
-            self.follow(object, pose)?;
+            self.loose.push(self.cast.show((Group::Bodies, body.id), solid, body.colour, pose)?);
         }
-        let gone: Vec<_> = self.bodies.extract_if(.., |_, (_, seen)| *seen < frame).collect();
-        gone.into_iter().try_for_each(|(_, (object, _))| self.follow(object, self.poses[object].hidden()))
-    }
-
-    fn add(&mut self, (group, id, geometry, colour, first): NewObject) -> usize {
-        let colour = self.recording.palette.index_of(colour);
-        self.recording.objects.push(Object { group, id, geometry, colour, first, moves: false });
-        self.poses.push(first);
-        self.poses.len() - 1
-    }
-
-    fn follow(&mut self, object: usize, pose: Pose) -> io::Result<()> {
-        let pose = pose.following(&self.poses[object]);
-        if pose.is_near(&self.poses[object]) {
-            return Ok(());
-        }
-        self.poses[object] = pose;
-        self.recording.change(object, pose)
+        Ok(())
     }
 
     fn offsets<const N: usize>(&self, places: [[f64; 3]; N]) -> [Vec3; N] {
-        places.map(|at| (DVec3::from(at) - self.recording.origin).as_vec3())
+        places.map(|at| (DVec3::from(at) - self.cast.recording.origin).as_vec3())
     }
 }
 
-/// An object's group, id, geometry, sRGB colour and pose.
-type NewObject = (Group, u64, Geometry, [f32; 3], Pose);
+/// The middle of what is there. Where keys are still to add it all, a tornado shows where that will be.
+fn centre(world: &World) -> DVec3 {
+    let survey = world.survey();
+    let tornado = world.funnels().next().filter(|_| survey.size == [0.0; 3]);
+    tornado.map_or(survey.centre, |funnel| funnel.position).into()
+}
 
 fn solid_of(shape: Shape) -> Solid {
     match shape {

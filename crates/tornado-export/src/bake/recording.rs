@@ -1,7 +1,8 @@
-//! A recorded run. Poses go to a file as they change, so memory does not grow with the length of the run.
+//! A recorded run. Poses go to a file as they change, so a frame takes only a few bytes of memory.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -18,6 +19,10 @@ pub struct Recording {
     pub origin: DVec3,
     pub fps: f64,
     pub frames: u64,
+    /// By frame, if there is a camera: the angle from the top of its picture to the bottom, in radians.
+    pub fields_of_view: Vec<f64>,
+    /// By frame: where it starts in the spool. The last is that of the frame being recorded.
+    starts: Vec<u64>,
     /// For each frame, its changes and then `END_OF_FRAME`.
     spool: BufWriter<File>,
 }
@@ -31,10 +36,9 @@ struct Change {
 
 const END_OF_FRAME: u32 = u32::MAX;
 
-/// One frame of a replay.
+/// One frame of a replay. It numbers the objects by their places in the list that is replayed.
 pub struct Frame<'a> {
     pub number: u64,
-    /// By object.
     pub poses: &'a [Pose],
     changes: [&'a [Change]; 2],
 }
@@ -49,32 +53,59 @@ impl Frame<'_> {
 impl Recording {
     pub fn new(spool: File, origin: DVec3, fps: f64) -> Self {
         let spool = BufWriter::with_capacity(1 << 16, spool);
-        Self { objects: Vec::new(), terrain: None, palette: Palette::default(), origin, fps, frames: 0, spool }
+        let (objects, terrain, palette, fields_of_view) = Default::default();
+        Self { objects, terrain, palette, origin, fps, frames: 0, fields_of_view, starts: vec![0], spool }
+    }
+
+    /// The indices of the objects that move.
+    pub fn moving(&self) -> impl Iterator<Item = usize> {
+        (0..self.objects.len()).filter(|&object| self.objects[object].moves.is_some())
+    }
+
+    pub fn zooms(&self) -> bool {
+        self.fields_of_view.windows(2).any(|pair| pair[0] != pair[1])
     }
 
     pub fn change(&mut self, object: usize, pose: Pose) -> io::Result<()> {
-        self.objects[object].moves = true;
+        let frame = self.frames as u32;
+        self.objects[object].moves.get_or_insert([frame; 2])[1] = frame;
         self.spool.write_all(bytemuck::bytes_of(&Change { object: object as u32, pose }))
     }
 
     pub fn end_frame(&mut self) -> io::Result<()> {
         self.frames += 1;
         self.spool.write_all(bytemuck::bytes_of(&Change { object: END_OF_FRAME, ..Change::zeroed() }))?;
-        self.spool.flush()
+        // Asking for the position flushes what is buffered.
+        self.starts.push(self.spool.stream_position()?);
+        Ok(())
     }
 
-    pub fn replay(&self, mut watch: impl FnMut(&Frame) -> io::Result<()>) -> io::Result<()> {
-        let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_ref());
-        spool.rewind()?;
-        let mut poses: Vec<_> = self.objects.iter().map(|object| object.first).collect();
-        let mut now = read_frame(&mut spool)?;
-        for number in 0..self.frames {
-            let next = if number + 1 < self.frames { read_frame(&mut spool)? } else { Vec::new() };
+    /// From the frame before the first of these objects moves, to the last in which one does.
+    pub fn span(&self, objects: &[usize]) -> Range<u64> {
+        let spans = objects.iter().filter_map(|&object| self.objects[object].moves);
+        let whole = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        whole.map_or(0..0, |[first, last]| u64::from(first.saturating_sub(1))..u64::from(last) + 1)
+    }
+
+    /// Plays the [span](Self::span) of some `objects`, given in rising order. Returns their last poses.
+    pub fn replay(&self, objects: &[usize], mut watch: impl FnMut(&Frame) -> io::Result<()>) -> io::Result<Vec<Pose>> {
+        let (span, mut spool) = (self.span(objects), BufReader::with_capacity(1 << 16, self.spool.get_ref()));
+        spool.seek(SeekFrom::Start(self.starts[span.start as usize]))?;
+        let own = |change: Change| {
+            Some(Change { object: objects.binary_search(&(change.object as usize)).ok()? as u32, ..change })
+        };
+        let mut read = |number: u64| -> io::Result<Vec<Change>> {
+            Ok(if number < span.end { read_frame(&mut spool)?.into_iter().filter_map(own).collect() } else { vec![] })
+        };
+        let mut poses: Vec<_> = objects.iter().map(|&object| self.objects[object].first).collect();
+        let mut now = read(span.start)?;
+        for number in span.clone() {
+            let next = read(number + 1)?;
             now.iter().for_each(|change| poses[change.object as usize] = change.pose);
             watch(&Frame { number, poses: &poses, changes: [&now, &next] })?;
             now = next;
         }
-        Ok(())
+        Ok(poses)
     }
 }
 

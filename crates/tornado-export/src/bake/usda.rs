@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use glam::Vec3;
 
+use super::cohorts;
 use super::object::{Geometry, Group, Object, Pose};
 use super::recording::Recording;
 use super::solid::Solid;
@@ -18,9 +19,7 @@ const MAX_OBJECTS: u64 = 20_000_000;
 pub fn check_fits(objects: u64) -> Result<(), Failure> {
     if objects > MAX_OBJECTS {
         let (objects, most) = (words::count(objects), words::count(MAX_OBJECTS));
-        return Err(Failure::input(format!(
-            "the scene has {objects} pieces, and a bake holds {most}. Make it smaller"
-        )));
+        return Err(Failure::input(format!("the bake has {objects} pieces, and a bake holds {most}. Make it smaller")));
     }
     Ok(())
 }
@@ -41,13 +40,11 @@ pub fn write(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
             (terrain.corners.iter().map(Vec3::to_array), terrain.indices.iter().map(|&i| i as usize));
         write_plain_mesh(recording, out, "Ground", corners, indices, terrain.colour)?;
     }
-    for (group, moves) in Group::ALL.into_iter().flat_map(|group| [(group, true), (group, false)]) {
-        let set = Set { recording, group, moves };
-        match set.objects().next().map(|(_, object)| object.geometry) {
-            Some(Geometry::Solid(_)) => set.write_instancer(out)?,
-            Some(Geometry::Triangle(_)) => set.write_mesh(out)?,
-            Some(Geometry::Camera(angle)) => set.write_camera(angle, out)?,
-            None => {}
+    for set in Group::ALL.into_iter().flat_map(|group| Set::all(recording, group)) {
+        match recording.objects[set.objects[0]].geometry {
+            Geometry::Solid(_) => set.write_instancer(out)?,
+            Geometry::Triangle(_) => set.write_mesh(out)?,
+            Geometry::Camera => set.write_camera(out)?,
         }
     }
     writeln!(out, "}}")
@@ -75,36 +72,38 @@ fn write_materials(recording: &Recording, out: &mut impl Write) -> io::Result<()
 
 const BINDS: &str = r#"(prepend apiSchemas = ["MaterialBindingAPI"])"#;
 
-/// The objects of a group that move, or those that do not.
+/// Objects of one group that move at about the same time, or that never do.
 struct Set<'a> {
     recording: &'a Recording,
-    group: Group,
-    moves: bool,
+    name: String,
+    /// In rising order, and never empty.
+    objects: Vec<usize>,
 }
 
-impl Set<'_> {
-    fn has(&self, object: &Object) -> bool {
-        object.group == self.group && object.moves == self.moves
+impl<'a> Set<'a> {
+    fn all(recording: &'a Recording, group: Group) -> impl Iterator<Item = Self> {
+        let (all, name) = (&recording.objects, group.names().0);
+        let own = (0..all.len()).filter(|&object| all[object].group == group);
+        let (moving, still) = own.partition(|&object| all[object].moves.is_some());
+        let names = (0..).map(move |number| if number == 0 { name.to_owned() } else { format!("{name}_{number}") });
+        let sets = names.zip(cohorts::split(recording, moving)).chain([(format!("Still{name}"), still)]);
+        sets.filter(|(_, objects)| !objects.is_empty()).map(move |(name, objects)| Self { recording, name, objects })
     }
 
-    fn objects(&self) -> impl Iterator<Item = (usize, &Object)> + Clone {
-        self.recording.objects.iter().enumerate().filter(|(_, object)| self.has(object))
-    }
-
-    fn name(&self) -> String {
-        format!("{}{}", if self.moves { "" } else { "Still" }, self.group.names().0)
+    fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.iter().map(|&object| &self.recording.objects[object])
     }
 
     fn write_instancer(&self, out: &mut impl Write) -> io::Result<()> {
-        let name = self.name();
+        let name = &self.name;
         let kind = |object: &Object| {
             (if let Geometry::Solid(solid) = object.geometry { solid } else { Solid::Cube }, object.colour)
         };
-        let kinds = Vec::from_iter(self.objects().map(|(_, object)| kind(object)).collect::<BTreeSet<_>>());
+        let kinds = Vec::from_iter(self.objects().map(kind).collect::<BTreeSet<_>>());
         let paths = (0..kinds.len()).map(|index| format!("</Tornado/{name}/Prototypes/shape_{index}>"));
-        let indices = self.objects().map(|(_, object)| kinds.partition_point(|&other| other < kind(object)));
+        let indices = self.objects().map(|object| kinds.partition_point(|&other| other < kind(object)));
         writeln!(out, "\n  def PointInstancer \"{name}\" {{\n    rel prototypes = {}", List(paths))?;
-        writeln!(out, "    int64[] ids = {}", List(self.objects().map(|(_, object)| object.id)))?;
+        writeln!(out, "    int64[] ids = {}", List(self.objects().map(|object| object.id)))?;
         writeln!(out, "    int[] protoIndices = {}", List(indices))?;
         self.write_array("point3f[] positions", out, |_, pose| [Tuple(pose.position, 4)])?;
         self.write_array("quath[] orientations", out, |_, pose| [real_first(pose.rotation)])?;
@@ -120,19 +119,17 @@ impl Set<'_> {
     }
 
     fn write_mesh(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "\n  def Mesh \"{}\" {{\n    uniform bool doubleSided = 1", self.name())?;
-        write_triangles(out, "    ", 0..3 * self.objects().count())?;
+        writeln!(out, "\n  def Mesh \"{}\" {{\n    uniform bool doubleSided = 1", self.name)?;
+        write_triangles(out, "    ", 0..3 * self.objects.len())?;
         self.write_array("point3f[] points", out, |object, pose| {
             let corners = if let Geometry::Triangle(corners) = object.geometry { corners } else { Default::default() };
             corners.map(|corner| Tuple(pose.apply(corner).into(), 4))
         })?;
-        let colours = self.objects().map(|(_, object)| Tuple(self.recording.palette.colours[object.colour], 3));
+        let colours = self.objects().map(|object| Tuple(self.recording.palette.colours[object.colour], 3));
         writeln!(out, "    color3f[] primvars:displayColor = {} (interpolation = \"uniform\")", List(colours))?;
 
         let mut by_colour: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        self.objects()
-            .enumerate()
-            .for_each(|(face, (_, object))| by_colour.entry(object.colour).or_default().push(face));
+        self.objects().enumerate().for_each(|(face, object)| by_colour.entry(object.colour).or_default().push(face));
         writeln!(out, "    uniform token subsetFamily:materialBind:familyType = \"partition\"")?;
         for (colour, faces) in by_colour {
             writeln!(out, "    def GeomSubset \"colour_{colour}\" {BINDS} {{")?;
@@ -146,20 +143,27 @@ impl Set<'_> {
         writeln!(out, "  }}")
     }
 
-    fn write_camera(&self, angle: f64, out: &mut impl Write) -> io::Result<()> {
+    fn write_camera(&self, out: &mut impl Write) -> io::Result<()> {
         /// A 36 mm film back at 16:9, in USD's tenths of a unit.
         const APERTURE: [f64; 2] = [0.36, 0.2025];
-        let Some((camera, _)) = self.objects().next() else { return Ok(()) };
         writeln!(out, "\n  def Camera \"Camera\" {{\n    float2 clippingRange = (0.1, 10000)")?;
         writeln!(out, "    float horizontalAperture = {}\n    float verticalAperture = {}", APERTURE[0], APERTURE[1])?;
-        writeln!(out, "    float focalLength = {}", APERTURE[1] / 2.0 / (angle / 2.0).tan())?;
-        self.write_samples("float3 xformOp:translate", out, |out, pose| {
-            write!(out, "{}", Tuple(pose(camera).position, 4))
+        self.write_focal_length(APERTURE[1], out)?;
+        self.write_samples("float3 xformOp:translate", out, |out, poses| {
+            write!(out, "{}", Tuple(poses[0].position, 4))
         })?;
-        self.write_samples("quatf xformOp:orient", out, |out, pose| {
-            write!(out, "{}", real_first(pose(camera).rotation))
-        })?;
+        self.write_samples("quatf xformOp:orient", out, |out, poses| write!(out, "{}", real_first(poses[0].rotation)))?;
         writeln!(out, "    uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:orient\"]\n  }}")
+    }
+
+    fn write_focal_length(&self, aperture: f64, out: &mut impl Write) -> io::Result<()> {
+        let lengths = self.recording.fields_of_view.iter().map(|angle| aperture / 2.0 / (angle / 2.0).tan());
+        if !self.recording.zooms() {
+            return lengths.take(1).try_for_each(|length| writeln!(out, "    float focalLength = {length}"));
+        }
+        writeln!(out, "    float focalLength.timeSamples = {{")?;
+        lengths.enumerate().try_for_each(|(frame, length)| writeln!(out, "      {frame}: {length},"))?;
+        writeln!(out, "    }}")
     }
 
     /// An attribute that has some entries for each object.
@@ -169,9 +173,8 @@ impl Set<'_> {
         out: &mut impl Write,
         entries: impl Fn(&Object, Pose) -> [T; N],
     ) -> io::Result<()> {
-        let objects: Vec<_> = self.objects().collect();
-        self.write_samples(attribute, out, |out, pose| {
-            let all: Vec<T> = objects.iter().flat_map(|&(index, object)| entries(object, pose(index))).collect();
+        self.write_samples(attribute, out, |out, poses| {
+            let all: Vec<T> = self.objects().zip(poses).flat_map(|(object, &pose)| entries(object, pose)).collect();
             out.write_all(List(all.iter()).to_string().as_bytes())
         })
     }
@@ -181,21 +184,23 @@ impl Set<'_> {
         &self,
         attribute: &str,
         out: &mut W,
-        value: impl Fn(&mut W, &dyn Fn(usize) -> Pose) -> io::Result<()>,
+        value: impl Fn(&mut W, &[Pose]) -> io::Result<()>,
     ) -> io::Result<()> {
-        if !self.moves {
+        let first = Vec::from_iter(self.objects().map(|object| object.first));
+        if self.objects().all(|object| object.moves.is_none()) {
             write!(out, "    {attribute} = ")?;
-            value(out, &|object| self.recording.objects[object].first)?;
+            value(out, &first)?;
             return writeln!(out);
         }
         writeln!(out, "    {attribute}.timeSamples = {{")?;
-        self.recording.replay(|frame| {
-            if frame.number == 0 || frame.keyed().any(|object| self.has(&self.recording.objects[object])) {
-                write!(out, "      {}: ", frame.number)?;
-                value(out, &|object| frame.poses[object])?;
-                writeln!(out, ",")?;
-            }
-            Ok(())
+        let mut sample = |frame: u64, poses: &[Pose]| {
+            write!(out, "      {frame}: ")?;
+            value(out, poses)?;
+            writeln!(out, ",")
+        };
+        sample(0, &first)?;
+        self.recording.replay(&self.objects, |frame| {
+            if frame.number > 0 && frame.keyed().next().is_some() { sample(frame.number, frame.poses) } else { Ok(()) }
         })?;
         writeln!(out, "    }}")
     }

@@ -22,6 +22,11 @@ pub enum Format {
 
 /// Takes a file's pictures in order.
 pub trait Encoder {
+    /// What to tell the user before the work starts.
+    fn warning(&self) -> Option<String> {
+        None
+    }
+
     fn add(&mut self, picture: &Picture, output: &mut Output) -> Result<(), Failure>;
 
     fn finish(self: Box<Self>, _output: &mut Output) -> Result<(), Failure> {

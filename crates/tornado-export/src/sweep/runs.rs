@@ -1,6 +1,6 @@
 //! A sweep's runs, side by side on all threads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 
@@ -8,6 +8,7 @@ use tornado_sim::{BuildingDamage, Options, Scene, World};
 
 use super::Variation;
 use crate::failure::Failure;
+use crate::files::{self, Output};
 use crate::words;
 
 const MOST_RUNS: u64 = 1_000_000;
@@ -54,11 +55,6 @@ impl<'a> Plan<'a> {
         (self.variation.values.len() as u64).saturating_mul(self.seeds)
     }
 
-    /// The scene with each value. One that the scene cannot take is refused here.
-    pub fn scenes(&self) -> impl Iterator<Item = Result<Scene, Failure>> {
-        (0..self.variation.values.len() as u64).map(|value| self.scene_of(value * self.seeds))
-    }
-
     fn scene_of(&self, run: u64) -> Result<Scene, Failure> {
         let mut scene = self.scene.clone();
         scene.set(&self.variation.key, &self.variation.values[(run / self.seeds) as usize])?;
@@ -66,14 +62,21 @@ impl<'a> Plan<'a> {
         Ok(scene)
     }
 
-    /// Builds the first and the last value, to find faults in their files and sizes. Gives the warnings, and how many
-    /// runs should go at once.
-    pub fn trial_build(&self, options: &Options) -> Result<(Vec<String>, usize), Failure> {
-        let (mut warnings, mut at_once) = (Vec::new(), self.runs() as usize);
-        for run in [0, self.runs() - 1] {
+    /// Finds faults before the work starts. Every value is set. The first, the last and each that names other files
+    /// are built, and must not be read from `outputs`. Gives the warnings, and how many runs should go at once.
+    pub fn trial_build(&self, options: &Options, outputs: &[&Output]) -> Result<(Vec<String>, usize), Failure> {
+        let (mut named, mut trials) = (BTreeSet::new(), Vec::new());
+        for run in (0..self.runs()).step_by(self.seeds as usize) {
+            if named.insert(self.scene_of(run)?.files()) || run + self.seeds == self.runs() {
+                trials.push(run);
+            }
+        }
+        let (mut warnings, mut given, mut at_once) = (Vec::new(), BTreeSet::new(), self.runs() as usize);
+        for run in trials {
             let world = World::with_options(&self.scene_of(run)?, options)?;
+            files::check_spares(outputs.iter().copied(), &world)?;
             at_once = at_once.min(if world.memory_bytes() > LARGE_BYTES { 1 } else { world.threads() });
-            warnings = world.survey().warnings;
+            warnings.extend(world.survey().warnings.into_iter().filter(|warning| given.insert(warning.clone())));
         }
         Ok((warnings, at_once))
     }

@@ -115,15 +115,22 @@ pub(crate) fn normalised(path: &Path) -> PathBuf {
 pub(crate) struct Resolver {
     pub files: Files,
     referred: Mutex<BTreeSet<PathBuf>>,
+    /// The models whose references are in that list.
+    models: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Resolver {
     pub fn new(files: Files) -> Self {
-        Self { files, referred: Mutex::default() }
+        Self { files, ..Self::default() }
     }
 
     pub fn note(&self, path: &Path) {
         self.referred.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+    }
+
+    /// Whether this is the first time that the model is read.
+    pub fn note_model(&self, path: &Path) -> bool {
+        self.models.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into())
     }
 
     pub fn referred(&self) -> BTreeSet<PathBuf> {

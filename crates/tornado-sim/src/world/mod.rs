@@ -181,9 +181,9 @@ impl World {
 
     /// The files that its scene names, and those that its models refer to, such as textures. Do not write over these.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = self.resolver.referred();
-        files.extend(self.scene.files());
-        files.into_iter().collect()
+        self.scene.files().iter().chain(&self.script.files()).for_each(|file| self.resolver.note(file));
+        self.resolver.referred().iter().for_each(|file| crate::import::mesh::note_references(file, &self.resolver));
+        self.resolver.referred().into_iter().collect()
     }
 
     /// How many ticks have been done.
@@ -199,6 +199,11 @@ impl World {
     /// The breaks of the last call to `step`, `run` or `advance`, by tick and then by bar.
     pub fn breaks(&self) -> &[Break] {
         &self.recent_breaks
+    }
+
+    /// The breaks of the cuts made since the last tick. [`World::breaks`] will list them with those of the next.
+    pub fn pending_breaks(&self) -> &[Break] {
+        &self.pending_breaks
     }
 
     /// What went amiss and was put right, such as a body that Rapier disabled. The latest 64 are kept, oldest first.

@@ -45,6 +45,7 @@ impl World {
             let fitting = solver::fit_substeps(&mut more.islands, &self.scene, workers);
             self.fitting_substeps = self.fitting_substeps.max(fitting);
             let (states, first) = (self.first_states(&more.islands, workers), self.model.islands.len());
+            more.warnings.iter().for_each(|warning| self.notices.add(self.ticks, warning.clone()));
             self.model.extend(more);
             let islands = &self.model.islands;
             self.solver.add(islands, first, &|index| states(&islands[index], index - first), workers);

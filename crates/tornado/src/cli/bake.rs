@@ -1,13 +1,14 @@
 //! `tornado bake`.
 
-use std::io;
 use std::path::PathBuf;
 
 use serde_json::json;
 use tornado_export::Failure;
-use tornado_export::bake::{Extras, Format, Recorder};
+use tornado_export::bake::{Extras, Format, Recorder, Recording};
 use tornado_export::files::{self, Output};
+use tornado_export::timing::Timing;
 use tornado_export::words;
+use tornado_sim::World;
 
 use super::frames::FrameArgs;
 use super::setup::{self, Length, Machine, Overrides};
@@ -71,29 +72,48 @@ pub fn bake(args: &Args) -> Result<(), Failure> {
     let fps = args.frames.fps.unwrap_or(DEFAULT_FPS);
     let timing = args.frames.timing(args.length.ticks(), fps)?.with_last_moment();
     let mut world = opened.build(args.machine.options())?;
-    setup::warn(&world.survey().warnings);
-    format.check_fits(&world, args.extras.into(), timing.frames)?;
+    files::check_spares([&output], &world)?;
+    let extras = Extras::from(args.extras);
+    let mut warnings = world.survey().warnings;
+    setup::warn(&warnings);
+    format.check_fits(&world, extras, timing.frames)?;
 
-    let start = world.ticks();
-    let mut counts = (0, 0);
-    output.fill(|out| -> io::Result<()> {
-        let mut recorder = Recorder::new(&world, args.extras.into(), fps, out.spool()?);
-        for frame in console::progress("Simulating", timing.frames).wrap_iter(0..timing.frames) {
-            let moment = timing.moment(frame);
-            world.run(start + moment.ticks - world.ticks());
-            recorder.record(&world, moment.fraction)?;
-        }
-        let recording = recorder.finish();
-        counts = (recording.objects.len(), recording.objects.iter().filter(|object| object.moves).count());
-        format.write(&recording, &mut console::byte_counter("Writing").wrap_write(out))
-    })?;
+    let mut recorder = Recorder::new(&world, extras, fps, output.spool()?);
+    record(&mut world, &timing, format, &mut recorder, &mut output)?;
+    let recording = recorder.recording();
+    let mut news = setup::later_warnings(&warnings, &world.survey(), &world);
+    news.extend(recorder.omissions().chain(format.warning(recording)));
+    setup::warn(&news);
+    warnings.extend(news);
+    output.fill(|out| format.write(recording, &mut console::byte_counter("Writing").wrap_write(out)))?;
     output.commit()?;
+    report(args, recording, &warnings)
+}
 
+fn record(
+    world: &mut World,
+    timing: &Timing,
+    format: Format,
+    recorder: &mut Recorder,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let start = world.ticks();
+    for frame in console::progress("Simulating", timing.frames).wrap_iter(0..timing.frames) {
+        let moment = timing.moment(frame);
+        world.run(start + moment.ticks - world.ticks());
+        output.fill(|_| recorder.record(world, moment.fraction))?;
+        format.check_growth(recorder.recording())?;
+    }
+    Ok(())
+}
+
+fn report(args: &Args, recording: &Recording, warnings: &[String]) -> Result<(), Failure> {
     let (file, bytes) = (args.output.to_string_lossy(), args.output.metadata().map_or(0, |file| file.len()));
-    let ((pieces, moving), frames) = (counts, timing.frames);
+    let (pieces, moving, frames, fps) =
+        (recording.objects.len(), recording.moving().count(), recording.frames, recording.fps);
     if args.json {
         return console::print_json(
-            &json!({ "file": file, "pieces": pieces, "moving": moving, "frames": frames, "bytes": bytes }),
+            &json!({ "file": file, "pieces": pieces, "moving": moving, "frames": frames, "bytes": bytes, "warnings": warnings }),
         );
     }
     let (pieces, moving) = (words::counted(pieces as u64, "piece"), words::count(moving as u64));

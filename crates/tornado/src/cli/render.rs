@@ -77,6 +77,7 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     let timing =
         if format == Format::Png { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
     let mut encoder = format.encoder(size, fps)?;
+    setup::warn(encoder.warning().as_slice());
     let shot = Shot { size, look: args.picture.look(), ..Shot::default() };
     let mut renderer = Renderer::new(&Gpu::headless()?, &shot)?;
 
@@ -87,11 +88,9 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     }
 
     let mut world = opened.build(args.machine.options())?;
-    files::check_distinct([&output], &world.files())?;
+    files::check_spares([&output], &world)?;
     setup::warn(&world.survey().warnings);
     let shown = shoot(&mut world, &mut renderer, shot, &timing, |picture| encoder.add(picture, &mut output))?;
-    // A timed key may have added a model, with files of its own.
-    files::check_distinct([&output], &world.files())?;
     encoder.finish(&mut output)?;
     output.commit()?;
     setup::warn(

@@ -1,12 +1,13 @@
 //! The options that commands share, and the way from them to a world.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use tornado_export::Failure;
-use tornado_sim::{Options, Scene, Simd, TICK_SECONDS, World};
+use tornado_sim::{Options, Scene, Simd, Survey, TICK_SECONDS, World};
 
 use crate::console;
 
@@ -149,6 +150,13 @@ impl Length {
 
 pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| console::remark(format_args!("warning: {warning}")));
+}
+
+/// What a run has added to the warnings that were `given` at its start: those of new structures, and its notices.
+pub fn later_warnings(given: &[String], survey: &Survey, world: &World) -> Vec<String> {
+    let given: HashSet<_> = given.iter().collect();
+    let new = survey.warnings.iter().filter(|warning| !given.contains(warning)).cloned();
+    new.chain(world.notices().iter().map(ToString::to_string)).collect()
 }
 
 /// Refuses a file name that promises another format than the one that will be in it.

@@ -65,13 +65,9 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
     let scene = opened.scene().ok_or_else(|| Failure::input("a snapshot keeps its seed. Sweep its scene instead"))?;
     let plan = Plan::new(scene, &args.vary, args.seeds, args.length.ticks())?;
-    let mut inputs = opened.inputs();
-    for scene in plan.scenes() {
-        inputs.extend(scene?.files());
-    }
-    let [mut table, mut plot] = args.create_files(&inputs)?;
+    let [mut table, mut plot] = args.create_files(&opened.inputs())?;
     let (started, options) = (Instant::now(), args.machine.options());
-    let (warnings, at_once) = plan.trial_build(&options)?;
+    let (warnings, at_once) = plan.trial_build(&options, &Vec::from_iter(table.iter().chain(&plot)))?;
     setup::warn(&warnings);
 
     let mut curves = Curves::new(&args.vary);
@@ -89,7 +85,7 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     let report = Report { key, values, seeds, ticks, axis: curves.axis, buildings, wall_seconds, warnings };
     let about = report.about();
     files::fill(&mut plot, |out| sweep::draw([&opened.name, &about], &args.vary, report.axis, &report.buildings, out))?;
-    [table, plot].into_iter().flatten().try_for_each(Output::commit)?;
+    files::commit_all([table, plot].into_iter().flatten())?;
     if args.json {
         return console::print_json(&report);
     }

@@ -160,3 +160,83 @@ fn what_readers_could_not_hold_is_refused_before_the_work() {
     desk.refuse("bake town -o town.fbx", ".glb");
     assert_eq!(desk.files(), 0);
 }
+
+#[test]
+fn structures_and_bodies_are_shown_from_when_a_key_adds_them_until_one_removes_them() {
+    let desk = Desk::new();
+    let block = |x| format!("{{ kind = 'lattice', cells = [1, 2, 1], at = [{x}, 0, 0] }}");
+    let tent = "{ kind = 'geometry', vertices = [[0, 0, 9], [4, 0, 9], [2, 3, 9], [2, 0, 12]], faces = [[0, 1, 2], [1, 3, 2]] }";
+    let keys = [
+        format!("at = 1, add_structure = {}", block(20)),
+        format!("at = 1, add_structure = {tent}"),
+        "at = 1, add_bodies = { size = 0.5 }".into(),
+        "at = 2, remove_structure = 0".into(),
+        "at = 2.2, strike = { at = [20, 0, 0], radius = 15, speed = 60 }".into(),
+        "at = 3, remove_structure = 3".into(),
+        "at = 3, remove_body = 0".into(),
+    ];
+    let (first, keys) = ([0, 10].map(block).join(","), keys.map(|key| format!("{{ {key} }}")).join(","));
+    desk.write("play.toml", &format!("version = 2\nstructure = [{first}]\nkey = [{keys}]"));
+    desk.succeed("bake play.toml --seconds 4 --fps 10 -o play.glb");
+    let glb = Glb::read(&desk, "play.glb");
+    for (time, faces, bodies) in [(0.5, 0, 0), (1.5, 2, 1), (2.5, 2, 1), (4.0, 0, 0)] {
+        let shown = |kind| glb.nodes(kind).into_iter().filter(|&(node, _)| glb.at(node, "scale", time).x > 0.0);
+        assert_eq!((shown("face").count(), shown("body").count()), (faces, bodies), "at {time} s");
+        desk.succeed(&format!("run play.toml --seconds {time} --bars bars.csv"));
+        let rows = desk.rows("bars.csv");
+        let per_block = glb.nodes("bar").len() / 3;
+        let blocks = Vec::from_iter(rows[1..].iter().filter(|row| row[0].parse::<usize>().unwrap() < 3 * per_block));
+        assert_eq!(shown("bar").count(), blocks.len(), "at {time} s");
+        for (node, bar) in shown("bar") {
+            let row = blocks.iter().find(|row| row[0] == bar.to_string()).unwrap();
+            let middle = [1, 4].map(|cell| row[cell].parse::<f32>().unwrap()).iter().sum::<f32>() / 2.0;
+            assert!((glb.at(node, "translation", time).x - middle).abs() < 0.02, "bar {bar} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn a_keyed_funnel_and_lens_are_baked_or_named_in_a_warning() {
+    let desk = Desk::new();
+    let keys = "{ at = 1, set = 'tornado.0.funnel.cubes', to = 5 }, { at = 1, set = 'camera.field_of_view', to = 90, over = 1 }";
+    let tornadoes = "[{ funnel.cubes = 2 }, { funnel.cubes = 3 }]";
+    desk.write(
+        "zoom.toml",
+        &format!("version = 1\ntornado = {tornadoes}\nkey = [{keys}, {{ at = 2, remove = 'tornado.0' }}]"),
+    );
+    let warnings = desk.json("bake zoom.toml --seconds 3 -o zoom.glb")["warnings"].to_string();
+    assert!(warnings.contains("--camera") && warnings.contains("--funnel"), "{warnings}");
+
+    desk.succeed("bake zoom.toml --seconds 3 --camera --funnel -o zoom.glb");
+    let glb = Glb::read(&desk, "zoom.glb");
+    let shown = |time| {
+        let cubes = glb.nodes("cube").into_iter().filter(|&(node, _)| glb.at(node, "scale", time).x > 0.0);
+        Vec::from_iter(cubes.map(|(_, id)| id))
+    };
+    assert_eq!([0.5, 1.5, 2.5].map(shown), [Vec::from_iter(0..5), Vec::from_iter(0..8), vec![2, 3, 4]]);
+    let animation = &glb.json["animations"][0];
+    let lens = animation["channels"].as_array().unwrap().iter().find(|it| it["target"]["path"] == "pointer").unwrap();
+    let angles = glb.floats(&animation["samplers"][index(&lens["sampler"])]["output"]);
+    assert_eq!([angles[0], angles[angles.len() - 1]].map(|angle| angle.to_degrees().round()), [55.0, 90.0]);
+
+    desk.succeed("bake zoom.toml --seconds 3 --camera -o zoom.usda");
+    let text = desk.read("zoom.usda");
+    assert!(text.split_once("focalLength.timeSamples").unwrap().1.contains("72: 0.10125"));
+}
+
+#[test]
+fn a_usd_file_grows_with_what_moves_and_not_with_its_square() {
+    let desk = Desk::new();
+    let [short, long] = [4, 40].map(|drops| {
+        let times = |offset: u32| Vec::from_iter((0..drops).map(|drop| 2 * drop + offset));
+        let (times, clears) = (times(0), times(1));
+        desk.write("rain.toml", &format!("version = 1\nclear_times = {clears:?}\n[[bodies]]\ngrid = [5, 1, 5]\nat = [0, 50, 0]\ntimes = {times:?}"));
+        desk.json(&format!("bake rain.toml --seconds {} -o rain.usda", 2 * drops))["bytes"].as_u64().unwrap()
+    });
+    assert!(long < 12 * short, "{short} bytes, and {long} at ten times the length");
+    let text = desk.read("rain.usda");
+    let ids = text.split("ids = [").skip(1).flat_map(|rest| rest.split_once(']').unwrap().0.split(','));
+    assert_eq!(ids.count(), 1000);
+    let last_drop = text.split_once(&format!(" {}: [", 78 * 24 + 12)).unwrap().1.split_once(']').unwrap().0;
+    assert_eq!(last_drop.matches(",48.").count(), 25, "{last_drop}");
+}

@@ -4,6 +4,8 @@ mod bake;
 mod desk;
 mod editing;
 mod manual;
+#[cfg(unix)]
+mod outputs;
 mod render;
 mod run;
 mod snapshots;

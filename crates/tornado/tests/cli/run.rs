@@ -182,3 +182,38 @@ fn bodies_are_listed_counted_and_mapped() {
     assert_eq!(rows[2][..2], ["1", "sphere"]);
     assert!((rows[2][6].parse::<f64>().unwrap() + 9.81).abs() < 0.01, "{:?}", rows[2]);
 }
+
+#[test]
+fn the_outputs_tell_of_the_structures_that_there_are_at_the_end() {
+    let desk = Desk::new();
+    let house = |x| format!("{{ kind = 'house', at = [{x}, 0, 0] }}");
+    let keys = [0, 30, 60].map(|x| format!("{{ at = 0.02, add_structure = {} }}", house(x))).join(",");
+    let more = "{ at = 0.04, remove_structure = 1 }, { at = 0.06, add_bodies = {} }, { at = 0.1, remove_body = 7 }";
+    desk.write("late.toml", &format!("version = 2\nsolver.kind = 'physical'\nkey = [{keys}, {more}]"));
+    let report = desk.json("run late.toml --ticks 6 --buildings houses.csv --bars bars.csv");
+    assert_eq!((&report["building_count"], &report["building_states"]["intact"]), (&2.into(), &2.into()));
+    assert_eq!((desk.rows("houses.csv").len(), report["bars"].clone()), (3, (desk.rows("bars.csv").len() - 1).into()));
+    assert!(report["warnings"].to_string().contains("passed over"), "{report}");
+    let summary = desk.succeed("run late.toml --ticks 6 --map map.png");
+    assert!(summary.contains("2 intact") && summary.contains("Bodies") && !summary.contains("of 0"), "{summary}");
+}
+
+#[test]
+fn a_cut_at_either_end_of_a_run_is_in_its_breaks() {
+    let desk = Desk::new();
+    let keys = "key = [{ at = 0, cut = 30 }, { at = 0.1, cut = 40 }, { at = 0.2, cut = 50 }]";
+    desk.write("cut.toml", &format!("version = 2\nstructure = [{{ kind = 'lattice', cells = [2, 2, 2] }}]\n{keys}"));
+    let report = desk.json("run cut.toml --ticks 10 --breaks breaks.csv");
+    assert!(report["breaks"].as_u64() >= Some(3));
+    assert_eq!(report["breaks"], desk.rows("breaks.csv").len() - 1);
+}
+
+#[test]
+fn a_model_that_a_key_adds_has_its_warnings_given() {
+    let desk = Desk::new();
+    desk.write("tent.obj", "mtllib gone.mtl\nv 0 0 0\nv 4 0 0\nv 2 3 0\nf 1 2 3");
+    desk.write("late.toml", "version = 2\nkey = [{ at = 0.02, add_structure = { kind = 'mesh', file = 'tent.obj' } }]");
+    for line in ["run late.toml --ticks 5", "bake late.toml --ticks 5 -o late.glb"] {
+        assert_eq!(desk.json(line)["warnings"].to_string().matches("gone.mtl").count(), 1, "{line}");
+    }
+}

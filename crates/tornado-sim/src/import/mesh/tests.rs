@@ -255,3 +255,11 @@ fn a_model_is_sized_by_what_stands_on_its_ground() {
     assert_eq!(placed(9000.0, 1.0, false), (9000.0, true));
     assert_eq!(placed(600.0, 1.0, false), (600.0, true));
 }
+
+#[test]
+fn only_a_model_with_faces_misses_its_material_file() {
+    let with =
+        |shape: &str| load(&[("a.obj", format!("mtllib gone.mtl\n{TRIANGLE}usemtl m\n{shape} 1 2 3").as_bytes())]);
+    assert_warns(&with("f").unwrap(), "gone.mtl");
+    assert_eq!(with("l").unwrap().warnings, [""; 0]);
+}

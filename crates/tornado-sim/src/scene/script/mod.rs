@@ -37,6 +37,12 @@ impl Script {
         Ok((Self { opening: Some(settings.clone()), log, ..Self::default() }, settings))
     }
 
+    /// The files of the structures that the log adds.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        let adds = |entry: &&Entry| matches!(entry.command, Command::Act(Action::AddStructure(_)));
+        Scene { keys: self.log.iter().filter(adds).map(Entry::to_key).collect(), ..Scene::default() }.files()
+    }
+
     pub fn opening(&self) -> Option<&Scene> {
         self.opening.as_ref()
     }

@@ -62,7 +62,7 @@ impl Mesh {
     }
 
     /// Whether a file's name says that it holds a model, even one that we cannot read.
-    pub(in crate::scene) fn is_model(path: &Path) -> bool {
+    pub(crate) fn is_model(path: &Path) -> bool {
         let known = ["obj", "gltf", "glb", "fbx", "stl", "ply", "dae", "blend", "3dm", "skp", "usd", "usda", "usdz"];
         path.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
     }

@@ -64,18 +64,24 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
     let mut world = opened.build(args.machine.options())?;
     let build_seconds = started.elapsed().as_secs_f64();
+    outputs.check_spares(&world)?;
     if outputs.snapshot.is_some() {
         interrupt::allow_time_to_save();
     }
-    let survey = world.survey();
-    setup::warn(&survey.warnings);
+    let mut survey = world.survey();
+    let mut warnings = survey.warnings.clone();
+    setup::warn(&warnings);
 
     let mut log = Log::new(&world, args.length.ticks());
     let longest_slice = if outputs.map.is_some() { trail::TICKS } else { 50 };
     let step_seconds = simulate(&mut world, &mut log, longest_slice, &mut outputs.breaks)?;
 
-    let notices: Vec<_> = world.notices().iter().map(ToString::to_string).collect();
-    setup::warn(&notices);
+    if log.follow_structures(&world) {
+        survey = world.survey();
+    }
+    let news = setup::later_warnings(&warnings, &survey, &world);
+    setup::warn(&news);
+    warnings.extend(news);
 
     let buildings = &Buildings { listed: world.damage(), count: survey.buildings };
     // These read every bar that has moved, and the JSON has no use for them.
@@ -89,8 +95,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::interrupted(format!("interrupted after {time}. To go on from there, run {file}")));
     }
 
-    let report =
-        Report::new(&world, buildings, build_seconds, step_seconds, [survey.warnings.clone(), notices].concat());
+    let report = Report::new(&world, buildings, build_seconds, step_seconds, warnings);
     if args.json {
         return console::print_json(&report);
     }
@@ -123,6 +128,9 @@ fn simulate(
             progress.inc(slice);
         }
     }
+    let mut last_cuts = world.pending_breaks().to_vec();
+    last_cuts.sort_by_key(|split| split.bar);
+    fill(breaks_file, |out| tables::write_breaks(out, &last_cuts))?;
     Ok(step_seconds)
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use tornado_export::files::{self, Output, fill};
 use tornado_export::{Failure, map, tables};
+use tornado_sim::World;
 
 use crate::cli::setup;
 use crate::console;
@@ -76,13 +77,21 @@ impl Paths {
 }
 
 impl Outputs {
+    /// All but the snapshot.
+    fn reports(&self) -> impl Iterator<Item = &Output> {
+        let Self { map, bars, breaks, buildings, bodies, cubes, snapshot: _ } = self;
+        [map, bars, breaks, buildings, bodies, cubes].into_iter().flatten()
+    }
+
     /// Only a snapshot may replace the one that the run resumes from.
-    pub fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
-        let Self { map, bars, breaks, buildings, bodies, cubes, snapshot } = self;
-        let reports = [map, bars, breaks, buildings, bodies, cubes].into_iter().flatten();
-        files::check_distinct(reports.clone(), inputs)?;
+    fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        files::check_distinct(self.reports(), inputs)?;
         let sources: Vec<PathBuf> = inputs.iter().filter(|input| !setup::is_snapshot(input)).cloned().collect();
-        files::check_distinct(reports.chain(snapshot), &sources)
+        files::check_distinct(self.reports().chain(&self.snapshot), &sources)
+    }
+
+    pub fn check_spares(&self, world: &World) -> Result<(), Failure> {
+        files::check_spares(self.reports().chain(&self.snapshot), world)
     }
 
     /// Writes the last state. No file takes its place until all of them are written.
@@ -97,6 +106,6 @@ impl Outputs {
         fill(&mut bodies, |out| tables::write_bodies(out, run.world))?;
         fill(&mut cubes, |out| tables::write_cubes(out, run.world))?;
         fill(&mut map, |out| map::draw(run, out))?;
-        [map, bars, breaks, buildings, bodies, cubes, snapshot].into_iter().flatten().try_for_each(Output::commit)
+        files::commit_all([map, bars, breaks, buildings, bodies, cubes, snapshot].into_iter().flatten())
     }
 }

@@ -66,6 +66,10 @@ struct Parser<'a> {
 pub(super) fn parse(text: &str, file: &Path, folder: &Folder) -> Result<PolyMesh> {
     let mut model = PolyMesh::default();
     let materials = Materials::load(text, file, folder, &mut model);
+    // Lines take no colour from a material, so a wireframe loses nothing with its material file.
+    if !text.lines().any(|line| line.trim_start().starts_with(['f', 'F'])) {
+        model.warnings.clear();
+    }
     if text.contains("\n#MRGB ") {
         model.warn("ZBrush's polypaint is left out. Export it as a texture".into());
     }

@@ -1,13 +1,33 @@
 //! Output files that are checked before the work starts, and then written whole or not at all.
 
+mod clashes;
+#[cfg(unix)]
+mod descriptor;
+#[cfg(not(unix))]
+mod descriptor {
+    pub fn open(_: &std::path::Path) -> std::io::Result<Option<std::fs::File>> {
+        Ok(None)
+    }
+
+    pub fn is_standard_output(_: &std::path::Path) -> bool {
+        false
+    }
+}
+
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::{TempDir, TempPath};
 
+pub use self::clashes::{check_distinct, check_spares};
 use crate::failure::Failure;
 use crate::interrupt;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+static STANDARD_OUTPUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// A file on its way to its place. What is written goes to a hidden draft beside it, which [`Output::commit`]
 /// renames. Dropping the output, or Ctrl-C, removes the draft and leaves any earlier file as it was.
@@ -16,11 +36,15 @@ pub struct Output {
     path: PathBuf,
     /// With links followed, so that a link stays a link.
     place: PathBuf,
-    /// A pipe or a device cannot be replaced, so it is written directly.
+    /// A pipe, a device or a file that the shell has opened cannot be replaced, so it is written directly.
     is_stream: bool,
+    /// Whether work in progress is kept in the temporary folder, which may then be the cause of a failure.
+    uses_temporary_folder: bool,
     /// Opened by the first write, so that a long run that gets killed leaves nothing behind.
     writer: Option<BufWriter<File>>,
     draft: Option<TempPath>,
+    /// Why a write failed, which encoders hide inside errors of their own.
+    fault: Option<ErrorKind>,
 }
 
 impl Output {
@@ -40,11 +64,23 @@ impl Output {
 
     /// Runs `write` on the output, and names the file if that fails.
     pub fn fill(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), Failure> {
-        write(self).or_else(|error| match error.kind() {
+        write(self).or_else(|error| match self.fault.unwrap_or(error.kind()) {
             // Whoever reads the pipe has all that they want.
             ErrorKind::BrokenPipe if self.is_stream => Ok(()),
-            _ => Err(Failure::other(format!("{}: could not be written: {error}", self.path.display()))),
+            _ => Err(self.failure(&error)),
         })
+    }
+
+    pub(crate) fn failure(&self, error: &io::Error) -> Failure {
+        let hint = match self.fault.unwrap_or(error.kind()) {
+            ErrorKind::FileTooLarge => ". It would pass the limit of `ulimit -f`, or of the file system".to_owned(),
+            _ if self.uses_temporary_folder => {
+                format!(". It is prepared in {}; set TMPDIR to a folder with room", std::env::temp_dir().display())
+            }
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => ". Make room, or choose another place".to_owned(),
+            _ => String::new(),
+        };
+        Failure::other(format!("{}: could not be written: {error}{hint}", self.path.display()))
     }
 
     /// Whether it is an ordinary file, not a pipe or a device.
@@ -52,24 +88,42 @@ impl Output {
         !self.is_stream
     }
 
-    /// A nameless file for work in progress. It lies beside the output, since the temporary folder may be memory.
-    pub fn spool(&self) -> io::Result<File> {
-        self.place.parent().filter(|_| !self.is_stream).map_or_else(tempfile::tempfile, tempfile::tempfile_in)
+    /// A nameless file for work in progress.
+    pub fn spool(&mut self) -> Result<File, Failure> {
+        tempfile::tempfile_in(self.work_place()).map_err(|error| self.failure(&error))
+    }
+
+    /// A folder for work in progress, which Ctrl-C removes too.
+    pub(crate) fn scratch_folder(&mut self) -> Result<TempDir, Failure> {
+        let mut unfinished = interrupt::unfinished();
+        let folder = TempDir::with_prefix_in(".tornado-", self.work_place()).map_err(|error| self.failure(&error))?;
+        unfinished.push(folder.path().to_owned());
+        Ok(folder)
+    }
+
+    /// Beside the output if it can be, since the temporary folder may be small, or held in memory.
+    fn work_place(&mut self) -> PathBuf {
+        self.uses_temporary_folder = self.is_stream;
+        if self.is_stream { std::env::temp_dir() } else { folder_of(&self.place).to_owned() }
     }
 
     /// Puts the finished file in its place.
-    pub fn commit(mut self) -> Result<(), Failure> {
-        self.fill(|output| {
-            output.writer()?.flush()?;
-            let (Some(writer), Some(draft)) = (output.writer.take(), output.draft.take()) else { return Ok(()) };
-            writer.get_ref().sync_all()?;
-            drop(writer);
-            if let Ok(earlier) = fs::metadata(&output.place) {
-                // Some file systems have no permissions to keep.
-                let _ = fs::set_permissions(&draft, earlier.permissions());
-            }
-            Ok(draft.persist(&output.place)?)
-        })
+    pub fn commit(self) -> Result<(), Failure> {
+        commit_all([self])
+    }
+
+    fn close(&mut self) -> io::Result<()> {
+        self.writer()?.flush()?;
+        self.writer.take().filter(|_| !self.is_stream).map_or(Ok(()), |writer| writer.get_ref().sync_all())
+    }
+
+    fn take_place(&mut self) -> io::Result<()> {
+        let Some(draft) = self.draft.take() else { return Ok(()) };
+        if let Ok(earlier) = fs::metadata(&self.place) {
+            // Some file systems have no permissions to keep.
+            let _ = fs::set_permissions(&draft, earlier.permissions());
+        }
+        Ok(draft.persist(&self.place)?)
     }
 
     fn check(path: &Path) -> io::Result<Self> {
@@ -82,7 +136,12 @@ impl Output {
         {
             return Err(ErrorKind::IsADirectory.into());
         }
-        let is_stream = earlier.as_ref().is_some_and(|found| !found.is_file());
+        let mut stream = descriptor::open(path)?;
+        let is_stream = stream.is_some() || earlier.as_ref().is_some_and(|found| !found.is_file());
+        if is_stream && stream.is_none() && !earlier.as_ref().is_some_and(is_pipe) {
+            stream = Some(OpenOptions::new().write(true).open(path)?);
+        }
+        STANDARD_OUTPUT_IS_TAKEN.fetch_or(descriptor::is_standard_output(path), Ordering::Relaxed);
         let place = if is_stream { path.to_owned() } else { resolve(path)? };
         if !is_stream {
             if earlier.is_some() {
@@ -90,7 +149,16 @@ impl Output {
             }
             new_draft(&place)?;
         }
-        Ok(Self { path: path.to_owned(), place, is_stream, writer: None, draft: None })
+        let writer = stream.map(|file| BufWriter::with_capacity(BUFFER_BYTES, file));
+        Ok(Self {
+            path: path.to_owned(),
+            place,
+            is_stream,
+            uses_temporary_folder: false,
+            writer,
+            draft: None,
+            fault: None,
+        })
     }
 
     fn writer(&mut self) -> io::Result<&mut BufWriter<File>> {
@@ -104,7 +172,7 @@ impl Output {
                     self.draft = Some(draft);
                     file
                 };
-                Ok(self.writer.insert(BufWriter::with_capacity(1 << 16, file)))
+                Ok(self.writer.insert(BufWriter::with_capacity(BUFFER_BYTES, file)))
             }
         }
     }
@@ -112,42 +180,42 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer()?.write(bytes)
+        self.writer()?.write(bytes).inspect_err(|error| self.fault = Some(error.kind()))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer()?.flush()
+        self.writer()?.flush().inspect_err(|error| self.fault = Some(error.kind()))
     }
 }
 
 /// [`Output::fill`], if the file was asked for.
 pub fn fill(file: &mut Option<Output>, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
-    file.as_mut().map_or(Ok(()), |output| output.fill(write))
+    // Flushing keeps outputs that share a stream in order.
+    file.as_mut().map_or(Ok(()), |output| output.fill(|out| write(out).and_then(|()| out.flush())))
 }
 
-/// Refuses outputs that would overwrite each other, or a file that the command reads.
-pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Output>, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let inputs: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-    let mut taken = Vec::new();
-    for output in outputs.into_iter().filter(|output| !output.is_stream) {
-        let refuse = |cause| Err(Failure::input(format!("{}: {cause}. Choose another name", output.path.display())));
-        if inputs.contains(&output.place) {
-            return refuse("the scene is read from this file, and writing it would lose it");
-        }
-        if taken.contains(&&output.place) {
-            return refuse("this file is given for two outputs");
-        }
-        taken.push(&output.place);
-    }
-    Ok(())
+/// Puts finished files in their places, once all of them are safely on the disk.
+pub fn commit_all(outputs: impl IntoIterator<Item = Output>) -> Result<(), Failure> {
+    let mut outputs = Vec::from_iter(outputs);
+    outputs.iter_mut().try_for_each(|output| output.fill(Output::close))?;
+    outputs.iter_mut().try_for_each(|output| output.fill(Output::take_place))
 }
 
-/// A temporary folder that Ctrl-C removes too.
-pub fn scratch_folder() -> io::Result<TempDir> {
-    let mut unfinished = interrupt::unfinished();
-    let folder = TempDir::with_prefix("tornado-")?;
-    unfinished.push(folder.path().to_owned());
-    Ok(folder)
+/// Whether an output goes to standard output, where a summary would spoil it.
+pub fn standard_output_is_taken() -> bool {
+    STANDARD_OUTPUT_IS_TAKEN.load(Ordering::Relaxed)
+}
+
+/// Opening a pipe waits for its reader, so that is put off until there is something to write.
+fn is_pipe(found: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type());
+    #[cfg(not(unix))]
+    return !found.is_file();
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The full path of a file that need not exist, with every link followed.
@@ -155,7 +223,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     if let Ok(existing) = path.canonicalize() {
         return Ok(existing);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     match fs::read_link(path) {
         Ok(target) => resolve(&folder.join(target)),
         Err(_) => Ok(folder.canonicalize()?.join(path.file_name().ok_or(ErrorKind::IsADirectory)?)),
