@@ -1,0 +1,209 @@
+//! Random values for any part of the scene's JSON Schema.
+
+use proptest::{
+    prelude::Rng,
+    test_runner::{RngAlgorithm, TestRng},
+};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeSet;
+
+/// A key's path, and one of the few values that it can have.
+pub type Choice = (String, String);
+
+/// The greatest values of the keys that only make a run slow, or that would put a change after its end.
+const CAPS: [(&str, f64); 13] = [
+    ("solver.substeps", 30.0),
+    ("funnel.cubes", 20.0),
+    ("town.towers", 1.0),
+    ("town.litter", 12.0),
+    ("city.bars", 300.0),
+    ("lattice.cells", 3.0),
+    ("power-line.towers", 2.0),
+    ("suburb.houses", 1.0),
+    ("suburb.barns", 1.0),
+    ("bodies.grid", 2.0),
+    ("times", 0.3),
+    ("key.at", 0.3),
+    ("key.over", 0.5),
+];
+/// The bound on numbers that have none of their own.
+const LARGEST: f64 = 1e7;
+
+pub struct Draw {
+    rng: TestRng,
+    pub version: u64,
+    /// Those that were taken since this was last cleared.
+    pub taken: BTreeSet<Choice>,
+    /// Those that could have been.
+    pub offered: BTreeSet<Choice>,
+}
+
+impl Draw {
+    pub fn new(seed: u64, version: u64) -> Self {
+        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, bytemuck::bytes_of(&[seed, version, 0, 0]));
+        Self { rng, version, taken: BTreeSet::new(), offered: BTreeSet::new() }
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.rng.next_u32() as usize % count
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * f64::from(self.rng.next_u32()) / f64::from(u32::MAX)
+    }
+
+    fn one_of(&mut self, values: Value) -> Value {
+        values[self.below(values.as_array().unwrap().len())].clone()
+    }
+
+    pub fn choose(&mut self, path: &str, values: &[Value]) -> usize {
+        let (index, choice) = (self.below(values.len()), |value: &Value| (path.to_owned(), value.to_string()));
+        // What a key brings is drawn like everything else, and counted there.
+        if !path.starts_with("key.") {
+            self.offered.extend(values.iter().map(choice));
+            self.taken.insert(choice(&values[index]));
+        }
+        index
+    }
+
+    pub fn value(&mut self, node: &Value, path: &str) -> Value {
+        let node = present(node);
+        if let Some(value) = self.by_name(path) {
+            return value;
+        }
+        let words = list(&node["oneOf"]).iter().map(|variant| &variant["const"]).chain(list(&node["enum"]));
+        let words = match kind(node) {
+            "boolean" => vec![json!(false), json!(true)],
+            _ => words.filter(|word| word.is_string()).cloned().collect(),
+        };
+        match kind(node) {
+            _ if !words.is_empty() => words[self.choose(path, &words)].clone(),
+            "integer" => json!(self.number(node, path).round() as i64),
+            "number" => json!(self.number(node, path)),
+            "array" => {
+                let least = node["minItems"].as_u64().unwrap_or(0);
+                let count = (least + self.below(4) as u64).min(node["maxItems"].as_u64().unwrap_or(u64::MAX));
+                (0..count).map(|_| self.value(&node["items"], path)).collect()
+            }
+            "string" => json!("text"),
+            _ => self.table(node, path).into(),
+        }
+    }
+
+    /// Names of files and materials, and lists whose entries must agree with one another.
+    fn by_name(&mut self, path: &str) -> Option<Value> {
+        let mut last = path.rsplit('.');
+        let values = match (last.next()?, last.next()?) {
+            ("material" | "name", _) => json!(["timber", "steel", "aluminium", "masonry"]),
+            ("file", _) => json!(["shed.obj", "flat.obj"]),
+            ("points", "table") => json!(["points.csv"]),
+            ("bars", "table") => json!(["bars.csv", "loaded-bars.csv"]),
+            ("image", _) => json!(["hills.png"]),
+            ("faces", "geometry") => json!([[], [[0, 1, 2]], [[0, 1, 2, 3], [0, 4, 1], [1, 4, 2]]]),
+            ("lines", "geometry") => json!([[[0, 4]], [[3, 4, 2], [1, 1]]]),
+            ("vertices", "geometry") => {
+                let vertex = json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 });
+                return Some((0..5).map(|_| self.value(&vertex, "vertex")).collect());
+            }
+            _ => return None,
+        };
+        Some(self.one_of(values))
+    }
+
+    fn number(&mut self, node: &Value, path: &str) -> f64 {
+        let cap = CAPS.iter().find(|(key, _)| path.ends_with(key)).map_or(f64::MAX, |&(_, cap)| cap);
+        let least = node["minimum"].as_f64().unwrap_or(-LARGEST);
+        let most = node["maximum"].as_f64().unwrap_or(LARGEST).min(cap).min(9e18);
+        let usual = node["default"].as_f64().filter(|&usual| usual > 0.0).map_or([-12.0, 12.0], |it| [0.0, 2.0 * it]);
+        let [low, high] = [0, 1].map(|end| node["x-usual"][end].as_f64().unwrap_or(usual[end]).clamp(least, most));
+        // A place at its limit is out of every wind's way, so that is kept rare.
+        match self.below(if least == -LARGEST { 60 } else { 10 }) {
+            0 => least,
+            1 => most,
+            2 if most > 0.0 => self.between(least.max(most * 1e-12).ln(), most.ln()).exp().clamp(least, most),
+            _ => self.between(low, high).clamp(least, most),
+        }
+    }
+
+    fn table(&mut self, node: &Value, path: &str) -> Map<String, Value> {
+        let mut table = Map::new();
+        if let variants @ [first, ..] = list(&node["oneOf"]) {
+            let (tag, _) = properties(first).find(|(_, inner)| inner["const"].is_string()).unwrap();
+            let names = Vec::from_iter(variants.iter().map(|variant| variant["properties"][tag]["const"].clone()));
+            let index = self.choose(&format!("{path}.{tag}"), &names);
+            table = self.table(&variants[index], &format!("{path}.{}", names[index].as_str().unwrap()));
+            table.insert(tag.clone(), names[index].clone());
+        }
+        for (key, inner) in properties(node) {
+            let (path, is_described) = (format!("{path}.{key}"), inner.get("type").or(inner.get("oneOf")).is_some());
+            let is_needed = list(&node["required"]).contains(&json!(key))
+                || kind(inner) == "object"
+                || CAPS.iter().any(|(capped, _)| path.ends_with(capped));
+            if is_described && self.allows(inner) && inner.get("const").is_none() && (is_needed || self.below(2) == 0) {
+                table.insert(key.clone(), self.value(inner, &path));
+            }
+        }
+        table
+    }
+
+    pub fn allows(&self, node: &Value) -> bool {
+        node["x-since"].as_u64().unwrap_or(1) <= self.version
+    }
+
+    /// A `[[key]]`, which does just one thing.
+    pub fn key(&mut self, root: &Value) -> Value {
+        let node = &root["properties"]["key"]["items"];
+        let is_action = |(name, inner): &(&String, &Value)| {
+            !["at", "to", "over", "from"].contains(&name.as_str()) && self.allows(inner)
+        };
+        let actions = Vec::from_iter(properties(node).filter(is_action).map(|(name, _)| json!(name)));
+        let action = actions[self.choose("key", &actions)].as_str().unwrap();
+        let mut key = json!({ "at": self.value(&node["properties"]["at"], "key.at") });
+        key[action] = match action {
+            "remove" => json!("tornado.0"),
+            "set" => {
+                let (path, inner) = self.setting(root);
+                key["to"] = self.value(inner, &format!("key.{path}"));
+                if self.below(2) == 0 {
+                    key["over"] = self.value(&node["properties"]["over"], "key.over");
+                }
+                json!(path)
+            }
+            _ => self.value(&node["properties"][action], &format!("key.{action}")),
+        };
+        key
+    }
+
+    /// The path and the schema of any value in a scene.
+    fn setting<'a>(&mut self, mut node: &'a Value) -> (String, &'a Value) {
+        let mut parts = Vec::new();
+        while kind(node) == "object" && (parts.len() < 2 || self.below(4) > 0) {
+            let own = list(&node["oneOf"]).iter().chain([node]).flat_map(properties);
+            let inners = Vec::from_iter(own.filter(|(_, inner)| !kind(inner).is_empty()));
+            let (key, inner) = inners[self.below(inners.len())];
+            parts.push(key.as_str());
+            node = inner;
+            if kind(&node["items"]) == "object" {
+                parts.push("0");
+                node = &node["items"];
+            }
+        }
+        (parts.join("."), node)
+    }
+}
+
+pub fn properties(node: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    node["properties"].as_object().into_iter().flatten()
+}
+
+pub fn kind(node: &Value) -> &str {
+    node["type"].as_str().or(node["type"][0].as_str()).unwrap_or_default()
+}
+
+fn present(node: &Value) -> &Value {
+    list(&node["anyOf"]).first().unwrap_or(node)
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
