@@ -27,6 +27,8 @@ pub(crate) struct Yard<'a> {
     pub land: &'a Land,
     pub resolver: &'a Resolver,
     pub workers: Workers,
+    /// Whether these islands, which make up these buildings, stand in the scene's calm air.
+    pub trial: fn(&Scene, &Land, &[Island], &[Lot]) -> bool,
 }
 
 /// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
@@ -87,20 +89,27 @@ impl<'a> Source<'a> {
     }
 
     fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
-        let Yard { land, resolver, workers } = yard;
+        let Yard { land, resolver, workers, trial } = yard;
         let Self { scene, structure, layout, .. } = *self;
         let context =
-            Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), resolver, workers };
-        let mut frame = self.generator.frame(index, &context)?;
+            Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), land, resolver, workers };
+        let built = self.erect(self.generator.frame(index, &context)?, land, topologies);
+        let stands = |built: &Built| trial(scene, land, &built.islands, &built.lots);
+        let sturdier = self.generator.sturdier_frame(index, &context).filter(|_| !stands(&built));
+        Ok(sturdier.map(|frame| self.erect(frame, land, topologies)).filter(stands).unwrap_or(built))
+    }
+
+    fn erect(&self, mut frame: Frame, land: &Land, topologies: &Topologies) -> Built {
+        let Self { scene, structure, .. } = *self;
         frame.place(structure.at.into(), structure.yaw);
         footing::stand(&mut frame, land);
         let (totals, starts_asleep) = (totals_of(&frame), scene.sleep && self.generator.stands(scene, structure));
-        Ok(Built {
+        Built {
             islands: model::separate(&frame, scene.solver.kind, topologies, starts_asleep),
             lots: Lot::of_frame(&frame, totals.bounds),
             totals,
             warnings: frame.warnings,
-        })
+        }
     }
 }
 

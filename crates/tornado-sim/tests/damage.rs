@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{plain, scene, world};
+use common::{Tables, distance, plain, scene, world};
 use tornado_sim::{BuildingKind, DamageState, World};
 
 const PHYSICAL: &str = "solver = { kind = 'physical', substeps = 20 }";
@@ -123,4 +123,55 @@ fn a_city_lists_just_the_towers_that_something_happened_to() {
         listed += torn(own);
     }
     assert_eq!(listed, torn(&bars));
+}
+
+/// A square tower of `storeys`, each a cube of `side` metres, with diagonals in those for which `is_braced` holds.
+fn tower(storeys: usize, side: f64, is_anchored: bool, is_braced: impl Fn(usize) -> bool) -> Tables {
+    let corners = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]];
+    let ring = |level: usize| corners.map(|[x, z]| ([x, level as f64 * side, z], is_anchored && level == 0));
+    let mut bars = vec![[0, 1], [1, 2], [2, 3], [3, 0], [0, 2]];
+    for top in 4..4 * (storeys + 1) {
+        let next = top - top % 4 + (top + 1) % 4;
+        bars.extend([[top - 4, top], [top, next]]);
+        if is_braced(top / 4 - 1) {
+            bars.extend([[top - 4, next], [next - 4, top], [top, top - top % 4 + (top + 2) % 4]]);
+        }
+    }
+    Tables::new(&Vec::from_iter((0..=storeys).flat_map(ring)), &bars)
+}
+
+/// The damage after a shove, with nothing able to break, and how far the top ever strayed.
+fn after_shove(tables: &Tables, settings: &str, speed: f64) -> (DamageState, f64) {
+    let mut world = world(&format!("sleep = false\nsolver.break_stretch = 1e9\n{settings}\n{}", tables.toml()));
+    let (mut worst, mut strayed) = (DamageState::Intact, 0.0_f64);
+    world.strike([-1000.0, 0.0, -300.0], 1e6, speed).unwrap();
+    for _ in 0..40 {
+        world.run(10);
+        worst = worst.max(world.damage()[0].state);
+        strayed = world.bars().map(|bar| distance(bar.ends[1], bar.start[1])).fold(strayed, f64::max);
+    }
+    assert_eq!(world.counts().breaks, 0);
+    (worst, strayed)
+}
+
+#[test]
+fn what_folds_topples_or_is_carried_off_whole_is_not_intact_at_any_size() {
+    for side in [0.5 / 3.0, 3.0, 40.0] {
+        let state =
+            |tables, speed: f64| after_shove(&tables, &format!("gravity = {}", 3.0 * side), speed * side / 2.0).0;
+        assert_eq!(state(tower(3, side, true, |_| false), 1.0), DamageState::Collapsed, "folded, at {side} m");
+        assert_eq!(state(tower(3, side, false, |_| true), 20.0), DamageState::Collapsed, "thrown, at {side} m");
+        assert_eq!(state(tower(3, side, true, |_| true), 0.3), DamageState::Intact, "braced, at {side} m");
+    }
+}
+
+#[test]
+fn one_folded_storey_of_many_is_damage() {
+    assert_eq!(after_shove(&tower(10, 3.0, true, |storey| storey < 9), "", 1.0).0, DamageState::Damaged);
+}
+
+#[test]
+fn a_tall_mast_that_sways_by_metres_is_intact() {
+    let (state, strayed) = after_shove(&tower(16, 5.0, true, |_| true), "", 6.0);
+    assert!(state == DamageState::Intact && strayed > 4.0, "{state} after {strayed} m");
 }

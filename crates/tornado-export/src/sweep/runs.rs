@@ -140,7 +140,7 @@ impl<'a> Plan<'a> {
             value,
             seed: scene.seed,
             breaks,
-            unlisted: world.survey().buildings - buildings.len() as u64,
+            unlisted: world.building_count() - buildings.len() as u64,
             buildings,
         })
     }

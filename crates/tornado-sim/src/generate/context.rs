@@ -1,10 +1,12 @@
 //! From a material and a size to a bar's mass, stiffness and strength.
 
 use crate::{
+    contact::Land,
     model::{Frame, Member, Rod, Spec},
     scene::{Material, MaterialId, Scene, Section, SolverKind, Structure},
     support::{executor::Workers, files::Resolver, random::Random, sets::Sets},
 };
+use glam::DVec2;
 use std::f64::consts::PI;
 
 /// A bar of no given size is this many times as long as it is wide, or stouter.
@@ -20,6 +22,7 @@ pub(crate) struct Context<'a> {
     pub layout: Random,
     /// The frame's own source of scatter in strengths.
     pub scatter: Random,
+    pub land: &'a Land,
     pub resolver: &'a Resolver,
     pub workers: Workers,
 }
@@ -27,6 +30,13 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn is_physical(&self) -> bool {
         self.scene.solver.kind == SolverKind::Physical
+    }
+
+    /// How far the ground raises what the structure has at `[x, z]`, by its own axes.
+    pub fn lift(&self, own: DVec2) -> f64 {
+        let ((sin, cos), [x, _, z]) = (libm::sincos(self.structure.yaw.to_radians()), self.structure.at);
+        let place = DVec2::new(x + own.x * cos + own.y * sin, z + own.y * cos - own.x * sin);
+        if self.land.lifts { self.land.height(place) } else { 0.0 }
     }
 
     /// The material that the structure names, or else the one called `usual`.

@@ -12,7 +12,7 @@ const ON_GROUND: f64 = 0.01;
 
 /// Raises a frame that was built on y = 0.
 pub(crate) fn stand(frame: &mut Frame, land: &Land) {
-    if !land.lifts {
+    if !land.lifts || frame.footing == Footing::Fitted {
         return;
     }
     let span = |frame: &Frame, [a, b]: [u32; 2]| frame.joints[a as usize].at.distance(frame.joints[b as usize].at);

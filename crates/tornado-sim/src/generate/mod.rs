@@ -4,8 +4,10 @@ pub(crate) mod city;
 pub(crate) mod context;
 pub(crate) mod footing;
 mod lattice;
+pub(crate) mod power_line;
+pub(crate) mod props;
 mod table;
-pub(crate) mod tower;
+mod tower;
 mod town;
 
 pub(crate) use context::Context;
@@ -29,6 +31,12 @@ pub(crate) trait Generator: Sync {
     }
 
     fn frame(&self, index: usize, context: &Context) -> Result<Frame>;
+
+    /// Another design for a frame that may not stand in this scene. It is used only if the first falls in calm air and
+    /// this one does not, so that whatever stands keeps its bits.
+    fn sturdier_frame(&self, _index: usize, _context: &Context) -> Option<Frame> {
+        None
+    }
 
     /// Whether it is known to stand in this scene, and so may start asleep.
     fn stands(&self, _scene: &Scene, _structure: &Structure) -> bool {
@@ -55,6 +63,14 @@ impl Forecast {
         const BYTES_A_BAR: u64 = 16;
         Self::one_frame(files.size(file).unwrap_or(0) / BYTES_A_BAR)
     }
+}
+
+/// The strongest gravity for which the real buildings are designed, in m/s².
+pub(crate) const EARTHLY: f64 = 10.0;
+
+/// Whether a real building is under the loads that it is designed for.
+pub(crate) fn is_as_designed(scene: &Scene, structure: &Structure) -> bool {
+    is_as_tested(scene, structure) && scene.gravity <= EARTHLY
 }
 
 /// Whether a structure is on the ground and of the materials that its generator was tested with.

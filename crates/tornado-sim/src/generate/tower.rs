@@ -1,12 +1,13 @@
-//! A lattice transmission tower, and a line of them.
+//! A lattice transmission tower.
 
-use super::{Context, Forecast, Generator, context};
+use super::{Context, Forecast, Generator};
 use crate::{
     Files, Result,
-    model::{BuildingKind, Buildings, Footing, Frame, Member, Part, Rod, UNBREAKABLE},
-    scene::{MaterialId, PowerLine, Tower},
+    model::{BuildingKind, Buildings, Frame, Member},
+    scene::{MaterialId, Tower},
 };
 use glam::DVec3;
+use std::ops::Range;
 
 /// The tables below are for a tower of this height, in metres. Others are the same tower at another scale.
 const HEIGHT: f64 = 30.0;
@@ -33,78 +34,61 @@ const PIECES: f64 = 2.0;
 /// Members are drawn wider than they are, or they would vanish from a distance.
 const DRAWN: f64 = 1.8;
 
-/// A conductor of 28 mm, in SI units.
-const WIRE_MASS: f64 = 1.6;
-const WIRE_WIDTH: f64 = 0.028;
-const WIRE_STIFFNESS: f64 = 3.5e7;
-const WIRE_STRENGTH: f64 = 60e3;
-/// The straight pieces of one span.
-const LINKS: usize = 6;
-/// As a share of the towers' height. More than a quarter of the lowest arm's would bury a wire's last span.
-const SAG: f64 = 0.12;
-
-const TOWER_BARS: u64 = 181 + 6 * LINKS as u64;
+pub(super) const BARS: u64 = 181;
 
 impl Generator for &Tower {
     fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(TOWER_BARS)
+        Forecast::one_frame(BARS)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        let mut builder = Builder::new(self.height, context.choose("steel"), context);
-        builder.add_tower(0.0);
-        Ok(Frame { buildings: Buildings::Whole(BuildingKind::Tower), ..builder.frame })
+        let mut frame = Frame { buildings: Buildings::Whole(BuildingKind::Tower), ..Frame::default() };
+        add(&mut frame, 0.0, self.height, context.choose("steel"), context);
+        Ok(frame)
     }
 }
 
-impl Generator for &PowerLine {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(u64::from(self.towers) * TOWER_BARS)
-    }
-
-    fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        Ok(generate_line(self, context.choose("steel"), context))
-    }
+/// Where the tips of its arms are, on a tower at the origin.
+pub(super) fn tips(height: f64) -> impl Iterator<Item = DVec3> {
+    let pair = |(level, reach): (usize, f64)| [reach, -reach].map(|z| DVec3::new(0.0, LEVELS[level].0, z));
+    ARMS.into_iter().flat_map(pair).map(move |tip| tip * (height / HEIGHT))
 }
 
-pub(crate) fn generate_line(line: &PowerLine, material: MaterialId, context: &Context) -> Frame {
-    let mut builder = Builder::new(line.height, material, context);
-    let x = |tower: u32| (f64::from(tower) - f64::from(line.towers - 1) / 2.0) * line.span;
-    let (mut tips, mut towers) = (Vec::new(), Vec::new());
-    for tower in 0..line.towers {
-        let first = builder.frame.members.len() as u32;
-        tips.push(builder.add_tower(x(tower)));
-        towers.push(first..builder.frame.members.len() as u32);
-    }
-    for wire in 0..2 * ARMS.len() {
-        let mut holds: Vec<u32> = tips.iter().map(|tips| tips[wire]).collect();
-        let [first, last] = [(holds[0], -line.span), (holds[holds.len() - 1], line.span)]
-            .map(|(tip, beyond)| builder.frame.add_joint(builder.frame.at(tip).with_y(0.0) + DVec3::X * beyond, true));
-        holds.insert(0, first);
-        holds.push(last);
-        holds.windows(2).for_each(|pair| builder.hang_wire(pair[0], pair[1], SAG * line.height));
-    }
-    Frame { buildings: Buildings::Several(BuildingKind::Tower, towers), footing: Footing::Draped, ..builder.frame }
+/// The corners of its base.
+pub(super) fn feet(height: f64) -> [DVec3; 4] {
+    ring(LEVELS[0]).map(|corner| corner * (height / HEIGHT))
+}
+
+fn ring((y, half): (f64, f64)) -> [DVec3; 4] {
+    [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
+        .map(|(along, across)| DVec3::new(along * half, y, across * half))
+}
+
+/// What a line needs to know of a tower in its frame.
+pub(super) struct Pylon {
+    pub feet: [u32; 4],
+    /// In the order of [`tips`].
+    pub tips: Vec<u32>,
+    pub joints: Range<u32>,
+    pub bars: Range<u32>,
+}
+
+/// Adds a tower that stands on y = 0.
+pub(super) fn add(frame: &mut Frame, x: f64, height: f64, material: MaterialId, context: &Context) -> Pylon {
+    Builder { frame, scale: height / HEIGHT, material, context }.add_tower(x)
 }
 
 struct Builder<'a> {
-    frame: Frame,
+    frame: &'a mut Frame,
     scale: f64,
     material: MaterialId,
     context: &'a Context<'a>,
 }
 
-impl<'a> Builder<'a> {
-    fn new(height: f64, material: MaterialId, context: &'a Context<'a>) -> Self {
-        Self { frame: Frame::default(), scale: height / HEIGHT, material, context }
-    }
-
-    /// Returns the tips of its arms.
-    fn add_tower(&mut self, x: f64) -> Vec<u32> {
-        let rings = LEVELS.map(|(y, half)| {
-            [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
-                .map(|(along, across)| self.add_joint(x, DVec3::new(along * half, y, across * half)))
-        });
+impl Builder<'_> {
+    fn add_tower(&mut self, x: f64) -> Pylon {
+        let (first_joint, first_bar) = (self.frame.joints.len() as u32, self.frame.members.len() as u32);
+        let rings = LEVELS.map(|level| ring(level).map(|corner| self.add_joint(x, corner)));
         for pair in rings.windows(2) {
             self.add_storey(pair[0], pair[1]);
         }
@@ -118,7 +102,9 @@ impl<'a> Builder<'a> {
             }
             tip
         };
-        arms.map(add_arm).collect()
+        let tips = arms.map(add_arm).collect();
+        let (joints, bars) = (first_joint..self.frame.joints.len() as u32, first_bar..self.frame.members.len() as u32);
+        Pylon { feet: rings[0], tips, joints, bars }
     }
 
     fn add_joint(&mut self, x: f64, at: DVec3) -> u32 {
@@ -141,35 +127,5 @@ impl<'a> Builder<'a> {
         let rod = self.context.size_propped_bar(self.material, self.frame.members.len(), width, a.distance(b), PIECES);
         let thickness = Some((DRAWN * width) as f32);
         self.frame.add_member(Member { ends, thickness, material: Some(self.material), ..Member::default() }, rod);
-    }
-
-    /// A parabola, which is how links of equal weight hang. Equal spans and sags pull equally on a tower's two sides.
-    fn hang_wire(&mut self, from: u32, to: u32, sag: f64) {
-        let (start, end, mut last) = (self.frame.at(from), self.frame.at(to), from);
-        // Each link is cut short by its stretch, so that the wire starts at rest and does not bounce.
-        let pull = WIRE_MASS * self.context.scene.gravity * (end.x - start.x) * (end.x - start.x) / (8.0 * sag);
-        let strain = if self.context.is_physical() { pull / WIRE_STIFFNESS } else { 0.0 };
-        for link in 1..=LINKS {
-            let share = link as f64 / LINKS as f64;
-            let at = start.lerp(end, share) - DVec3::Y * (4.0 * sag * share * (1.0 - share));
-            let next = if link == LINKS { to } else { self.frame.add_joint(at, false) };
-            let (length, random) =
-                ((end.x - start.x) / LINKS as f64, &mut self.context.random_for(self.frame.members.len()));
-            let rod = Rod {
-                stiffness: (WIRE_STIFFNESS / length) as f32,
-                mass: (WIRE_MASS * length) as f32,
-                drag_area: (WIRE_WIDTH * length) as f32,
-                tension: (WIRE_STRENGTH * context::scatter(0.1, random)) as f32,
-                compression: UNBREAKABLE,
-                sheltered: false,
-            };
-            let rest = Some((self.frame.at(last).distance(self.frame.at(next)) / (1.0 + strain)) as f32);
-            let (thickness, material) = (Some(0.07), Some(self.material));
-            self.frame.add_member(
-                Member { ends: [last, next], rest, thickness, material, part: Part::Other, ..Member::default() },
-                rod,
-            );
-            last = next;
-        }
     }
 }

@@ -52,6 +52,8 @@ pub(crate) enum Footing {
     LevelByIsland,
     /// Each point is raised by the ground under it.
     Draped,
+    /// Its generator has stood it on the ground already.
+    Fitted,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -18,6 +18,8 @@ pub(crate) struct Conventions {
     pub has_substeps_by_island: bool,
     /// Whether bodies spin freely, never sleep in mid-air and bounce truly, in place of Rapier's defaults.
     pub tunes_rapier: bool,
+    /// Whether every power line is fitted to its ground. Otherwise only one that would fall is.
+    pub fits_power_lines: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -43,12 +45,14 @@ impl Scene {
                 has_action_keys: false,
                 tunes_rapier: false,
                 has_substeps_by_island: false,
+                fits_power_lines: false,
             },
             2.. => Conventions {
                 island_keys: IslandKeys::ById,
                 has_action_keys: true,
                 tunes_rapier: true,
                 has_substeps_by_island: true,
+                fits_power_lines: true,
             },
         }
     }

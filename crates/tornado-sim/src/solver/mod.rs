@@ -5,15 +5,17 @@ mod handling;
 mod physical;
 mod reference;
 mod settle;
+mod shape;
 mod sleep;
 mod state;
 mod traits;
 
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, strike};
-pub(crate) use physical::{Substepping, fit_substeps, shared_substeps};
+pub(crate) use physical::{Substepping, fit_substeps, shared_substeps, substeps_for_all};
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
+pub(crate) use shape::Shape;
 pub(crate) use sleep::Zone;
 pub(crate) use state::{Link, Motion, Point, State, Tension};
 pub(crate) use traits::{BarState, ChunkBars, Chunks, Solver, StateOf, Step, Store};

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Files, Result,
-    generate::{Context, Forecast, Generator},
+    generate::{Context, Forecast, Generator, is_as_designed, props},
     model::{BuildingKind, Buildings, Frame, Part},
     scene::House,
 };
@@ -27,6 +27,16 @@ impl Generator for &House {
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
         Ok(build(self, 0, context).frame)
+    }
+
+    /// Under `verlet` a shallow roof caves in, and so does that of a long, narrow house.
+    fn sturdier_frame(&self, _: usize, context: &Context) -> Option<Frame> {
+        let may_fall = !context.is_physical() && (self.pitch < 25.0 || self.length > 1.5 * self.width);
+        (may_fall && is_as_designed(context.scene, context.structure)).then(|| {
+            let mut frame = build(self, 0, context).frame;
+            props::prop_roof(&mut frame);
+            frame
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Files, Result,
-    generate::{Context, Forecast, Generator, is_as_tested, tower},
+    generate::{Context, Forecast, Generator, is_as_designed, power_line::Line},
     model::Frame,
     scene::{Barn, House, PowerLine, RoofJoints, Scene, Structure, Suburb},
     support::random::Random,
@@ -43,9 +43,6 @@ const ROOFS: [[f64; 3]; 6] = [
     [0.48, 0.48, 0.5],
 ];
 
-/// The strongest gravity in which houses are known to stand, in m/s².
-const EARTHLY: f64 = 10.0;
-
 /// Each house and each barn is a frame, and so is the power line.
 impl Generator for &Suburb {
     fn forecast(&self, _: &Files) -> Forecast {
@@ -60,8 +57,13 @@ impl Generator for &Suburb {
         Ok(Plan::new(self, context.layout).frame(index, context))
     }
 
+    fn sturdier_frame(&self, index: usize, context: &Context) -> Option<Frame> {
+        let is_line = index == (self.houses + self.barns) as usize;
+        is_line.then(|| Plan::new(self, context.layout).with_power_line(context, |line| line.sturdier_frame()))?
+    }
+
     fn stands(&self, scene: &Scene, structure: &Structure) -> bool {
-        is_as_tested(scene, structure) && scene.gravity <= EARTHLY
+        is_as_designed(scene, structure)
     }
 }
 
@@ -85,7 +87,7 @@ impl<'a> Plan<'a> {
         match index.checked_sub(self.suburb.houses as usize) {
             None => self.house(index, random, context),
             Some(barn) if barn < self.suburb.barns as usize => self.barn(barn, random, context),
-            Some(_) => self.power_line(context),
+            Some(_) => self.with_power_line(context, |line| line.frame()),
         }
     }
 
@@ -145,12 +147,11 @@ impl<'a> Plan<'a> {
         frame
     }
 
-    fn power_line(&self, context: &Context) -> Frame {
+    fn with_power_line<T>(&self, context: &Context, build: impl FnOnce(Line) -> T) -> T {
         let usual = PowerLine::default();
         let towers = ((Self::along(self.columns) / usual.span) as u32 + 2).min(50);
-        let mut frame = tower::generate_line(&PowerLine { towers, ..usual }, context.named("steel"), context);
-        frame.place(DVec3::new(0.0, 0.0, -self.half_depth() - 12.0), 0.0);
-        frame
+        let offset = DVec3::new(0.0, 0.0, -self.half_depth() - 12.0);
+        build(Line { line: &PowerLine { towers, ..usual }, offset, material: context.named("steel"), context })
     }
 }
 

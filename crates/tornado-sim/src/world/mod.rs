@@ -9,6 +9,8 @@ mod snapshot;
 mod structures;
 mod take;
 mod tick;
+mod trial;
+mod verdicts;
 mod views;
 mod weather;
 
@@ -73,6 +75,7 @@ pub struct World {
     epoch: u64,
     is_reference: bool,
     notices: Notices,
+    verdicts: verdicts::Verdicts,
     profile: Profile,
     resolver: Resolver,
     executor: Arc<Executor>,
@@ -121,7 +124,8 @@ impl World {
         let (executor, (level, simd)) = (options.executor()?, Level::choose(options.simd)?);
         let (land, resolver) = (Arc::new(land), Resolver::new(options.files.clone()));
         scene.files().iter().for_each(|file| resolver.note(file));
-        let mut model = executor.run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers }))?;
+        let mut model = executor
+            .run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers, trial: trial::stands }))?;
         let fitting_substeps = executor.run(|workers| solver::fit_substeps(&mut model.islands, scene, workers));
         let progress = |share| options.report(0.6 + 0.4 * share);
         let solver = executor.run(|workers| new_solver(&model.islands, options.reference, &progress, workers));
@@ -146,6 +150,7 @@ impl World {
             epoch: new_epoch(),
             is_reference: options.reference,
             notices: Notices::default(),
+            verdicts: Default::default(),
             profile: Profile::default(),
             resolver,
             executor: Arc::new(executor),

@@ -54,8 +54,8 @@ impl World {
         })
     }
 
-    fn yard(&self, workers: Workers) -> Yard<'_> {
-        Yard { land: &self.land, resolver: &self.resolver, workers }
+    pub(super) fn yard(&self, workers: Workers) -> Yard<'_> {
+        Yard { land: &self.land, resolver: &self.resolver, workers, trial: super::trial::stands }
     }
 
     /// Gives the state in which each of these newcomers arrives, by its place among them.
@@ -94,6 +94,7 @@ impl World {
 
     pub(super) fn follow_lost_islands(&mut self) {
         self.epoch = super::new_epoch();
+        self.verdicts = Default::default();
         self.gauges.keep_only(&self.model.lots);
     }
 

@@ -15,7 +15,7 @@ mod plain;
 mod setup;
 mod substeps;
 
-pub(crate) use substeps::{fit_substeps, shared_substeps};
+pub(crate) use substeps::{fit_substeps, shared_substeps, substeps_for_all};
 
 use super::{Break, Rules, State, Tension, Tick};
 use crate::{

@@ -24,8 +24,7 @@ pub(crate) fn fit_substeps(islands: &mut [Island], scene: &Scene, workers: Worke
             let ringing = TICK * frequency(island);
             LADDER.into_iter().find(|&substeps| substeps as f32 >= ringing).unwrap_or(most)
         }
-        false if island.starts_asleep => fewest,
-        false => ((3.0 * TICK * frequency(island)).ceil() as u32).clamp(fewest, most),
+        false => substeps_for_all(std::slice::from_ref(island)),
     };
     if !islands.iter().any(Island::is_physical) {
         return fewest;
@@ -35,6 +34,13 @@ pub(crate) fn fit_substeps(islands: &mut [Island], scene: &Scene, workers: Worke
         island.least_substeps = if by_island { need } else { 0 };
     }
     needs.into_iter().fold(fewest, u32::max)
+}
+
+/// Version 1's choice for islands that all take the same number.
+pub(crate) fn substeps_for_all(islands: &[Island]) -> u32 {
+    let [fewest, .., most] = LADDER;
+    let fastest = islands.iter().filter(|island| !island.starts_asleep).map(frequency).fold(0.0, f32::max);
+    ((3.0 * TICK * fastest).ceil() as u32).clamp(fewest, most)
 }
 
 /// The number that every island takes unless it needs more. `fitting` is what [`fit_substeps`] returned.

@@ -1,8 +1,9 @@
 //! What has become of each building. This is read from where its bars are, and never from the wind's speed.
 
 use crate::{
+    contact::Land,
     model::{BuildingKind, Island, Lot, Part, Role, Site},
-    solver::State,
+    solver::{Shape, State},
     world::World,
 };
 use glam::Vec3Swizzles;
@@ -11,15 +12,19 @@ use std::{fmt, ops::Range};
 
 /// A bar whose middle has moved this many metres is gone from its place.
 const GONE: f32 = 1.0;
+/// Or this share of its island's size, if that is less.
+const GONE_SHARE: f32 = 1.0 / 3.0;
+/// A collapse takes this share of displaced bars, as a tall frame that only sways is `GONE` too.
+const FALLEN: f32 = 0.25;
 
 /// How badly a building is damaged, from the least to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DamageState {
-    /// No joint has split.
+    /// No joint has split, and it has its shape and its place.
     Intact,
-    /// Some joint has.
+    /// Some joint has split, or some of it has folded, toppled or been carried off.
     Damaged,
     /// A twentieth of its roof sheets are gone.
     RoofSheetsLost,
@@ -29,7 +34,7 @@ pub enum DamageState {
     OuterWallsDown,
     /// Nine tenths of its walls are gone, the inner ones included.
     AllWallsDown,
-    /// It has no walls, and half of its frame is gone.
+    /// It has no walls, and half of its frame is gone, by more than swaying.
     Collapsed,
 }
 
@@ -62,7 +67,7 @@ impl fmt::Display for DamageState {
 
 /// One building's damage. Shares run from 0 to 1, and are `None` for a part that it does not have.
 ///
-/// A part is gone when its middle is over a metre from where it started.
+/// A part is gone when its middle is over a metre from where it started, or a third of the size of a smaller structure.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BuildingDamage {
@@ -112,9 +117,10 @@ impl BuildingDamage {
         Some((share?, least))
     }
 
-    fn worst_state(&self) -> DamageState {
+    fn worst_state(&self, has_fallen: bool) -> DamageState {
         let holds = |&state: &DamageState| self.measure(state).is_some_and(|(share, least)| share >= least);
-        DamageState::ALL.iter().copied().rfind(holds).unwrap_or(DamageState::Damaged)
+        let states = DamageState::ALL.iter().copied().filter(|&state| state != DamageState::Collapsed || has_fallen);
+        states.rev().find(holds).unwrap_or(DamageState::Damaged)
     }
 }
 
@@ -136,7 +142,8 @@ impl Count {
 
 #[derive(Default)]
 struct Tally {
-    any_split: bool,
+    is_damaged: bool,
+    displaced: Count,
     broken: Count,
     frame: Count,
     trusses: Count,
@@ -146,15 +153,23 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, island: &Island, state: &State, bar: usize) {
+    fn add_island(&mut self, island: &Island, bars: Range<usize>, state: &State, land: &Land) {
+        let shape = Shape::of(island, bars.clone(), state, land);
+        self.is_damaged |= shape.is_lost();
+        self.displaced = Count { hit: self.displaced.hit + shape.displaced, all: self.displaced.all + shape.bars };
+        let gone = if shape.size > 0.0 { GONE.min(GONE_SHARE * shape.size) } else { GONE };
+        bars.for_each(|bar| self.add_bar(island, state, bar, gone));
+    }
+
+    fn add_bar(&mut self, island: &Island, state: &State, bar: usize, gone: f32) {
         let ([a, b], [first_a, first_b]) = (state.bars[bar].ends, island.topology.ends[bar]);
         let is_split = [a, b] != [first_a, first_b];
         let now = state.points[a as usize].now.midpoint(state.points[b as usize].now);
-        let is_gone = now.distance(island.start[first_a as usize].midpoint(island.start[first_b as usize])) > GONE;
+        let is_gone = now.distance(island.start[first_a as usize].midpoint(island.start[first_b as usize])) > gone;
         let cladding = island.cladding.as_ref();
         let (role, part) = cladding.map_or((Role::Bare, Part::Frame), |it| (it.roles[bar], it.parts[bar]));
         let is_member = !matches!(role, Role::Brace | Role::Fitting);
-        self.any_split |= is_split;
+        self.is_damaged |= is_split;
         if is_member {
             self.broken.add(is_split);
         }
@@ -204,7 +219,7 @@ impl World {
         let (islands, mut tally) = (&self.model.islands, Tally::default());
         for index in site.islands.clone() {
             self.solver.read(islands, index, state);
-            site.bars_in(&islands[index]).for_each(|bar| tally.add(&islands[index], state, bar));
+            tally.add_island(&islands[index], site.bars_in(&islands[index]), state, &self.land);
         }
         let bounds = site.bounds(islands);
         let damage = BuildingDamage {
@@ -221,6 +236,7 @@ impl World {
             outer_walls_gone: tally.outer_walls.share(),
             walls_gone: tally.walls.share(),
         };
-        if tally.any_split { BuildingDamage { state: damage.worst_state(), ..damage } } else { damage }
+        let has_fallen = tally.displaced.share().is_some_and(|share| share >= FALLEN);
+        if tally.is_damaged { BuildingDamage { state: damage.worst_state(has_fallen), ..damage } } else { damage }
     }
 }

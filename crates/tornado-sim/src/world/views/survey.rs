@@ -71,7 +71,13 @@ impl World {
         }
     }
 
-    /// What the scene built. This looks at every island.
+    /// How many buildings there are, as [`World::damage`] tells them apart.
+    pub fn building_count(&self) -> u64 {
+        self.model.lots.iter().map(|lot| lot.sites(&self.model.islands).len() as u64).sum()
+    }
+
+    /// What the scene built. This looks at every island. The first call also tries in calm air each structure that is
+    /// not known to stand, which takes up to about half a second.
     pub fn survey(&self) -> Survey {
         let model = &self.model;
         let bounds = model.totals.bounds.union(self.arena_bounds());
@@ -81,7 +87,7 @@ impl World {
             bars: model.totals.bars,
             anchors: model.totals.anchors,
             islands: model.islands.len() as u64,
-            buildings: model.lots.iter().map(|lot| lot.sites(&model.islands).len() as u64).sum(),
+            buildings: self.building_count(),
             braces: claddings().flat_map(|cladding| &cladding.roles).filter(|&&role| role == Role::Brace).count()
                 as u64,
             faces: claddings().map(|cladding| cladding.triangles.len() as u64).sum(),
@@ -95,6 +101,7 @@ impl World {
                 .chain(&self.land.warnings)
                 .cloned()
                 .chain(self.doubts())
+                .chain(self.doubts_about_standing())
                 .chain(self.doubts_about_bodies())
                 .collect(),
         }
