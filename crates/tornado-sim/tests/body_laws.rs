@@ -107,6 +107,30 @@ fn a_bouncy_heap_comes_to_rest_and_resumes_to_the_bit() {
 }
 
 #[test]
+fn a_skidding_ball_rolls_on_at_five_sevenths_of_its_speed() {
+    for (size, speed) in [(0.3, 20.0), (0.05, 10.0), (2.0, 60.0), (0.3, 60.0), (0.3, 0.08)] {
+        let keys = format!("size = {size}\nat = [0, {}, 0]\nvelocity = [{speed}, 0, 0]", size / 2.0);
+        let balls = trace(400, &format!("[[bodies]]\nshape = 'sphere'\n{keys}\n{UNDAMPED}"));
+        let (told, moved) = (f64::from(balls[399].velocity[0]), balls[399].position[0] - balls[349].position[0]);
+        let is_right = |found: f64| (found / speed - 5.0 / 7.0).abs() < 0.03;
+        assert!(is_right(told) && is_right(moved), "a ball of {size} m at {speed} m/s: {told} and {moved}");
+    }
+}
+
+#[test]
+fn a_slow_fall_reaches_the_ground_and_sleeps_there() {
+    for (gravity, damping) in [(0.2, 0.3), (0.02, 0.3), (9.81, 200.0), (1.0, 30.0)] {
+        for shape in SHAPES {
+            let keys = format!("shape = '{shape}'\nat = [0, 1, 0]\ndamping = {damping:?}");
+            let body = first(&after(5000, &format!("gravity = {gravity}\n[[bodies]]\n{keys}")));
+            assert!(body.position[1] < 0.16 && !body.awake, "gravity {gravity}, damping {damping}: {body:?}");
+        }
+    }
+    let high = first(&after(500, "gravity = 0.005\n[[bodies]]\nat = [0, 2000, 0]\ndamping = 0"));
+    assert!(high.awake && high.position[1] < 1999.9, "{high:?}");
+}
+
+#[test]
 fn with_no_gravity_a_drift_goes_on_and_only_a_still_body_sleeps() {
     let mut world = open("bodies = [{ velocity = [0.01, 0, 0], damping = 0 }, { at = [0, 9, 0] }]").unwrap();
     world.set("gravity", "0").unwrap();

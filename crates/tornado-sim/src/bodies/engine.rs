@@ -153,11 +153,11 @@ impl Engine {
             starts.note(&self.physics);
         }
         self.physics.step();
-        if self.is_tuned {
-            rolling::lift_rollers(&mut self.physics);
-        }
         if let Some(starts) = &self.starts {
             bounce::rebound(&mut self.physics, starts);
+        }
+        if self.is_tuned {
+            rolling::hold_up_rollers(&mut self.physics);
         }
         self.stirred = false;
     }
