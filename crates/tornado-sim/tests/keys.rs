@@ -102,3 +102,77 @@ fn a_camera_move_is_smooth_between_ticks() {
     world.run(10);
     assert_eq!([0.0, 0.25, 1.0].map(|fraction| world.camera_at(fraction).yaw), [9.0, 9.25, 10.0]);
 }
+
+const LISTS: &str = "clear_times = [3, 4]
+tornado = [
+    { funnel = { cubes = 3 } },
+    { model = 'lerp', funnel = { cubes = 3 }, path = { kind = 'waypoints', points = [[0, 0], [1, 0], [1, 5], [9, 9]] } },
+]
+bodies = [{ at = [40, 1, 0], times = [0, 0.04] }, { at = [50, 1, 0], times = [0.1] }, { at = [60, 1, 0] }]";
+
+/// `#` stands for a number of an entry, and `?` for a value.
+const EDITS: [(&str, &str); 16] = [
+    ("tornado.#.path.points.#", "[?, 2]"),
+    ("tornado.#.path.points.#.#", "?"),
+    ("tornado.#.path.points", "[[?, 0], [4, 4]]"),
+    ("tornado.#.path.kind", "waypoints"),
+    ("tornado.#.path.loop", "true"),
+    ("tornado.#.model", "vortex"),
+    ("tornado.#.near", "?e2"),
+    ("tornado.#", "{ reach = ? }"),
+    ("bodies.#.times.#", "?"),
+    ("bodies.#.times", "[?]"),
+    ("bodies.#.mass", "?"),
+    ("bodies.#.at.#", "?e3"),
+    ("bodies", "[{ times = [?] }]"),
+    ("clear_times.#", "?"),
+    ("clear_times", "[?]"),
+    ("gravity", "?"),
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..Default::default() })]
+
+    /// A snapshot's world measures its paths and sorts its times afresh.
+    #[test]
+    fn a_live_edit_of_a_list_is_an_edit_of_the_whole_scene(
+        version in 1..3u32,
+        edits in prop::collection::vec((0..EDITS.len(), 0..4usize, 0..5usize, -1..12i32, 0..2u64), 1..16),
+    ) {
+        let mut scene = Scene::from_toml(&format!("version = {version}\n{LISTS}")).unwrap();
+        let mut world = World::new(&scene).unwrap();
+        for (kind, outer, inner, amount, wait) in edits {
+            let key = EDITS[kind].0.replacen('#', &outer.to_string(), 1).replacen('#', &inner.to_string(), 1).replace('#', "1");
+            let value = EDITS[kind].1.replace('?', &format!("{:.2}", f64::from(amount) * 0.02));
+            let [live, whole] = [world.set(&key, &value), scene.set(&key, &value)].map(|done| done.map_err(|error| error.to_string()));
+            prop_assert_eq!((live, world.scene()), (whole, &scene));
+            world.run(wait);
+        }
+        let mut resumed = World::from_snapshot(&world.snapshot(), &Default::default()).unwrap();
+        let mut again = World::new(&world.take().unwrap()).unwrap();
+        again.run(world.ticks());
+        let [live, resumed, again] = [&mut world, &mut resumed, &mut again].map(|world| {
+            world.run(15);
+            (world.hash(), Vec::from_iter(world.funnels()))
+        });
+        prop_assert_eq!([&resumed, &again], [&live; 2]);
+    }
+}
+
+#[test]
+fn a_full_list_takes_no_more_entries() {
+    let mut world =
+        World::new(&Scene::from_toml(&format!("version = 2\n{}", "[[tornado]]\n".repeat(64))).unwrap()).unwrap();
+    assert!(world.set("tornado.64.reach", "5").unwrap_err().to_string().contains("at most 64"));
+}
+
+#[test]
+fn a_key_is_checked_against_the_glides_of_its_table() {
+    let keys = |near| {
+        format!(
+        "{{ at = 0, set = 'tornado.1', to = {{ model = 'lerp', far = 10 }} }}, {{ at = 0, set = 'tornado.1.far', to = 30, over = 2 }},
+        {{ at = 1, set = 'tornado.1.near', to = {near} }}"
+    )
+    };
+    assert!(keyed(&keys(10)).is_ok() && keyed(&keys(20)).is_err());
+}

@@ -6,8 +6,8 @@
 use super::{BodyState, RigidBodies, engine::Engine, state::BodyProperties};
 use crate::{
     Error, Result,
-    scene::{Bodies, MOST_BODIES, Scene},
-    support::{bounds::Bounds, memory, random::Purpose, time::nearest_tick},
+    scene::{Bodies, Focus, MOST_BODIES, Scene, Target},
+    support::{bounds::Bounds, memory, random::Purpose},
 };
 use glam::{DVec3, Vec3};
 
@@ -25,26 +25,48 @@ pub(super) struct Done {
 }
 
 impl RigidBodies {
+    /// Notes a change in these parts of the settings, for [`RigidBodies::refit`]. A clearing is done at once.
+    pub fn follow(&mut self, scene: &Scene, targets: &[Target], tick: u64) {
+        let is_ours = |target: &&Target| target.grids != Focus::None || target.clear_times != Focus::None;
+        for &target in targets.iter().filter(is_ours) {
+            self.schedule.follow(scene, target);
+            let first =
+                if target.grids == Focus::None { scene.bodies.len() } else { target.grids.within(usize::MAX).start };
+            self.stale_from = Some(self.stale_from.map_or(first, |earlier| earlier.min(first)));
+        }
+        if targets.iter().any(|target| target.clear_times != Focus::None) {
+            self.refit(scene, tick);
+        }
+    }
+
     /// Does what the scene asks for at the start of `tick`: first a clearing, then drops. Doing so again is harmless.
     pub fn refit(&mut self, scene: &Scene, tick: u64) {
-        let clearings = || scene.clear_times.iter().copied().map(nearest_tick);
-        let due = clearings().filter(|&due| due == tick).count() as u32;
+        let Some(mut first) = self.stale_from.take() else { return };
+        let due = self.schedule.clearings(tick);
         if due > self.done.clearings {
-            let (land, notices) = (self.land.clone(), std::mem::take(&mut self.notices));
+            let Self { entered, land, notices, schedule, .. } = std::mem::take(self);
             let done = Done { clearings: due, drops: Vec::new() };
-            *self = Self { entered: self.entered, land, notices, done, ..Self::default() };
+            (*self, first) = (Self { entered, land, notices, schedule, done, ..Self::default() }, 0);
         }
         if self.engine.is_none() {
-            self.origin = origin_for(&scene.bodies);
+            let origin = origin_for(&scene.bodies);
+            if std::mem::replace(&mut self.origin, origin) != origin {
+                first = 0;
+            }
         }
-        self.arrivals.clear();
-        self.crowded.clear();
-        self.newcomers.forget_from(self.entered);
-        for (group, bodies) in scene.bodies.iter().enumerate() {
-            self.drop_group(scene, group, bodies.drops_at(tick), tick);
+        let is_kept = |state: &BodyState| state.properties.group.is_some_and(|group| (group as usize) < first);
+        self.arrivals.truncate(self.arrivals.partition_point(is_kept));
+        self.crowded.retain(|&group| group < first);
+        self.newcomers.forget_from(self.next_id());
+        for (group, drops) in Vec::from_iter(self.schedule.drops(tick, first)) {
+            self.drop_group(scene, group, drops, tick);
         }
-        let events = scene.bodies.iter().flat_map(|bodies| bodies.ticks()).chain(clearings());
-        self.next_event = events.filter(|&due| due > tick).min();
+        self.are_drops_final = false;
+    }
+
+    /// The scene's grids that are dropped at `tick`.
+    pub fn groups_due(&self, tick: u64) -> Vec<usize> {
+        self.schedule.drops(tick, 0).map(|(group, _)| group).collect()
     }
 
     /// Makes those of a grid's `drops` that are not final yet, until one does not fit.
@@ -127,7 +149,13 @@ impl RigidBodies {
 
     /// Makes the drops of the coming `tick` final, and lends the engine to `change`.
     fn handle(&mut self, scene: &Scene, tick: u64, change: impl FnOnce(&mut Self, &mut Engine)) {
-        self.done.drops = scene.bodies.iter().map(|bodies| bodies.drops_at(tick)).collect();
+        if !std::mem::replace(&mut self.are_drops_final, true) {
+            self.done.drops.clear();
+            for (group, drops) in self.schedule.drops(tick, 0) {
+                self.done.drops.resize(group, 0);
+                self.done.drops.push(drops);
+            }
+        }
         let mut engine = self.engine_with_arrivals(scene);
         change(self, &mut engine);
         self.engine = Some(engine);

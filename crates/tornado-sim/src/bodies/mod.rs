@@ -9,6 +9,7 @@ mod engine;
 mod rolling;
 mod saved;
 mod scenery;
+mod schedule;
 mod shortcuts;
 mod sleep;
 mod state;
@@ -20,7 +21,7 @@ pub(crate) use state::BodyState;
 use crate::{
     contact::Land,
     lanes::scramble,
-    scene::Scene,
+    scene::{Scene, Target},
     support::{executor::Executor, notices::Notices},
     wind::{self, BodyInAir, Origin, WindField},
 };
@@ -29,6 +30,7 @@ use drops::Done;
 use engine::{BODY_BYTES, Engine, Handle, PAIR_BYTES};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use scenery::FLOOR_DEPTH;
+use schedule::Schedule;
 use std::sync::Arc;
 use web_time::Instant;
 use xxhash_rust::xxh3::Xxh3;
@@ -54,8 +56,11 @@ pub(crate) struct RigidBodies {
     /// How many have entered the engine, which is the next one's id.
     entered: u64,
     done: Done,
-    /// The next tick at whose start the scene drops or clears bodies.
-    next_event: Option<u64>,
+    /// Whether `done` has every drop that is due.
+    are_drops_final: bool,
+    schedule: Schedule,
+    /// The first grid whose arrivals may no longer be as the scene has them.
+    stale_from: Option<usize>,
     /// Room to mark the bodies that a step moved, by the index of their handle.
     moved: Vec<bool>,
     /// Room to look for crowds.
@@ -67,16 +72,17 @@ pub(crate) struct RigidBodies {
 impl RigidBodies {
     pub fn new(scene: &Scene, land: Arc<Land>) -> Self {
         let mut bodies = Self { land, ..Self::default() };
-        bodies.refit(scene, 0);
+        bodies.follow(scene, &[Target::EVERYTHING], 0);
         bodies
     }
 
     /// Does the tick numbered `tick`, and returns the seconds spent in Rapier's step.
     pub fn step(&mut self, scene: &Scene, tick: u64, winds: &[WindField], executor: &Executor) -> f64 {
         let rapier_seconds = if self.len() > 0 { self.move_bodies(scene, tick, winds, executor) } else { 0.0 };
-        (self.done, self.newcomers) = Default::default();
+        (self.done, self.are_drops_final, self.newcomers) = Default::default();
         self.crowded.clear();
-        if self.next_event == Some(tick + 1) {
+        if self.schedule.has_events(tick + 1) {
+            self.stale_from = Some(0);
             self.refit(scene, tick + 1);
         }
         rapier_seconds

@@ -10,7 +10,7 @@ use crate::{
     Result,
     contact::Land,
     error::ensure_sound,
-    scene::{MOST_BODIES, Scene, Shape},
+    scene::{MOST_BODIES, Scene, Shape, Target},
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -124,7 +124,7 @@ impl SavedBodies {
             let cause = format!("the snapshot has no contacts that Rapier {} can read", rapier3d::VERSION);
             bodies.notices.add(tick, format!("{cause}, so the bodies' last bits may differ from the unbroken run's"));
         }
-        bodies.refit(scene, tick);
+        bodies.follow(scene, &[Target::EVERYTHING], tick);
         Ok(bodies)
     }
 

@@ -1,7 +1,7 @@
 //! Checking a whole scene: against the schema, and then by playing its keys.
 
 use super::{
-    Scene,
+    Bodies, Scene,
     edit::parse_value,
     schema::check::{self, Checked, Fault},
     script,
@@ -26,10 +26,19 @@ impl Scene {
         *self = into_scene(self.edited(changes.iter().map(|&(key, text)| (key, parse_value(text))))?)?;
         Ok(())
     }
+
+    /// This reads all of each grid's `times`, so it is left out when a running world changes only one of them.
+    pub(super) fn check_repeated_drops(&self) -> Checked {
+        let fault = |(index, bodies): (usize, &Bodies)| {
+            Some(Fault::at(&format!("bodies.{index}.times"), bodies.fault_in_times()?))
+        };
+        self.bodies.iter().enumerate().find_map(fault).map_or(Ok(()), Err)
+    }
 }
 
 pub(super) fn into_scene(table: Table) -> Checked<Scene> {
     let scene = check::into_scene(table)?;
+    scene.check_repeated_drops()?;
     match script::first_fault(&scene) {
         Some((index, error)) => Err(Fault::at(&format!("key.{index}"), error.to_string())),
         None => Ok(scene),

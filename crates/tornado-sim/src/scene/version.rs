@@ -20,6 +20,8 @@ pub(crate) struct Conventions {
     pub tunes_rapier: bool,
     /// Whether every power line is fitted to its ground. Otherwise only one that would fall is.
     pub fits_power_lines: bool,
+    /// Whether a place along waypoints is found by a binary search, which rounds differently from a walk.
+    pub searches_paths: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -44,6 +46,7 @@ impl Scene {
                 island_keys: IslandKeys::ByPlace,
                 has_action_keys: false,
                 tunes_rapier: false,
+                searches_paths: false,
                 has_substeps_by_island: false,
                 fits_power_lines: false,
             },
@@ -51,6 +54,7 @@ impl Scene {
                 island_keys: IslandKeys::ById,
                 has_action_keys: true,
                 tunes_rapier: true,
+                searches_paths: true,
                 has_substeps_by_island: true,
                 fits_power_lines: true,
             },

@@ -203,7 +203,11 @@ impl Kernel for Whirl<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Scene, Simd, scene::PathKind, support::time::seconds_at};
+    use crate::{
+        Scene, Simd,
+        scene::{PathKind, Route},
+        support::time::seconds_at,
+    };
 
     fn rows(csv: &str) -> Vec<Vec<f64>> {
         csv.lines().skip(1).map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect()).collect()
@@ -222,7 +226,7 @@ mod tests {
             }
             for row in rows(include_str!("../../tests/traces/particles/trace.csv")) {
                 while tick < row[0] as u64 {
-                    let tornado_wind = WindField::new(&scene, 0, tick);
+                    let tornado_wind = WindField::new(&scene, 0, &Route::new(&tornado.path, false), tick);
                     swarm.step(Level::choose(simd).unwrap().0, &tornado, &tornado_wind, seconds_at(tick));
                     tick += 1;
                 }

@@ -18,8 +18,11 @@ pub(crate) use sum::{Centres, Origin, sum};
 
 use crate::{
     lanes::{Real, V3, Vector},
-    scene::{Scene, Wind},
-    support::{random::Purpose, time::seconds_at},
+    scene::{Route, Scene, Wind},
+    support::{
+        random::Purpose,
+        time::{TICK_SECONDS, seconds_at},
+    },
 };
 use glam::{DVec2, Vec3};
 
@@ -45,24 +48,27 @@ enum Field {
 }
 
 impl WindField {
-    /// Every tornado of `scene`, as it blows in the tick numbered `tick`.
-    pub fn all(scene: &Scene, tick: u64) -> impl Iterator<Item = Self> {
-        (0..scene.tornadoes.len()).map(move |index| Self::new(scene, index, tick))
+    /// Every tornado of `scene`, as it blows in the tick numbered `tick`. Each has one of `routes`.
+    pub fn all(scene: &Scene, routes: &[Route], tick: u64) -> impl Iterator<Item = Self> {
+        routes.iter().enumerate().map(move |(index, route)| Self::new(scene, index, route, tick))
     }
 
-    pub fn new(scene: &Scene, index: usize, tick: u64) -> Self {
+    pub fn new(scene: &Scene, index: usize, route: &Route, tick: u64) -> Self {
         let (tornado, seconds) = (&scene.tornadoes[index], seconds_at(tick));
+        let place_at = |seconds| DVec2::from(tornado.path.position_on(route, seconds));
+        let centre = place_at(seconds);
         let salt = Purpose::Noise.random(scene.seed, index).stream(tick).bits() as u32;
         let (field, range) = match &tornado.wind {
             Wind::Swirl(swirl) => (Field::Swirl(swirl::Field::new(swirl, seconds)), swirl::range(swirl)),
             Wind::Lerp(lerp) => (Field::Lerp(lerp::Field::new(lerp, seconds)), lerp::range(lerp)),
             Wind::Vortex(vortex) => {
                 let gusts = Purpose::Gusts.random(scene.seed, index);
-                (Field::Vortex(vortex::Field::new(vortex, &tornado.path, seconds, gusts)), vortex::range(vortex))
+                let step = place_at(seconds + TICK_SECONDS) - centre;
+                (Field::Vortex(vortex::Field::new(vortex, step, seconds, gusts)), vortex::range(vortex))
             }
         };
         let generous_range_squared = ((range * 1.01 + 1.0) * (range * 1.01 + 1.0)) as f32;
-        Self { generous_range_squared, centre: tornado.path.position(seconds).into(), range, field, salt }
+        Self { generous_range_squared, centre, range, field, salt }
     }
 
     /// The same tornado with its noise at the mean.

@@ -180,12 +180,10 @@ impl World {
             return Ok(());
         }
         // A scene clears before it drops, so what was dropped since the last tick must never have been.
-        for group in 0..self.scene.bodies.len() {
+        for group in self.bodies.groups_due(self.ticks).into_iter().rev() {
             let times = &self.scene.bodies[group].times;
             let others: Vec<f64> = times.iter().copied().filter(|&time| nearest_tick(time) != self.ticks).collect();
-            if others.len() < times.len() {
-                self.set(&format!("bodies.{group}.times"), &format!("{others:?}"))?;
-            }
+            self.set(&format!("bodies.{group}.times"), &format!("{others:?}"))?;
         }
         self.set(&format!("clear_times.{}", self.scene.clear_times.len()), &format!("{:.2}", self.seconds()))
     }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::{
     Result,
-    scene::{Action, Command, Edit, Entry},
+    scene::{Action, Command, Edit, Entry, Target},
     solver::Rules,
     support::floats::StandardFloats,
 };
@@ -14,6 +14,7 @@ impl World {
         let _floats = StandardFloats::enter();
         let (entry, tornadoes) = (Entry::new(self.ticks, command), self.scene.tornadoes.len());
         self.perform(&entry)?;
+        self.refit_bodies();
         self.script.record(entry, tornadoes, &self.scene);
         Ok(())
     }
@@ -21,8 +22,9 @@ impl World {
     /// Brings the world up to the present tick in its log.
     pub(super) fn play_keys(&mut self) {
         let rules = Rules::of(&self.scene);
-        if self.script.glide(&mut self.scene, self.ticks) {
-            self.follow_settings(rules);
+        let gliding = self.script.glide(&mut self.scene, self.ticks);
+        if !gliding.is_empty() {
+            self.follow_settings(rules, &gliding);
         }
         while let Some(entry) = self.script.due(self.ticks) {
             let outcome = self.perform(&entry);
@@ -32,20 +34,25 @@ impl World {
                 self.notices.add(self.ticks, format!("a key was passed over: {error}"));
             }
         }
+        self.refit_bodies();
+    }
+
+    /// Makes the drops that are due as the settings now have them. Once is enough for a run of edits.
+    fn refit_bodies(&mut self) {
+        self.bodies.refit(&self.scene, self.ticks);
         self.notices.take_from(&mut self.bodies.notices);
     }
 
     fn perform(&mut self, entry: &Entry) -> Result<()> {
         match &entry.command {
-            Command::Edit(edit) => self.edit(edit, entry.tick())?,
-            Command::Act(action) => self.act(action)?,
+            Command::Edit(edit) => self.edit(edit, entry.tick()),
+            Command::Act(action) => self.act(action),
         }
-        self.notices.take_from(&mut self.bodies.notices);
-        Ok(())
     }
 
     fn act(&mut self, action: &Action) -> Result<()> {
         action.check(&self.scene)?;
+        self.refit_bodies();
         match action {
             &Action::Cut { bar } => self.cut_now(bar),
             Action::Strike(strike) => {
@@ -63,18 +70,18 @@ impl World {
         let rules = Rules::of(&self.scene);
         self.script.apply(edit, tick, &mut self.scene)?;
         if let &Edit::RemoveTornado(index) = edit {
-            self.weather.swarms.remove(index);
+            self.weather.remove(index);
         }
-        self.follow_settings(rules);
+        self.follow_settings(rules, &[edit.target()]);
         Ok(())
     }
 
-    /// Fits the state to settings that have just changed.
-    fn follow_settings(&mut self, before: Rules) {
+    /// Fits the state to the parts of the settings that have just changed.
+    fn follow_settings(&mut self, before: Rules, targets: &[Target]) {
         if Rules::of(&self.scene) != before {
             self.executor.run(|workers| self.solver.wake_all(&self.model.islands, workers));
         }
-        self.weather.refit(&self.scene, self.ticks);
-        self.bodies.refit(&self.scene, self.ticks);
+        self.weather.follow(&self.scene, targets, self.ticks);
+        self.bodies.follow(&self.scene, targets, self.ticks);
     }
 }

@@ -178,7 +178,7 @@ impl World {
         });
         (self.notices, self.scene, self.bodies) = (std::mem::take(&mut bodies.notices), settings, bodies);
         (self.ticks, self.break_count) = (time.ticks, time.breaks);
-        (self.weather, self.backlog) = (Weather { swarms, ..Weather::default() }, Backlog::default());
+        (self.weather, self.backlog) = (Weather::resume(&self.scene, swarms, self.ticks), Backlog::default());
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
         self.pending_breaks.clear();

@@ -51,10 +51,10 @@ impl World {
     pub fn steer_tornado(&mut self, index: usize, target: [f64; 2], speed: f64) -> Result<()> {
         let _floats = StandardFloats::enter();
         let (tornadoes, start) = (&self.scene.tornadoes, self.seconds());
-        let tornado = tornadoes.get(index).ok_or_else(|| {
+        tornadoes.get(index).ok_or_else(|| {
             Error::input(format!("there is no `tornado.{index}`; the scene has {}, numbered from 0", tornadoes.len()))
         })?;
-        let points = vec![tornado.path.position(start), target];
+        let points = vec![self.weather.place(&self.scene, index, self.ticks), target];
         self.put(
             format!("tornado.{index}.path"),
             &Path { kind: PathKind::Waypoints, points, speed, start, ..Path::default() },

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     error::ensure_place,
     lanes::Level,
-    scene::{Scene, Wind},
+    scene::{Focus, Route, Scene, Target, Wind},
     solver::Zone,
     support::{memory, random::Purpose, time::seconds_at},
     wind::{self, Swarm, WindField},
@@ -17,18 +17,23 @@ const FULLY_FORMED: f64 = 30.0;
 /// Likewise a vortex's peak speed, in m/s.
 const FULL_SPEED: f64 = 25.0;
 
-/// The winds of the tick in hand, and one swarm for each tornado.
+/// The winds of the tick in hand, and one swarm and one route for each tornado.
 #[derive(Clone, Default)]
 pub(super) struct Weather {
     pub winds: Vec<WindField>,
     pub zones: Vec<Zone>,
     pub swarms: Vec<Swarm>,
+    routes: Vec<Route>,
 }
 
 impl Weather {
     pub fn new(scene: &Scene) -> Self {
-        let mut weather = Self::default();
-        weather.refit(scene, 0);
+        Self::resume(scene, Vec::new(), 0)
+    }
+
+    pub fn resume(scene: &Scene, swarms: Vec<Swarm>, tick: u64) -> Self {
+        let mut weather = Self { swarms, ..Self::default() };
+        weather.follow(scene, &[Target::EVERYTHING], tick);
         weather
     }
 
@@ -38,20 +43,43 @@ impl Weather {
         memory::ensure_room(cubes * Swarm::CUBE_BYTES, &format!("the funnels' {cubes} cubes"), "lower `funnel.cubes`")
     }
 
-    /// Follows a change in the number of tornadoes or of their cubes.
-    pub fn refit(&mut self, scene: &Scene, tick: u64) {
+    /// Follows a change in these parts of the settings.
+    pub fn follow(&mut self, scene: &Scene, targets: &[Target], tick: u64) {
+        for target in targets.iter().filter(|target| target.points != Focus::None) {
+            let first = if let Focus::Entry(point) = target.points { point } else { 0 };
+            let changed = target.tornadoes.within(self.routes.len());
+            self.routes[changed].iter_mut().for_each(|route| route.forget_from(first));
+        }
+        self.routes.truncate(scene.tornadoes.len());
         self.swarms.truncate(scene.tornadoes.len());
         for (index, tornado) in scene.tornadoes.iter().enumerate() {
+            match self.routes.get_mut(index) {
+                Some(route) => route.measure(&tornado.path),
+                None => self.routes.push(Route::new(&tornado.path, scene.conventions().searches_paths)),
+            }
             match self.swarms.get_mut(index) {
-                Some(swarm) => swarm.resize(tornado, tornado.path.position(seconds_at(tick)).into()),
+                Some(swarm) if swarm.len() == tornado.funnel.cubes as usize => {}
+                Some(swarm) => {
+                    swarm.resize(tornado, tornado.path.position_on(&self.routes[index], seconds_at(tick)).into())
+                }
                 None => self.swarms.push(Swarm::new(tornado, Purpose::Funnel.random(scene.seed, index))),
             }
         }
     }
 
+    pub fn remove(&mut self, tornado: usize) {
+        self.swarms.remove(tornado);
+        self.routes.remove(tornado);
+    }
+
+    /// Where a tornado's path is at the start of `tick`.
+    pub fn place(&self, scene: &Scene, tornado: usize, tick: u64) -> [f64; 2] {
+        scene.tornadoes[tornado].path.position_on(&self.routes[tornado], seconds_at(tick))
+    }
+
     pub fn find_winds(&mut self, scene: &Scene, tick: u64) {
         self.winds.clear();
-        self.winds.extend(WindField::all(scene, tick));
+        self.winds.extend(WindField::all(scene, &self.routes, tick));
         self.zones.clear();
         self.zones.extend(self.winds.iter().filter_map(Zone::around));
     }
@@ -134,7 +162,7 @@ impl World {
     pub fn funnels(&self) -> impl Iterator<Item = FunnelView> {
         self.scene.tornadoes.iter().enumerate().map(|(index, tornado)| {
             let [position, previous] = [self.ticks, self.ticks.saturating_sub(1)]
-                .map(|tick| tornado.path.position(seconds_at(tick)))
+                .map(|tick| self.weather.place(&self.scene, index, tick))
                 .map(|[x, z]| [x, self.ground_height([x, z]), z]);
             let core = self.core_of(index);
             let (reach, height, sway, power, clockwise) = match &tornado.wind {
@@ -158,7 +186,8 @@ impl World {
 
     fn core_of(&self, tornado: usize) -> Option<Core> {
         let Wind::Vortex(vortex) = &self.scene.tornadoes[tornado].wind else { return None };
-        let (peak_speed, pressure_drop) = WindField::new(&self.scene, tornado, self.ticks).core()?;
+        let (peak_speed, pressure_drop) =
+            WindField::new(&self.scene, tornado, &self.weather.routes[tornado], self.ticks).core()?;
         Some(Core { radius: vortex.core_radius, peak_speed: peak_speed.into(), pressure_drop: pressure_drop.into() })
     }
 
@@ -217,7 +246,8 @@ impl World {
             return Err(Error::input(format!("there are {wanted} places, and room for {room} answers")));
         }
         places.iter().enumerate().try_for_each(|(index, place)| ensure_place(place, format_args!("place {index}")))?;
-        let winds: Vec<WindField> = WindField::all(&self.scene, self.ticks).map(WindField::steady).collect();
+        let winds: Vec<WindField> =
+            WindField::all(&self.scene, &self.weather.routes, self.ticks).map(WindField::steady).collect();
         for (place, answer) in places.iter().zip(answers) {
             let place = DVec3::from(*place);
             *answer = sample(&winds, place.with_y(self.land.altitude(place))).into();

@@ -1,5 +1,6 @@
 //! Every call that changes a world, as a value, and its form in a scene file.
 
+use super::Target;
 use crate::{
     Error, Result,
     scene::{Bodies, Key, Scene, Strike, Structure, schema::check},
@@ -50,6 +51,10 @@ pub(crate) struct Entry {
 }
 
 impl Edit {
+    pub fn target(&self) -> Target {
+        Target::of(&self.subject())
+    }
+
     /// The setting or the tornado that it is about.
     pub(super) fn subject(&self) -> String {
         match self {
@@ -61,7 +66,8 @@ impl Edit {
 
 /// Whether two subjects are one setting, or one is a table that holds the other.
 pub(super) fn overlap(first: &str, second: &str) -> bool {
-    first.split('.').zip(second.split('.')).all(|(first, second)| first == second)
+    let (short, long) = if first.len() < second.len() { (first, second) } else { (second, first) };
+    long.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The number of the tornado that a subject is in.
@@ -76,24 +82,33 @@ impl Action {
 
     /// Refuses what could be done at no time under these settings.
     pub fn check(&self, settings: &Scene) -> Result<()> {
-        let alone = match self {
-            Self::Strike(strike) => return strike.check(),
-            Self::AddStructure(structure) => settings.with_only(structure),
-            Self::AddBodies(bodies) => {
-                Scene { version: settings.version, bodies: vec![(**bodies).clone()], ..Scene::default() }
+        let check = |alone: Scene| Ok(check::into_scene(alone.to_table()?).map(drop)?);
+        match self {
+            Self::Strike(strike) => strike.check(),
+            Self::AddStructure(structure) => {
+                // The other materials are checked again only to word an error.
+                let mut alone = settings.with_only(structure);
+                alone.materials.retain(|material| Some(&material.name) == structure.material.as_ref());
+                check(alone).or_else(|_: Error| check(settings.with_only(structure)))
             }
-            Self::Cut { .. } | Self::RemoveStructure { .. } | Self::RemoveBody { .. } => return Ok(()),
-        };
-        Ok(check::into_scene(alone.to_table()?).map(drop)?)
+            Self::AddBodies(bodies) => {
+                check(Scene { version: settings.version, bodies: vec![(**bodies).clone()], ..Scene::default() })
+            }
+            Self::Cut { .. } | Self::RemoveStructure { .. } | Self::RemoveBody { .. } => Ok(()),
+        }
     }
 }
 
 impl Scene {
     /// A scene of this one structure, with the settings that building it reads.
     pub(crate) fn with_only(&self, structure: &Structure) -> Self {
+        Self { structures: vec![structure.clone()], ..self.for_building() }
+    }
+
+    pub(super) fn for_building(&self) -> Self {
         let Self { version, seed, gravity, sleep, .. } = *self;
-        let (solver, materials, structures) = (self.solver.clone(), self.materials.clone(), vec![structure.clone()]);
-        Self { version, seed, gravity, sleep, solver, materials, structures, ..Self::default() }
+        let (solver, materials) = (self.solver.clone(), self.materials.clone());
+        Self { version, seed, gravity, sleep, solver, materials, ..Self::default() }
     }
 }
 

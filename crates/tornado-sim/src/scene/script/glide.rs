@@ -1,12 +1,13 @@
 //! Settings that change steadily over a time.
 
-use super::{Assignment, live};
+use super::{Assignment, Target, live};
 use crate::{Error, Result, scene::Scene, support::time::nearest_tick};
 use toml::Value;
 
 #[derive(Clone)]
 pub(super) struct Glide {
     pub setting: String,
+    pub target: Target,
     pub from: Value,
     pub to: Value,
     /// In ticks. The length is never zero.
@@ -24,12 +25,20 @@ impl Glide {
         if length == 0 {
             return Ok(None);
         }
-        let [present, goal] = live::try_out(settings, &setting, to.clone())?;
+        let [present, goal] = live::try_out(settings, &setting, &to)?;
         let lack = || Error::input(format!("`{setting}` has no value to glide from; add `from`"));
         let from = from.or(present).ok_or_else(lack)?;
         between(&from, &to, 0.0, false)
             .ok_or_else(|| Error::input("only a number, or a list of as many numbers, can change `over` a time"))?;
-        Ok(Some(Self { setting, from, to, start, length, whole: goal.is_some_and(|goal| goal.is_integer()) }))
+        Ok(Some(Self {
+            target: Target::of(&setting),
+            setting,
+            from,
+            to,
+            start,
+            length,
+            whole: goal.is_some_and(|goal| goal.is_integer()),
+        }))
     }
 
     /// Sets the value that it has after so many ticks, and returns the share of the way that this is.
@@ -37,7 +46,7 @@ impl Glide {
         let share = ((ticks - self.start as f64) / self.length as f64).clamp(0.0, 1.0);
         if let Some(value) = between(&self.from, &self.to, share, self.whole) {
             // Both ends are allowed. A value on the way that clashes with another setting is passed over.
-            _ = live::put(settings, &self.setting, value);
+            live::put_if_allowed(settings, &self.setting, &value);
         }
         share
     }

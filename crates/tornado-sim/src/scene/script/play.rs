@@ -1,7 +1,7 @@
 //! Playing the log. Edits are carried out here, and actions by the world.
 
 use super::{
-    Action, Assignment, Command, Edit, Entry, Glide, Script,
+    Action, Assignment, Command, Edit, Entry, Glide, Script, Target,
     command::{overlap, tornado_of},
     live,
 };
@@ -14,16 +14,12 @@ use crate::{
 impl Script {
     /// The next entry, if it is due by `tick`. Answer with [`Script::pass`].
     pub fn due(&self, tick: u64) -> Option<Entry> {
-        self.log.get(self.played).filter(|entry| entry.tick() <= tick).cloned()
+        self.pending.iter().next().filter(|entry| entry.tick() <= tick).cloned()
     }
 
     /// Moves past the entry that was due. One that could not be done leaves the log.
     pub fn pass(&mut self, was_done: bool) {
-        if was_done {
-            self.played += 1;
-        } else {
-            self.log.remove(self.played);
-        }
+        self.played.extend(self.pending.pop().filter(|_| was_done));
     }
 
     /// Carries out an edit whose time is `tick`. On an error nothing has changed.
@@ -34,11 +30,15 @@ impl Script {
         }
     }
 
-    /// Moves whatever is gliding to where it is at `tick`, and returns whether anything was.
-    pub fn glide(&mut self, settings: &mut Scene, tick: u64) -> bool {
-        let any = !self.glides.is_empty();
-        self.glides.retain(|glide| glide.apply(settings, tick as f64) < 1.0);
-        any
+    /// Moves whatever is gliding to where it is at `tick`, and returns what that is.
+    pub fn glide(&mut self, settings: &mut Scene, tick: u64) -> Vec<Target> {
+        let targets = self.glides.iter().map(|glide| glide.target).collect();
+        self.glide_only(settings, tick, |_| true);
+        targets
+    }
+
+    fn glide_only(&mut self, settings: &mut Scene, tick: u64, is_wanted: impl Fn(Target) -> bool) {
+        self.glides.retain(|glide| !is_wanted(glide.target) || glide.apply(settings, tick as f64) < 1.0);
     }
 
     /// The camera at a moment between ticks.
@@ -52,7 +52,7 @@ impl Script {
 
     fn set(&mut self, assignment: &Assignment, tick: u64, settings: &mut Scene) -> Result<()> {
         let glide = Glide::begin(assignment, tick, settings)?;
-        live::put(settings, &assignment.setting, glide.as_ref().map_or(&assignment.to, |glide| &glide.from).clone())?;
+        live::put(settings, &assignment.setting, glide.as_ref().map_or(&assignment.to, |glide| &glide.from))?;
         self.glides.retain(|glide| !overlap(&glide.setting, &assignment.setting));
         self.glides.extend(glide);
         Ok(())
@@ -67,9 +67,10 @@ impl Script {
         }
         settings.tornadoes.remove(index);
         self.glides.retain(|glide| !overlap(&glide.setting, &name));
-        for Glide { setting, .. } in &mut self.glides {
+        for Glide { setting, target, .. } in &mut self.glides {
             if let Some(own) = tornado_of(setting).filter(|&own| own > index) {
                 *setting = setting.replacen(&own.to_string(), &(own - 1).to_string(), 1);
+                *target = Target::of(setting);
             }
         }
         Ok(())
@@ -78,16 +79,18 @@ impl Script {
     /// Each addition or removal of a structure so far, with the gravity, sleep and solver under which it was made.
     pub fn structure_changes_in_context(&self) -> Vec<(&Action, Scene)> {
         let Some(opening) = &self.opening else { return Vec::new() };
-        let mut settings = Scene { structures: Vec::new(), walls: Vec::new(), ground: None, ..opening.clone() };
+        let mut settings = opening.for_building();
         let (mut script, mut changes, mut last_tick) = (Self::default(), Vec::new(), None);
-        for entry in &self.log[..self.played] {
+        for entry in &self.played {
             if last_tick.replace(entry.tick()) != Some(entry.tick()) {
                 script.glide(&mut settings, entry.tick());
             }
             match &entry.command {
-                Command::Edit(edit) => _ = script.apply(edit, entry.tick(), &mut settings),
+                Command::Edit(edit) if edit.target() == Target::NO_LIST => {
+                    _ = script.apply(edit, entry.tick(), &mut settings)
+                }
                 Command::Act(action) if action.changes_structures() => changes.push((action, settings.clone())),
-                Command::Act(_) => {}
+                _ => {}
             }
         }
         changes
@@ -111,7 +114,9 @@ pub(in crate::scene) fn first_fault(scene: &Scene) -> Option<(usize, Error)> {
     }
     let (mut script, mut settings) = (Script::default(), Scene { keys: Vec::new(), ..scene.clone() });
     keys.into_iter().find_map(|(index, key)| {
-        script.glide(&mut settings, nearest_tick(key.at));
+        // Other glides can wait until a key reads them.
+        let target = key.set.as_deref().map_or(Target::NO_LIST, Target::of);
+        script.glide_only(&mut settings, nearest_tick(key.at), |gliding| gliding.bears_on(target));
         let played = Entry::from_key(key.clone()).and_then(|entry| script.rehearse(&entry, &mut settings));
         played.err().map(|error| (index, error))
     })

@@ -1,6 +1,6 @@
 //! The script and the settings in force, as the TOML that snapshots hold. Its keys must never change.
 
-use super::{Entry, Glide, Script};
+use super::{Entry, Glide, Pending, Script, Target};
 use crate::{
     Error, Result,
     error::ensure_sound,
@@ -33,7 +33,7 @@ struct SavedGlide {
 
 impl SavedGlide {
     fn new(glide: &Glide) -> Self {
-        let Glide { setting, from, to, start, length, whole } = glide.clone();
+        let Glide { setting, from, to, start, length, whole, .. } = glide.clone();
         let (at, over) = (seconds_at(start), Some(seconds_at(length)));
         Self { key: Key { at, set: Some(setting), to: Some(to), over, from: Some(from), ..Key::default() }, whole }
     }
@@ -42,7 +42,8 @@ impl SavedGlide {
     fn restore(self, tick: u64) -> Option<Glide> {
         let Self { key, whole } = self;
         let (start, length) = (nearest_tick(key.at), nearest_tick(key.over?));
-        let glide = Glide { setting: key.set?, from: key.from?, to: key.to?, start, length, whole };
+        let setting = key.set?;
+        let glide = Glide { target: Target::of(&setting), setting, from: key.from?, to: key.to?, start, length, whole };
         (start <= tick && length > 0).then_some(glide)
     }
 }
@@ -60,10 +61,10 @@ impl Script {
             replace_listed_heights(&mut scene, &|| vec![vec![0.0; 2]; 2].into());
             scene
         };
-        let keys = self.log.iter().map(Entry::to_key).collect();
+        let keys = self.played.iter().chain(self.pending.iter()).map(Entry::to_key).collect();
         let opening = Scene { keys, ..self.opening.as_ref().map(stored).unwrap_or_default() };
         let glides = self.glides.iter().map(SavedGlide::new).collect();
-        let script = SavedScript { opening, played: self.played, glides, is_whole: self.opening.is_some() };
+        let script = SavedScript { opening, played: self.played.len(), glides, is_whole: self.opening.is_some() };
         toml::to_string(&Saved { settings: stored(settings), script }).expect("a checked scene has a TOML form")
     }
 
@@ -98,10 +99,12 @@ impl Script {
 impl SavedScript {
     fn restore(mut self, tick: u64) -> Option<Script> {
         // A scene's keys were checked when it was opened, so one that is no command can only be damage.
-        let log = self.opening.keys.drain(..).map(|key| Entry::from_key(key).ok()).collect::<Option<Vec<_>>>()?;
+        let mut played =
+            self.opening.keys.drain(..).map(|key| Entry::from_key(key).ok()).collect::<Option<Vec<_>>>()?;
         let glides = self.glides.into_iter().map(|glide| glide.restore(tick)).collect::<Option<_>>()?;
         let opening = self.is_whole.then_some(self.opening);
-        (self.played <= log.len()).then_some(Script { opening, log, played: self.played, glides })
+        let pending = Pending::new((self.played <= played.len()).then(|| played.split_off(self.played))?);
+        Some(Script { opening, played, pending, glides })
     }
 }
 

@@ -114,16 +114,6 @@ impl Bodies {
         Bounds { low: centres.low - half, high: centres.high + half }
     }
 
-    /// The ticks at whose start the grid is dropped.
-    pub(crate) fn ticks(&self) -> impl Iterator<Item = u64> {
-        self.times.iter().copied().map(nearest_tick)
-    }
-
-    /// How many times it is dropped at the start of `tick`.
-    pub(crate) fn drops_at(&self, tick: u64) -> u32 {
-        self.ticks().filter(|&due| due == tick).count() as u32
-    }
-
     /// Whether so many drops at once would put too many bodies inside one another.
     fn is_too_crowded(&self, drops: usize) -> bool {
         let in_touch = 2.0 * ((self.size + PAIRING_GAP) / self.step()).floor() + 1.0;
@@ -133,18 +123,20 @@ impl Bodies {
 
     /// The key at fault and the cause, if the grid cannot be dropped.
     pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
-        let mut ticks: Vec<u64> = self.ticks().collect();
-        ticks.sort_unstable();
-        let at_once = ticks.chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(1);
-        let crowded = |hint| format!("over {MOST_PAIRS} pairs of these bodies would start in contact; {hint}");
         if self.count() > MOST_BODIES {
             let count = self.count();
             Some(("grid", format!("this makes {count} bodies, and the limit is {MOST_BODIES}; use a smaller grid")))
-        } else if self.is_too_crowded(1) {
-            Some(("spacing", crowded("space them further apart, or use a smaller grid")))
         } else {
-            self.is_too_crowded(at_once).then(|| ("times", crowded("drop them at different times")))
+            self.is_too_crowded(1).then(|| ("spacing", crowded("space them further apart, or use a smaller grid")))
         }
+    }
+
+    /// The cause, if it is dropped too many times at once.
+    pub(in crate::scene) fn fault_in_times(&self) -> Option<String> {
+        let mut ticks: Vec<u64> = self.times.iter().copied().map(nearest_tick).collect();
+        ticks.sort_unstable();
+        let at_once = ticks.chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(1);
+        self.is_too_crowded(at_once).then(|| crowded("drop them at different times"))
     }
 
     fn step(&self) -> f64 {
@@ -156,6 +148,10 @@ impl Bodies {
         let low = DVec3::from(self.at) - span.with_y(0.0) / 2.0;
         Bounds { low, high: low + span }
     }
+}
+
+fn crowded(hint: &str) -> String {
+    format!("over {MOST_PAIRS} pairs of these bodies would start in contact; {hint}")
 }
 
 /// The shape of a rigid body.

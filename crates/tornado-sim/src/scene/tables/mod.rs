@@ -26,6 +26,7 @@ pub use lerp::Lerp;
 pub(super) use material::MOST_MATERIALS;
 pub use material::{Material, MaterialId, Section};
 pub use mesh::{Mesh, Up};
+pub(crate) use path::Route;
 pub use path::{Path, PathKind};
 pub use solver::{Solver, SolverKind};
 pub use structure::{City, Form, Lattice, Structure, Table, Town};

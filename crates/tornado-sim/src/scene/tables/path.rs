@@ -72,13 +72,22 @@ impl Default for Path {
 impl Path {
     /// Where the tornado is, as `[x, z]`, this many seconds after the start.
     pub fn position(&self, seconds: f64) -> [f64; 2] {
+        self.position_by(seconds, |distance| self.along_waypoints(distance))
+    }
+
+    /// Like [`Path::position`], without measuring the path again. `route` must be of these points.
+    pub(crate) fn position_on(&self, route: &Route, seconds: f64) -> [f64; 2] {
+        self.position_by(seconds, |distance| route.along(self, distance))
+    }
+
+    fn position_by(&self, seconds: f64, along_waypoints: impl FnOnce(f64) -> DVec2) -> [f64; 2] {
         let seconds = (seconds - self.start).max(0.0);
         let angle = TAU * seconds / self.period;
         let curve = |ratio: f64| DVec2::new(libm::cos(angle), libm::sin(ratio * angle)) * self.size;
         let offset = match self.kind {
             PathKind::FigureEight => curve(2.0),
             PathKind::Lissajous => curve(self.ratio),
-            PathKind::Waypoints => self.along_waypoints(self.speed * seconds),
+            PathKind::Waypoints => along_waypoints(self.speed * seconds),
             PathKind::Still => DVec2::ZERO,
         };
         (DVec2::from(self.centre) + offset).into()
@@ -99,21 +108,82 @@ impl Path {
         }
     }
 
-    fn along_waypoints(&self, mut distance: f64) -> DVec2 {
-        let stops = self.points.iter().chain(self.points.first().filter(|_| self.looped)).map(|&at| DVec2::from(at));
-        let legs = stops.clone().zip(stops.clone().skip(1));
-        let round: f64 = legs.clone().map(|(from, to)| from.distance(to)).sum();
-        if self.looped && round > 0.0 {
-            distance %= round;
-        }
-        for (from, to) in legs {
-            let length = from.distance(to);
+    /// The ends of a leg. The one after the last point closes the loop.
+    fn leg(&self, index: usize) -> [DVec2; 2] {
+        [index, (index + 1) % self.points.len()].map(|stop| self.points[stop].into())
+    }
+
+    fn leg_length(&self, index: usize) -> f64 {
+        let [from, to] = self.leg(index);
+        from.distance(to)
+    }
+
+    fn legs(&self) -> usize {
+        self.points.len().saturating_sub(usize::from(!self.looped))
+    }
+
+    fn along_waypoints(&self, distance: f64) -> DVec2 {
+        let lengths = || (0..self.legs()).map(|index| self.leg_length(index));
+        let round = if self.looped { lengths().sum() } else { 0.0 };
+        self.walk(lengths().enumerate(), if round > 0.0 { distance % round } else { distance })
+    }
+
+    /// Goes `distance` along these legs, each given by its number and length, and stops at the path's end.
+    fn walk(&self, legs: impl Iterator<Item = (usize, f64)>, mut distance: f64) -> DVec2 {
+        for (index, length) in legs {
             if distance < length {
+                let [from, to] = self.leg(index);
                 return from + (to - from) * (distance / length).max(0.0);
             }
             distance -= length;
         }
-        stops.clone().next_back().unwrap_or_default()
+        if self.looped { self.points.first() } else { self.points.last() }.map_or(DVec2::ZERO, |&at| at.into())
+    }
+}
+
+/// The measured legs of a path's waypoints, without the one that closes a loop.
+#[derive(Clone)]
+pub(crate) struct Route {
+    lengths: Vec<f64>,
+    /// How far along each leg ends.
+    ends: Vec<f64>,
+    /// Whether to search `ends`. Version 1 subtracts each leg in turn, which rounds differently.
+    is_searched: bool,
+}
+
+impl Route {
+    pub fn new(path: &Path, is_searched: bool) -> Self {
+        let mut route = Self { lengths: Vec::new(), ends: Vec::new(), is_searched };
+        route.measure(path);
+        route
+    }
+
+    /// Forgets the legs that a change to this point affects, until [`Route::measure`].
+    pub fn forget_from(&mut self, point: usize) {
+        self.lengths.truncate(point.saturating_sub(1));
+        self.ends.truncate(self.lengths.len());
+    }
+
+    pub fn measure(&mut self, path: &Path) {
+        for index in self.lengths.len()..path.points.len().saturating_sub(1) {
+            self.lengths.push(path.leg_length(index));
+            self.ends.push(self.start_of(index) + self.lengths[index]);
+        }
+    }
+
+    fn start_of(&self, leg: usize) -> f64 {
+        leg.checked_sub(1).map_or(0.0, |before| self.ends[before])
+    }
+
+    fn along(&self, path: &Path, distance: f64) -> DVec2 {
+        let open = self.lengths.len();
+        let closing = (open < path.legs()).then(|| path.leg_length(open));
+        let round = self.start_of(open) + closing.unwrap_or(0.0);
+        let distance = if path.looped && round > 0.0 { distance % round } else { distance };
+        // Well past the end, no rounding can matter.
+        let may_search = self.is_searched || distance > round * (1.0 + 1e-6);
+        let first = if may_search { self.ends.partition_point(|&end| end <= distance) } else { 0 };
+        path.walk((first..).zip(self.lengths[first..].iter().copied().chain(closing)), distance - self.start_of(first))
     }
 }
 
@@ -147,5 +217,21 @@ mod tests {
     #[test]
     fn a_loop_of_no_length_stays_put() {
         assert_eq!(waypoints(&[[1.0, 2.0], [1.0, 2.0]], true).position(3.0), [1.0, 2.0]);
+    }
+
+    #[test]
+    fn a_route_gives_the_same_bits_in_version_1_and_the_same_place_in_version_2() {
+        let mut random = crate::support::random::Random::new(5);
+        for (count, looped) in [0, 1, 2, 40].into_iter().flat_map(|count| [(count, false), (count, true)]) {
+            let mut points = Vec::from_iter((0..count).map(|_| [(); 2].map(|()| random.between(-9.0, 9.0))));
+            points.extend(points.last().copied());
+            let path = waypoints(&points, looped);
+            let [walked, searched] = [false, true].map(|is_searched| Route::new(&path, is_searched));
+            for seconds in (0..600).map(|step| f64::from(step) * 0.7) {
+                let wanted = path.position(seconds);
+                assert_eq!(path.position_on(&walked, seconds), wanted);
+                assert!(DVec2::from(path.position_on(&searched, seconds)).distance(wanted.into()) < 1e-9);
+            }
+        }
     }
 }

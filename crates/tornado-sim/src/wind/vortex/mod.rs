@@ -15,7 +15,7 @@ mod tests;
 use super::{AIR_DENSITY, faded_in};
 use crate::{
     lanes::{Real, V3},
-    scene::{Path, Vortex, VortexProfile},
+    scene::{Vortex, VortexProfile},
     support::{random::Random, time::TICK_SECONDS},
 };
 use drift::Drift;
@@ -70,10 +70,9 @@ pub(super) fn range(vortex: &Vortex) -> f64 {
     if vortex.peak_speed == Some(0.0) { 0.0 } else { vortex.reach() }
 }
 
-/// The peak speed and the velocity of travel at a time, before any fading in.
-fn speeds(vortex: &Vortex, path: &Path, seconds: f64) -> (f64, DVec2) {
-    let [from, to] = [seconds, seconds + TICK_SECONDS].map(|time| DVec2::from(path.position(time)));
-    let travel = (to - from) * (vortex.travel / TICK_SECONDS);
+/// The peak speed and the velocity of travel, before any fading in.
+fn speeds(vortex: &Vortex, step: DVec2) -> (f64, DVec2) {
+    let travel = step * (vortex.travel / TICK_SECONDS);
     if let Some(peak_speed) = vortex.peak_speed {
         return (peak_speed, travel.clamp_length_max(peak_speed));
     }
@@ -93,9 +92,9 @@ fn edge(vortex: &Vortex) -> f64 {
 }
 
 impl Field {
-    /// `random` must be the same in every tick.
-    pub fn new(vortex: &Vortex, path: &Path, seconds: f64, random: Random) -> Self {
-        let ((peak_speed, travel), formed) = (speeds(vortex, path, seconds), faded_in(vortex.fade_in, seconds));
+    /// `step` is how far it travels in this tick. `random` must be the same in every tick.
+    pub fn new(vortex: &Vortex, step: DVec2, seconds: f64, random: Random) -> Self {
+        let ((peak_speed, travel), formed) = (speeds(vortex, step), faded_in(vortex.fade_in, seconds));
         let speed = peak_speed * formed;
         Self {
             core_radius: vortex.core_radius as f32,

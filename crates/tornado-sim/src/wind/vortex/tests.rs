@@ -1,5 +1,5 @@
 use super::*;
-use crate::scene::PathKind;
+use crate::scene::{Path, PathKind};
 use glam::DVec3;
 
 const PROFILES: [VortexProfile; 3] = [VortexProfile::Smooth, VortexProfile::Rankine, VortexProfile::BurgersRott];
@@ -13,7 +13,8 @@ fn path(speed: f64) -> Path {
 }
 
 fn field(vortex: &Vortex, speed: f64, seconds: f64, seed: u64) -> Field {
-    Field::new(vortex, &path(speed), seconds, Random::new(seed))
+    let [from, to] = [seconds, seconds + TICK_SECONDS].map(|time| DVec2::from(path(speed).position(time)));
+    Field::new(vortex, to - from, seconds, Random::new(seed))
 }
 
 fn velocity(field: &Field, at: DVec3) -> DVec3 {
