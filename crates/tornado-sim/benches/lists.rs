@@ -40,7 +40,8 @@ fn grids(count: usize, times: &str) -> String {
 }
 
 fn materials(count: usize) -> String {
-    each(count, |index| format!("[[material]]\nname = 'm{index}'\n")) + STORM
+    let wood = "density = 700\nmodulus = 15e9\ntensile_strength = 100e6";
+    each(count, |index| format!("[[material]]\nname = 'm{index}'\n{wood}\n")) + STORM
 }
 
 fn path(count: usize) -> String {
