@@ -22,6 +22,7 @@
 mod bodies;
 mod build;
 mod contact;
+mod debris;
 mod error;
 mod generate;
 mod import;
@@ -43,7 +44,7 @@ struct Manual;
 
 pub use error::{Error, ErrorKind, Result};
 pub use lanes::Simd;
-pub use model::{BuildingKind, Role};
+pub use model::{BuildingKind, Part, Role};
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
@@ -52,6 +53,7 @@ pub use support::files::Files;
 pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
-    Bar, Body, BuildingDamage, Chunk, Core, Counts, Cube, DamageState, Face, FunnelView, GroundView, Options, Pad,
-    Piece, Profile, Shown, Survey, Transform, VortexView, World,
+    Bar, Body, BuildingDamage, BuildingId, Chunk, Core, Counts, Cube, DamageState, Face, Fragment, FragmentId,
+    FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Probe, Profile, Shown, Subject, Survey, Thing, Transform,
+    VortexView, World,
 };

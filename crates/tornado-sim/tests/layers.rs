@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "error", "support", "lanes", "scene", "model", "import", "contact", "generate", "v1", "build", "wind", "solver",
-    "bodies", "snapshot", "world",
+    "debris", "bodies", "snapshot", "world",
 ];
 
 /// The words in a module's `use crate::` lines that name a module, leaving out its tests.

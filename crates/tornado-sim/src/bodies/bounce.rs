@@ -208,9 +208,13 @@ impl Impacts {
         impacts
     }
 
-    fn add(&mut self, touch: Touch, target: f64, physics: &PhysicsWorld, starts: &Starts) {
+    fn add(&mut self, touch: Touch, mut target: f64, physics: &PhysicsWorld, starts: &Starts) {
         let sides = [(0, -touch.normal), (1, touch.normal)].map(|(side, direction)| {
             let handle = touch.bodies[side]?;
+            if physics.bodies[handle].is_kinematic() {
+                target -= starts.of(handle).motion.at(touch.arms[side]).dot(direction);
+                return None;
+            }
             let place = self.places.entry(handle.into_raw_parts().0).or_insert_with(|| {
                 self.movers.push(Mover::new(handle, physics, starts.of(handle)));
                 self.movers.len() - 1

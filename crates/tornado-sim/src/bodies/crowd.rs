@@ -91,7 +91,7 @@ impl Crowd {
     }
 
     fn admit_one(&mut self, state: &BodyState, engine: Option<&Engine>, limit: Tally) -> bool {
-        let (shape, pose) = (solid(state.properties.shape, state.properties.size), placement(state));
+        let (shape, pose) = (solid(&state.properties, 1.0), placement(state));
         let aabb = shape.compute_aabb(&pose);
         let Some(tally) = self.count(state, aabb, engine, limit.minus(self.total)) else { return false };
         self.total = self.total.plus(tally);
@@ -110,7 +110,7 @@ impl Crowd {
         let close: Vec<(&dyn Shape, &Pose)> = members.chain(stepped).take(most + 1).collect();
         let (pairs, mut overlaps) = (close.len() as u32, 0);
         if pairs > USUAL_OVERLAPS && close.len() <= most {
-            let (core, pose) = (solid(state.properties.shape, CORE * state.properties.size), placement(state));
+            let (core, pose) = (solid(&state.properties, CORE), placement(state));
             let core_box = core.compute_aabb(&pose);
             let overlaps_core = |&&(shape, other): &&(&dyn Shape, &Pose)| {
                 shape.compute_aabb(other).intersects(&core_box)

@@ -148,7 +148,7 @@ impl RigidBodies {
     }
 
     /// Makes the drops of the coming `tick` final, and lends the engine to `change`.
-    fn handle(&mut self, scene: &Scene, tick: u64, change: impl FnOnce(&mut Self, &mut Engine)) {
+    pub(super) fn handle(&mut self, scene: &Scene, tick: u64, change: impl FnOnce(&mut Self, &mut Engine)) {
         if !std::mem::replace(&mut self.are_drops_final, true) {
             self.done.drops.clear();
             for (group, drops) in self.schedule.drops(tick, 0) {

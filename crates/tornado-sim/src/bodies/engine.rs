@@ -5,7 +5,7 @@ use super::{
     rolling,
     scenery::Scenery,
     shortcuts, sleep,
-    state::{BodyState, Pose},
+    state::{BodyProperties, BodyState, Pose},
     terrain::Terrain,
 };
 use crate::{
@@ -30,7 +30,7 @@ const RECYCLE_DISTANCE: f32 = 0.01;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Engine {
-    physics: PhysicsWorld,
+    pub(super) physics: PhysicsWorld,
     scenery: Scenery,
     /// On uneven ground.
     #[serde(skip)]
@@ -82,7 +82,9 @@ impl Engine {
     pub fn insert(&mut self, state: &BodyState) -> Handle {
         let properties = &state.properties;
         let (ours, rapiers) = if self.is_tuned { (properties.restitution, 0.0) } else { (0.0, properties.restitution) };
-        let body = RigidBodyBuilder::dynamic()
+        let kind =
+            if properties.extras.is_kinematic { RigidBodyType::KinematicVelocityBased } else { RigidBodyType::Dynamic };
+        let body = RigidBodyBuilder::new(kind)
             .pose(placement(state))
             .linvel(state.velocity.into())
             .angvel(state.spin.into())
@@ -91,7 +93,7 @@ impl Engine {
             .allow_fast_rotation(self.is_tuned)
             .user_data(bounce::to_user_data(ours))
             .can_sleep(self.sleep);
-        let collider = ColliderBuilder::new(solid(properties.shape, properties.size));
+        let collider = ColliderBuilder::new(solid(properties, 1.0));
         let collider = collider.mass(properties.mass).friction(properties.friction).restitution(rapiers);
         let (handle, collider) = self.physics.insert(body, collider);
         if self.is_tuned && self.sleep {
@@ -198,7 +200,7 @@ impl Engine {
     /// Rapier's sweep misses a body that already touches the surface, such as a fast one that lands on a corner.
     pub fn keep_out_of_scenery(&mut self, handle: Handle, state: &mut BodyState) {
         let (from, to) = (Vec3::from(state.before.position), Vec3::from(state.now.position));
-        let half_width = state.properties.shape.extents(state.properties.size)[0] / 2.0;
+        let half_width = Vec3::from(state.properties.extents()).min_element() / 2.0;
         let (position, normal) = if let Some(entry) = self.scenery.entry(&self.physics.colliders, from, to) {
             let share = entry.time_of_impact - half_width / (from - to).dot(entry.normal);
             (from.lerp(to, share.clamp(0.0, 1.0)), entry.normal)
@@ -229,10 +231,11 @@ impl Engine {
     }
 }
 
-pub(super) fn solid(shape: Shape, size: f32) -> SharedShape {
-    let [radius, half_height, _] = shape.extents(size / 2.0);
-    match shape {
-        Shape::Cube => SharedShape::cuboid(radius, radius, radius),
+/// A body's shape, at a `share` of its size.
+pub(super) fn solid(properties: &BodyProperties, share: f32) -> SharedShape {
+    let [radius, half_height, half_depth] = properties.extents().map(|side| share * side / 2.0);
+    match properties.shape {
+        Shape::Cube => SharedShape::cuboid(radius, half_height, half_depth),
         Shape::Sphere => SharedShape::ball(radius),
         Shape::Cylinder => SharedShape::cylinder(half_height, radius),
         Shape::Capsule => SharedShape::capsule_y(half_height - radius, radius),

@@ -6,6 +6,8 @@ mod bounce;
 mod crowd;
 mod drops;
 mod engine;
+mod guests;
+mod handling;
 mod rolling;
 mod saved;
 mod scenery;
@@ -15,7 +17,7 @@ mod sleep;
 mod state;
 mod terrain;
 
-pub(crate) use saved::SavedBodies;
+pub(crate) use saved::{SavedBodies, SavedExtras};
 pub(crate) use state::BodyState;
 
 use crate::{
@@ -63,6 +65,8 @@ pub(crate) struct RigidBodies {
     stale_from: Option<usize>,
     /// Room to mark the bodies that a step moved, by the index of their handle.
     moved: Vec<bool>,
+    /// The ids of those that a building or debris pushes on in this tick, in order.
+    held: Vec<u64>,
     /// Room to look for crowds.
     cells: Vec<u32>,
     /// For the world to collect.
@@ -81,6 +85,7 @@ impl RigidBodies {
         let rapier_seconds = if self.len() > 0 { self.move_bodies(scene, tick, winds, executor) } else { 0.0 };
         (self.done, self.are_drops_final, self.newcomers) = Default::default();
         self.crowded.clear();
+        self.held.clear();
         if self.schedule.has_events(tick + 1) {
             self.stale_from = Some(0);
             self.refit(scene, tick + 1);
@@ -137,8 +142,12 @@ impl RigidBodies {
         for (state, &handle) in self.states.iter_mut().zip(&self.handles) {
             if state.awake || self.moved.get(slot(handle)) == Some(&true) {
                 engine.read(handle, state);
-                engine.keep_out_of_scenery(handle, state);
-                engine.keep_awake_in_mid_air(handle);
+                if !state.properties.extras.is_kinematic {
+                    engine.keep_out_of_scenery(handle, state);
+                    if self.held.binary_search(&state.id).is_err() {
+                        engine.keep_awake_in_mid_air(handle);
+                    }
+                }
                 self.awake += usize::from(state.awake);
             }
         }

@@ -4,7 +4,7 @@ use super::{
     BodyState, RigidBodies,
     drops::Done,
     engine::{Engine, Handle},
-    state::{BodyProperties, Pose},
+    state::{BodyProperties, Extras, Pose},
 };
 use crate::{
     Result,
@@ -66,7 +66,13 @@ struct PropertyFields {
     friction: f32,
     restitution: f32,
     colour: [f32; 3],
+    #[serde(skip)]
+    extras: Extras,
 }
+
+/// A section of its own, for the bodies that have any: each one's id, sides, whether it is kinematic, and its tag.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SavedExtras(Vec<(u64, Option<[f32; 3]>, bool, u64)>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Shape")]
@@ -99,6 +105,13 @@ impl RigidBodies {
         }
     }
 
+    pub fn save_extras(&self) -> Option<SavedExtras> {
+        let extras = self.states.iter().map(|state| (state.id, state.properties.extras));
+        let extras = extras.filter(|&(_, extras)| extras != Extras::default());
+        let saved = Vec::from_iter(extras.map(|(id, it)| (id, it.sides, it.is_kinematic, it.tag)));
+        (!saved.is_empty()).then_some(SavedExtras(saved))
+    }
+
     /// The extra that makes a resumed run exact to the bit. There is none until a body has been stepped.
     pub fn save_engine(&self) -> Option<impl Serialize> {
         self.engine.as_ref().map(|engine| (engine_tag(), &self.handles, engine))
@@ -106,6 +119,14 @@ impl RigidBodies {
 }
 
 impl SavedBodies {
+    pub fn add_extras(&mut self, extras: SavedExtras) {
+        for (id, sides, is_kinematic, tag) in extras.0 {
+            if let Ok(index) = self.states.binary_search_by_key(&id, |saved| saved.0.id) {
+                self.states[index].0.properties.extras = Extras { sides, is_kinematic, tag };
+            }
+        }
+    }
+
     /// The bodies at the start of `tick`. `extra` is the encoded [`RigidBodies::save_engine`].
     pub fn restore(self, extra: Option<&[u8]>, scene: &Scene, land: &Arc<Land>, tick: u64) -> Result<RigidBodies> {
         ensure_sound(self.is_sound(), "its bodies are impossible")?;

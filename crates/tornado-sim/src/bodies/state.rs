@@ -17,6 +17,15 @@ pub(crate) struct BodyProperties {
     pub friction: f32,
     pub restitution: f32,
     pub colour: [f32; 3],
+    pub extras: Extras,
+}
+
+/// What only a body of version 2 can have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Extras {
+    pub sides: Option<[f32; 3]>,
+    pub is_kinematic: bool,
+    pub tag: u64,
 }
 
 impl BodyProperties {
@@ -24,14 +33,24 @@ impl BodyProperties {
         Self {
             group: group.map(|group| group as u32),
             shape: bodies.shape,
-            size: bodies.size as f32,
+            size: bodies.largest_side() as f32,
             mass: bodies.mass as f32,
             damping: bodies.damping as f32,
             angular_damping: bodies.angular_damping as f32,
             friction: bodies.friction as f32,
             restitution: bodies.restitution as f32,
             colour: bodies.paint(),
+            extras: Extras {
+                sides: bodies.sides.map(|sides| sides.map(|side| side as f32)),
+                is_kinematic: bodies.kinematic == Some(true),
+                tag: bodies.tag.unwrap_or(0),
+            },
         }
+    }
+
+    /// The sides of the box that fits it, along its own axes.
+    pub fn extents(&self) -> [f32; 3] {
+        self.extras.sides.unwrap_or(self.shape.extents(self.size))
     }
 }
 
@@ -58,7 +77,15 @@ impl BodyState {
     pub fn in_air(&self) -> BodyInAir {
         let (BodyProperties { shape, size, mass, .. }, rotation) =
             (self.properties, glam::Quat::from_array(self.now.rotation));
-        BodyInAir { position: self.now.position.into(), velocity: self.velocity.into(), rotation, shape, size, mass }
+        BodyInAir {
+            position: self.now.position.into(),
+            velocity: self.velocity.into(),
+            rotation,
+            shape,
+            size,
+            mass,
+            sides: self.properties.extras.sides.map(Into::into),
+        }
     }
 
     pub fn at_rest(id: u64, properties: BodyProperties, position: [f32; 3]) -> Self {
@@ -73,6 +100,7 @@ impl BodyState {
         let within = |numbers: &[f32], least, most| numbers.iter().all(|number| (least..=most).contains(number));
         let vectors = [self.now.position, self.before.position, self.velocity, self.spin];
         within(&[size], 0.01, 100.0)
+            && within(&self.properties.extents(), 0.005, 100.0)
             && within(&[mass], 0.001, 1e7)
             && within(&[damping, angular_damping, friction, restitution], 0.0, 1000.0)
             && within(&colour, 0.0, 1.0)

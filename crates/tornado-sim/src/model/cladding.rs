@@ -29,12 +29,15 @@ pub enum Role {
 }
 
 /// The part of a building that a bar belongs to, by which damage is judged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Part {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Part {
+    /// Studs, plates, braces and any bar of a table or a tower.
     #[default]
     Frame,
     /// The trusses.
     Roof,
+    /// The panels of the roof.
     RoofSheet,
     /// The panels of the outer walls.
     Wall,
@@ -42,6 +45,19 @@ pub(crate) enum Part {
     Partition,
     /// Fasteners, wires, doors and the like.
     Other,
+}
+
+impl std::fmt::Display for Part {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Frame => "frame",
+            Self::Roof => "truss",
+            Self::RoofSheet => "roof-sheet",
+            Self::Wall => "wall",
+            Self::Partition => "partition",
+            Self::Other => "other",
+        })
+    }
 }
 
 #[derive(Clone)]

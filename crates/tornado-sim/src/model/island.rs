@@ -3,14 +3,14 @@
 //! Bars of different islands never meet, so each island, with all its later debris, is a problem of its own.
 //! Within one, points and bars are numbered from zero, in the order of their ids.
 
-use super::{Cladding, Dynamics, Mechanics, Role};
+use super::{Cladding, Dynamics, Mechanics, Part, Patches, Role};
 use crate::{
     scene::{IslandKeys, MaterialId, SolverKind},
     support::random::Random,
 };
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// What never changes about an island.
 pub(crate) struct Island {
@@ -30,6 +30,7 @@ pub(crate) struct Island {
     pub starts_asleep: bool,
     /// The fewest substeps that it takes, or zero for no limit of its own. The world works this out, and never saves it.
     pub least_substeps: u32,
+    pub patches: OnceLock<Box<Patches>>,
 }
 
 /// What is joined to what. Islands of the same topology share one, whatever their sizes.
@@ -127,6 +128,14 @@ impl Island {
 
     pub fn role(&self, bar: usize) -> Role {
         self.cladding.as_ref().map_or(Role::Bare, |cladding| cladding.roles[bar])
+    }
+
+    pub fn part(&self, bar: usize) -> Part {
+        self.cladding.as_ref().map_or(Part::Frame, |cladding| cladding.parts[bar])
+    }
+
+    pub fn patches(&self) -> &Patches {
+        self.patches.get_or_init(|| Box::new(Patches::new(self)))
     }
 
     /// The ids of the bars that are there to be seen.

@@ -6,16 +6,18 @@ mod island;
 mod kind;
 mod lot;
 mod mechanics;
+mod patches;
 mod roster;
 mod separate;
 
-pub use cladding::Role;
-pub(crate) use cladding::{Cladding, Part, Triangle, board_axes};
+pub(crate) use cladding::{Cladding, Triangle, board_axes};
+pub use cladding::{Part, Role};
 pub(crate) use frame::{Buildings, Footing, Frame, Joint, Member, SkinTriangle, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;
 pub(crate) use lot::{Lot, Site};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
+pub(crate) use patches::{Patch, Patches, Skin};
 pub(crate) use roster::{NextIds, StructureRecord, Totals};
 pub(crate) use separate::separate;
 

@@ -115,6 +115,7 @@ impl Members {
             },
             starts_asleep,
             least_substeps: 0,
+            patches: Default::default(),
         }
     }
 }

@@ -17,12 +17,12 @@ pub use built_in::BuiltIn;
 pub(crate) use edit::parse_value;
 pub use schema::Setting;
 pub(crate) use script::{Action, Assignment, Command, Edit, Entry, Focus, Script, Target};
-pub(crate) use tables::Key;
 pub use tables::{
     Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Lattice, Lerp, Material, MaterialId,
     Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb, Swirl, Table,
     Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
 };
+pub(crate) use tables::{BodyChange, Key, Punch};
 pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike};
 pub(crate) use version::IslandKeys;
 

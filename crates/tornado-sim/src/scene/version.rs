@@ -3,7 +3,7 @@
 //! A scene keeps its bits in every release, so new behaviour comes only with a new version. A key that a version adds
 //! is an `Option`, and has `x-since` in its schema, which refuses it in an older scene. Its default is given here.
 
-use super::Scene;
+use super::{Scene, SolverKind};
 
 /// The newest version.
 pub(super) const LATEST: u32 = 2;
@@ -38,6 +38,11 @@ impl Scene {
     /// A scene's result depends on its version. To keep yours in every release, set [`Scene::version`] yourself.
     pub fn latest() -> Self {
         Self { version: LATEST, ..Self::default() }
+    }
+
+    /// Whether bars, panels and bodies hit one another: see [`Solver::contacts`](super::Solver::contacts).
+    pub fn has_contacts(&self) -> bool {
+        self.solver.kind == SolverKind::Physical && self.solver.contacts.unwrap_or(self.version >= 2)
     }
 
     pub(crate) fn conventions(&self) -> Conventions {

@@ -16,6 +16,7 @@ use std::ops::Range;
 
 const AWAKE: u8 = 1;
 const SPLIT: [u8; 2] = [2, 4];
+const LOOSE: u8 = 8;
 /// Beyond any place, speed or force of a real run. The squares of larger numbers could overflow, and make a NaN.
 const LARGEST: f32 = 1e15;
 
@@ -44,7 +45,10 @@ fn write_island(island: &Island, state: &State, bytes: &mut Vec<u8>) {
     }
     let flag = |bit: u8, on: bool| if on { bit } else { 0 };
     bytes.extend(state.bars.iter().map(|link| {
-        flag(AWAKE, link.awake) | flag(SPLIT[0], is_split(link.ends[0])) | flag(SPLIT[1], is_split(link.ends[1]))
+        flag(AWAKE, link.awake)
+            | flag(LOOSE, link.is_loose)
+            | flag(SPLIT[0], is_split(link.ends[0]))
+            | flag(SPLIT[1], is_split(link.ends[1]))
     }));
     let splits = state.bars.iter().flat_map(|link| link.ends).filter(|&point| is_split(point));
     let order = (0..island.points() as u32).chain(splits).map(|point| point as usize);
@@ -123,11 +127,12 @@ impl<'a> Stored<'a> {
     }
 
     pub fn split_points(&self) -> u64 {
-        self.flags.iter().map(|flags| u64::from((flags & !AWAKE).count_ones())).sum()
+        self.flags.iter().map(|flags| u64::from((flags & (SPLIT[0] | SPLIT[1])).count_ones())).sum()
     }
 
     fn is_sound(&self) -> bool {
-        self.flags.iter().all(|flags| flags & !(AWAKE | SPLIT[0] | SPLIT[1]) == 0)
+        let rest = |flags: &u8| flags & !(SPLIT[0] | SPLIT[1]);
+        self.flags.iter().all(|flags| rest(flags) <= AWAKE || rest(flags) == LOOSE && !self.motions.is_empty())
             && [self.points, self.motions, self.tensions]
                 .into_iter()
                 .flat_map(numbers)
@@ -143,7 +148,7 @@ impl<'a> Stored<'a> {
             (records(self.points), records(self.motions), records(self.tensions));
         let mut next_split = island.points() as u32;
         for (link, flags) in state.bars.iter_mut().zip(self.flags) {
-            link.awake = flags & AWAKE != 0;
+            (link.awake, link.is_loose) = (flags & AWAKE != 0, flags & LOOSE != 0);
             for end in (0..2).filter(|&end| flags & SPLIT[end] != 0) {
                 link.ends[end] = next_split;
                 next_split += 1;

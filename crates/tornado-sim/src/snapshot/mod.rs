@@ -27,10 +27,12 @@ pub(crate) const GROUND: Tag = b"LAND";
 pub(crate) const BARS: Tag = b"BARS";
 pub(crate) const CUBES: Tag = b"CUBE";
 pub(crate) const BODIES: Tag = b"BODY";
+pub(crate) const BODY_EXTRAS: Tag = b"BODX";
+pub(crate) const DEBRIS: Tag = b"DEBR";
 pub(crate) const RAPIER: Tag = b"rapi";
 pub(crate) const LOTS: Tag = b"lots";
 pub(crate) const GUSTS: Tag = b"gust";
-const KNOWN: [Tag; 10] = [TIME, SCENE, PLAN, GROUND, BARS, CUBES, BODIES, RAPIER, LOTS, GUSTS];
+const KNOWN: [Tag; 12] = [TIME, SCENE, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, RAPIER, LOTS, GUSTS];
 
 pub(crate) struct Writer(Vec<u8>);
 

@@ -190,6 +190,7 @@ impl<'a> SavedIsland<'a> {
             dynamics: self.mechanics.map_or(Dynamics::Verlet, |saved| Dynamics::Physical(Box::new(saved.restore()))),
             starts_asleep: self.starts_asleep,
             least_substeps: 0,
+            patches: Default::default(),
         })
     }
 }

@@ -36,3 +36,17 @@ pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DV
     }
     was_hit
 }
+
+/// Adds a velocity to a bar or, for a fastener, to its panel.
+pub(crate) fn kick(island: &Island, state: &mut State, bar: usize, velocity: Vec3) {
+    let (ends, patches) = (state.bars[bar].ends, island.patches());
+    let panel = patches.panel_of[bar].zip(island.dynamics.mechanics());
+    // A blow on one patch moves the whole panel, by that patch's share.
+    let (points, share) = panel.map_or((&ends[..], 1), |(panel, mechanics)| {
+        (&mechanics.panels[panel as usize].corners, patches.of(panel as usize).len())
+    });
+    for &point in points.iter().filter(|&&point| !island.is_anchor(point)) {
+        state.motions[point as usize].velocity += velocity / share as f32;
+    }
+    sleep::wake_whole(island, state);
+}

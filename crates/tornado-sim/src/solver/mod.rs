@@ -2,6 +2,7 @@
 
 mod fast;
 mod handling;
+mod holes;
 mod physical;
 mod reference;
 mod settle;
@@ -11,7 +12,8 @@ mod state;
 mod traits;
 
 pub(crate) use fast::Fast;
-pub(crate) use handling::{cut, strike};
+pub(crate) use handling::{cut, kick, strike};
+pub(crate) use holes::Holes;
 pub(crate) use physical::{Substepping, fit_substeps, shared_substeps, substeps_for_all};
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
@@ -61,6 +63,10 @@ pub struct Break {
 }
 
 impl Break {
+    pub(crate) fn at(tick: u64, bar: u32, end: End, position: glam::DVec3) -> Self {
+        Self { tick, bar, end, position: position.into() }
+    }
+
     fn new(tick: u64, island: &Island, bar: usize, end: usize, at: Vec3) -> Self {
         let position = island.to_world(at).into();
         Self { tick, bar: island.bar_ids.get(bar), end: [End::A, End::B][end], position }
@@ -80,6 +86,8 @@ pub(crate) struct Rules {
     /// As in the scene, where zero leaves the choice to us.
     pub substeps: u32,
     pub island_keys: IslandKeys,
+    /// Whether torn joints rub, so that what dangles comes to rest.
+    pub damps_wrecks: bool,
 }
 
 /// What turns an acceleration into a tick's step.
@@ -96,6 +104,7 @@ impl Rules {
             sleep: scene.sleep,
             substeps: scene.solver.substeps,
             island_keys: scene.conventions().island_keys,
+            damps_wrecks: scene.has_contacts(),
         }
     }
 
@@ -116,6 +125,7 @@ pub(crate) struct Tick<'a> {
     pub land: &'a Land,
     pub winds: &'a [WindField],
     pub zones: &'a [Zone],
+    pub holes: &'a Holes,
     pub level: Level,
     pub workers: Workers,
 }
@@ -131,7 +141,18 @@ impl<'a> Tick<'a> {
         workers: Workers,
     ) -> Self {
         let substepping = Substepping { substeps, settling: None };
-        Self { number: 0, rules: Rules::of(scene), substepping, islands, land, winds: &[], zones: &[], level, workers }
+        Self {
+            number: 0,
+            rules: Rules::of(scene),
+            substepping,
+            islands,
+            land,
+            winds: &[],
+            zones: &[],
+            holes: Holes::NONE,
+            level,
+            workers,
+        }
     }
 
     /// The tick as this island takes it.

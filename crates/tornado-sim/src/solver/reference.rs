@@ -206,6 +206,10 @@ impl Store for Reference {
         self.islands[island].state.bar(&islands[island], bar)
     }
 
+    fn revision(&self, _: usize) -> u64 {
+        self.revision
+    }
+
     fn is_untouched(&self, _: usize) -> bool {
         false
     }

@@ -132,7 +132,8 @@ impl SleepCheck {
         let mut changed = false;
         for bar in 0..state.bars.len() {
             let link = state.bars[bar];
-            if link.awake != awake && wanted(self.facts[self.components.root(link.ends[0]) as usize]) {
+            if link.awake != awake && !link.is_loose && wanted(self.facts[self.components.root(link.ends[0]) as usize])
+            {
                 set_awake(island, state, bar, awake);
                 changed = true;
             }
@@ -151,6 +152,9 @@ pub(super) fn lull_whole(island: &Island, state: &mut State) {
 }
 
 fn set_awake(island: &Island, state: &mut State, bar: usize, awake: bool) {
+    if state.bars[bar].is_loose {
+        return;
+    }
     state.bars[bar].awake = awake;
     for end in state.bars[bar].ends.into_iter().filter(|&end| !island.is_anchor(end)) {
         let point = &mut state.points[end as usize];

@@ -20,6 +20,8 @@ pub(crate) struct Link {
     /// Places in [`State::points`].
     pub ends: [u32; 2],
     pub awake: bool,
+    /// It has left its island as debris, and its points are stale. It never wakes again.
+    pub is_loose: bool,
 }
 
 /// What the `physical` solver knows of a point besides.
@@ -74,7 +76,12 @@ impl State {
             motions: vec![Motion::default(); physical * island.points()],
             tensions: vec![Tension::default(); physical * island.bars()],
             points: island.start.iter().map(|&at| Point { now: at, before: at, drift: Vec3::ZERO }).collect(),
-            bars: island.topology.ends.iter().map(|&ends| Link { ends, awake: !island.starts_asleep }).collect(),
+            bars: island
+                .topology
+                .ends
+                .iter()
+                .map(|&ends| Link { ends, awake: !island.starts_asleep, is_loose: false })
+                .collect(),
         }
     }
 
@@ -101,6 +108,11 @@ impl State {
         self.points[old].now
     }
 
+    /// No bar that stays may share a point with it.
+    pub fn set_loose(&mut self, bar: usize) {
+        (self.bars[bar].awake, self.bars[bar].is_loose, self.tensions[bar]) = (false, true, Tension::default());
+    }
+
     /// From a bar's end a to its end b.
     #[inline]
     pub fn span(&self, link: &Link) -> Vec3 {
@@ -108,10 +120,10 @@ impl State {
     }
 
     pub fn bar(&self, island: &Island, bar: usize) -> BarState {
-        let Link { ends, awake } = self.bars[bar];
+        let Link { ends, awake, is_loose } = self.bars[bar];
         let split = ends.map(|end| end as usize >= island.points());
         let force = self.tensions.get(bar).map(|tension| tension.force);
-        BarState { ends: ends.map(|end| self.points[end as usize]), split, awake, force }
+        BarState { ends: ends.map(|end| self.points[end as usize]), split, awake, is_loose, force }
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -128,7 +140,9 @@ impl State {
         bytes.extend_from_slice(bytemuck::cast_slice(&self.tensions));
         for link in &self.bars {
             let split = link.ends.map(|end| end as usize >= island.points());
-            bytes.push(u8::from(link.awake) | u8::from(split[0]) << 1 | u8::from(split[1]) << 2);
+            bytes.push(
+                u8::from(link.awake) | u8::from(split[0]) << 1 | u8::from(split[1]) << 2 | u8::from(link.is_loose) << 3,
+            );
             for end in (0..2).filter(|&end| split[end]) {
                 bytes.extend_from_slice(bytemuck::bytes_of(&self.points[link.ends[end] as usize]));
                 bytes.extend(self.motions.get(link.ends[end] as usize).into_iter().flat_map(bytemuck::bytes_of));

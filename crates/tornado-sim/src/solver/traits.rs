@@ -41,6 +41,9 @@ pub(crate) trait Store {
     fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State) -> bool);
     fn read(&self, islands: &[Island], island: usize, into: &mut State);
     fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState;
+    /// Changes whenever the island does.
+    fn revision(&self, island: usize) -> u64;
+
     /// True only if an island is surely as [`State::at_start`] has it.
     fn is_untouched(&self, island: usize) -> bool;
     fn memory_bytes(&self) -> usize;
@@ -64,6 +67,7 @@ pub(crate) struct BarState {
     pub ends: [Point; 2],
     pub split: [bool; 2],
     pub awake: bool,
+    pub is_loose: bool,
     /// Under the `physical` solver.
     pub force: Option<f32>,
 }

@@ -46,6 +46,8 @@ pub(crate) struct BodyInAir {
     pub shape: Shape,
     pub size: f32,
     pub mass: f32,
+    /// For a box that is no cube.
+    pub sides: Option<Vec3>,
 }
 
 impl BodyInAir {
@@ -65,7 +67,7 @@ impl BodyInAir {
     /// Air that cannot pass under a body speeds up over it. The updraft is nothing at the ground, so without this
     /// lift nothing would ever leave it.
     fn lift_share(&self) -> f32 {
-        let sizes_up = self.position.y / self.size;
+        let sizes_up = self.position.y / self.sides.map_or(self.size, |sides| sides.y);
         if sizes_up > 0.0 { GROUND_LIFT * (1.5 - sizes_up).clamp(0.0, 1.0) } else { 0.0 }
     }
 
@@ -74,7 +76,14 @@ impl BodyInAir {
         let (wind, axis) = (velocity - self.velocity, self.rotation * Vec3::Y);
         let (along, [end_on, side_on]) = (axis * wind.dot(axis), self.drag_areas());
         let part = |part: Vec3, area: f32| eased(part.into(), wind.length(), 0.5 * AIR_DENSITY * area / self.mass);
-        let drag = Vec3::from(part(along, end_on) + part(wind - along, side_on));
+        let on_faces = |sides: Vec3| {
+            let axes = Vec3::AXES.map(|axis| self.rotation * axis);
+            let on = |index: usize| {
+                part(wind.project_onto_normalized(axes[index]), 1.05 * sides.element_product() / sides[index])
+            };
+            on(0) + on(1) + on(2)
+        };
+        let drag = Vec3::from(self.sides.map_or_else(|| part(along, end_on) + part(wind - along, side_on), on_faces));
         (drag + Vec3::Y * (self.lift_share() * drag.xz().length())) * self.mass
     }
 }

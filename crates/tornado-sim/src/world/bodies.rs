@@ -36,7 +36,7 @@ pub struct Body {
     pub velocity: [f32; 3],
     /// Its angular velocity about the world's axes, in radians a second.
     pub spin: [f32; 3],
-    /// Its edge, its diameter or its whole height.
+    /// Its longest edge, its diameter or its whole height.
     pub size: f32,
     /// The sides of the box that fits it, along its own axes.
     pub extents: [f32; 3],
@@ -46,6 +46,10 @@ pub struct Body {
     pub colour: [f32; 3],
     /// Whether it is being stepped.
     pub awake: bool,
+    /// Whether it keeps its velocity whatever it meets.
+    pub kinematic: bool,
+    /// The [`Bodies::tag`] that it was given, or zero.
+    pub tag: u64,
 }
 
 impl Body {
@@ -106,10 +110,12 @@ impl World {
             velocity: state.velocity,
             spin: state.spin,
             size: state.properties.size,
-            extents: state.properties.shape.extents(state.properties.size),
+            extents: state.properties.extents(),
             mass: state.properties.mass,
             colour: state.properties.colour,
             awake: state.awake,
+            kinematic: state.properties.extras.is_kinematic,
+            tag: state.properties.extras.tag,
         }
     }
 
@@ -168,8 +174,7 @@ impl World {
     }
 
     pub(super) fn remove_body_now(&mut self, id: u64) -> Result<()> {
-        let missing = || Error::input(format!("there is no body {id}; it may have been removed already"));
-        let index = self.bodies.index_of(id).ok_or_else(missing)?;
+        let index = self.find_body(id)?;
         self.bodies.remove(&self.scene, self.ticks, index);
         Ok(())
     }

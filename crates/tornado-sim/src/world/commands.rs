@@ -59,9 +59,14 @@ impl World {
                 self.strike_now(strike);
                 Ok(())
             }
+            Action::Punch(punch) => {
+                self.punch_now(punch);
+                Ok(())
+            }
             Action::AddStructure(structure) => self.add_structure_now(structure),
             &Action::RemoveStructure { id } => self.remove_structure_now(id),
             Action::AddBodies(bodies) => self.add_bodies_now(bodies),
+            Action::ChangeBody(change) => self.change_body_now(change),
             &Action::RemoveBody { id } => self.remove_body_now(id),
         }
     }
@@ -80,6 +85,7 @@ impl World {
     fn follow_settings(&mut self, before: Rules, targets: &[Target]) {
         if Rules::of(&self.scene) != before {
             self.executor.run(|workers| self.solver.wake_all(&self.model.islands, workers));
+            self.debris.wake_all();
         }
         self.weather.follow(&self.scene, targets, self.ticks);
         self.bodies.follow(&self.scene, targets, self.ticks);

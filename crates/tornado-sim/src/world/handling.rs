@@ -3,9 +3,9 @@
 use super::World;
 use crate::{
     Break, Error, Result,
-    scene::{Action, Command, Strike},
+    scene::{Action, Command, Punch, Strike},
     solver,
-    support::bounds::Bounds,
+    support::{bounds::Bounds, executor::Workers},
 };
 use glam::DVec3;
 
@@ -23,6 +23,11 @@ impl World {
     pub(super) fn cut_now(&mut self, bar: u32) -> Result<()> {
         let found = self.model.find_bar(bar);
         let (index, bar) = found.ok_or_else(|| Error::input(format!("there is no bar with the id {bar}")))?;
+        if self.solver.bar(&self.model.islands, index, bar).is_loose {
+            let piece = self.debris.wreckage.find_bar(self.model.islands[index].bar_ids.get(bar));
+            self.with_debris(Workers::Serial, |debris, stage| piece.map(|piece| debris.cut(piece, stage)));
+            return Ok(());
+        }
         let (islands, mut breaks) = (&self.model.islands, Vec::new());
         self.solver.edit(islands, index, &mut |state| {
             breaks = solver::cut(&islands[index], state, bar, self.ticks);
@@ -30,6 +35,7 @@ impl World {
         });
         self.count_breaks(breaks.len());
         self.pending_breaks.append(&mut breaks);
+        self.release([index]);
         Ok(())
     }
 
@@ -57,11 +63,41 @@ impl World {
             let share = 1.0 - at.distance(centre) / radius;
             (share > 0.0).then(|| ((at - centre).normalize_or(DVec3::Y) * (speed * share)).as_vec3())
         };
+        if self.scene.has_contacts() {
+            self.with_debris(Workers::Serial, |debris, stage| debris.strike(centre, radius, velocity_at, stage));
+        }
         for index in self.islands_near(centre, radius) {
             let islands = &self.model.islands;
             self.solver.edit(islands, index, &mut |state| solver::strike(&islands[index], state, velocity_at));
         }
         self.bodies.strike(&self.scene, self.ticks, velocity_at);
+    }
+
+    /// Deals a blow of so many joules at a place, as a bullet or a hammer would. It breaks what is within `radius`
+    /// metres, nearest first, for as long as its energy lasts, and throws that along `direction` with the rest.
+    ///
+    /// This needs [contacts](crate::Scene::has_contacts). Its breaks come with those of the next tick.
+    ///
+    /// ```
+    /// use tornado_sim::{Scene, World};
+    ///
+    /// let house = "version = 2\nsolver.kind = 'physical'\nstructure = [{ kind = 'house' }]";
+    /// let mut world = World::new(&Scene::from_toml(house)?)?;
+    /// let (from, forward) = ([0.5, 0.7, -20.0], [0.0, 0.0, 1.0]);
+    /// let wall = world.cast_ray(from, forward, 50.0, |_| true)?.unwrap();
+    /// world.punch(wall.position, forward, 2000.0, 0.05)?;
+    /// assert_eq!(world.fragments().next().unwrap().subject.thing, wall.subject.thing);
+    /// # Ok::<(), tornado_sim::Error>(())
+    /// ```
+    pub fn punch(&mut self, place: [f64; 3], direction: [f64; 3], energy: f64, radius: f64) -> Result<()> {
+        self.command(Command::Act(Action::Punch(Punch { at: place, direction, energy, radius })))
+    }
+
+    pub(super) fn punch_now(&mut self, &Punch { at, direction, energy, radius }: &Punch) {
+        let direction = DVec3::from(direction).normalize().as_vec3();
+        self.with_debris(Workers::Serial, |debris, stage| {
+            debris.punch(at.into(), radius, direction, energy as f32, stage)
+        });
     }
 
     /// At least those with a point within `radius` of `centre`, each once.

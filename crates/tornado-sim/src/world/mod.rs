@@ -2,9 +2,12 @@
 
 mod bodies;
 mod commands;
+mod debris;
+mod driving;
 mod handling;
 mod options;
 mod profile;
+mod queries;
 mod snapshot;
 mod structures;
 mod take;
@@ -17,7 +20,11 @@ mod weather;
 pub use bodies::{Body, Pad};
 pub use options::Options;
 pub use profile::Profile;
-pub use views::{Bar, BuildingDamage, Chunk, Counts, DamageState, Face, GroundView, Piece, Shown, Survey, Transform};
+pub use queries::{Hit, Probe};
+pub use views::{
+    Bar, BuildingDamage, BuildingId, Chunk, Counts, DamageState, Face, Fragment, FragmentId, GroundView, Impact, Piece,
+    Shown, Subject, Survey, Thing, Transform,
+};
 pub use weather::{Core, Cube, FunnelView, VortexView};
 
 use crate::{
@@ -25,6 +32,7 @@ use crate::{
     bodies::RigidBodies,
     build::{Yard, build},
     contact::Land,
+    debris::{Debris, Guest},
     lanes::Level,
     model::{Island, Model, NextIds},
     scene::{Scene, Script, SolverKind},
@@ -61,11 +69,17 @@ pub struct World {
     /// As many substeps as the stiffest bar needs.
     fitting_substeps: u32,
     bodies: RigidBodies,
+    debris: Debris,
+    /// The bodies, as the debris met them in the last tick.
+    guests: Vec<Guest>,
     weather: Weather,
     gauges: Gauges,
     ticks: u64,
     backlog: Backlog,
     recent_breaks: Vec<Break>,
+    recent_impacts: Vec<Impact>,
+    /// By the id of a kinematic body.
+    recent_impulses: rustc_hash::FxHashMap<u64, glam::Vec3>,
     /// From cuts since the last tick.
     pending_breaks: Vec<Break>,
     break_count: u64,
@@ -109,6 +123,7 @@ impl World {
             build(scene, NextIds::default(), yard, &|share| options.report(0.6 * share))
         })?;
         world.settle();
+        world.release_unanchored(0..world.model.islands.len());
         world.play_keys();
         world.bodies.check_opening(&world.scene)?;
         Ok(world)
@@ -138,12 +153,16 @@ impl World {
             model,
             solver,
             bodies: RigidBodies::new(scene, land.clone()),
+            debris: Debris::new(&land, options.reference),
+            guests: Vec::new(),
             land,
             weather: Weather::new(scene),
             gauges: Gauges::default(),
             ticks: 0,
             backlog: Backlog::default(),
             recent_breaks: Vec::new(),
+            recent_impacts: Vec::new(),
+            recent_impulses: Default::default(),
             pending_breaks: Vec::new(),
             break_count: 0,
             split_points: 0,
@@ -209,6 +228,12 @@ impl World {
     /// The breaks of the cuts made since the last tick. [`World::breaks`] will list them with those of the next.
     pub fn pending_breaks(&self) -> &[Break] {
         &self.pending_breaks
+    }
+
+    /// The blows of the last call to `step`, `run` or `advance` that had at least [`Impact::LEAST_ENERGY`], by tick.
+    /// There are none without [contacts](Scene::has_contacts).
+    pub fn impacts(&self) -> &[Impact] {
+        &self.recent_impacts
     }
 
     /// What went amiss and was put right, such as a body that Rapier disabled. The latest 64 are kept, oldest first.

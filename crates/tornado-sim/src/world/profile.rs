@@ -8,6 +8,8 @@ use web_time::Instant;
 pub struct Profile {
     /// In finding each tornado's wind field, and in reading the gust over each building.
     pub wind_seconds: f64,
+    /// In loose pieces and their contacts, and the contacts of rigid bodies with buildings.
+    pub debris_seconds: f64,
     /// In the solver: the wind on points and panels, contacts with the ground, bars, breaks and sleep.
     pub bars_seconds: f64,
     /// In Rapier's step: finding the contacts of rigid bodies, solving them and moving the bodies.

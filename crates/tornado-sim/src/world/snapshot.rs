@@ -3,13 +3,15 @@
 use super::{Options, World, weather::Weather};
 use crate::{
     Error, Result,
-    bodies::SavedBodies,
+    bodies::{SavedBodies, SavedExtras},
     contact::{Land, Relief},
+    debris::SavedDebris,
     error::ensure_sound,
     model::{Lot, Model},
     scene::{Scene, Script},
     snapshot::{
-        BARS, BODIES, CUBES, GROUND, GUSTS, LOTS, PLAN, RAPIER, SCENE, Sections, TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, GROUND, GUSTS, LOTS, PLAN, RAPIER, SCENE, Sections, TIME, Writer,
+        bars,
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
@@ -141,6 +143,12 @@ impl World {
         writer.record(CUBES, &self.weather.swarms.iter().map(Swarm::save).collect::<Vec<_>>());
         writer.record(GUSTS, &SavedGauges::new(&self.gauges));
         writer.record(BODIES, &self.bodies.save());
+        if let Some(extras) = self.bodies.save_extras() {
+            writer.record(BODY_EXTRAS, &extras);
+        }
+        if self.scene.has_contacts() {
+            writer.record(DEBRIS, &SavedDebris::new(&self.debris));
+        }
         if let Some(engine) = self.bodies.save_engine() {
             writer.record(RAPIER, &engine);
         }
@@ -153,7 +161,7 @@ impl World {
             return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
         }
         let mut other_plan = self.other_plan(sections, time.fingerprint, &script)?;
-        let Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
+        let model @ Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
         ensure_sound(structures.len() == settings.structures.len(), "its scene has other structures than its plan")?;
         let suits_solver = islands.iter().all(|island| island.dynamics.kind() == settings.solver.kind);
         ensure_sound(suits_solver, "its scene has another solver than its plan")?;
@@ -162,7 +170,9 @@ impl World {
         let lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
         let gauges = sections.record_if_any::<SavedGauges>(GUSTS)?.unwrap_or_default().restore();
         ensure_sound(lots.as_deref().is_none_or(Lot::are_sound) && gauges.is_sound(), "its gauges are impossible")?;
-        let bodies: SavedBodies = sections.record(BODIES)?;
+        let debris = sections.record_if_any::<SavedDebris>(DEBRIS)?.map(|saved| saved.restore(model)).transpose()?;
+        let mut bodies: SavedBodies = sections.record(BODIES)?;
+        bodies.add_extras(sections.record_if_any::<SavedExtras>(BODY_EXTRAS)?.unwrap_or_default());
         let mut bodies = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
 
         // The version decides which islands can share a tile.
@@ -182,6 +192,9 @@ impl World {
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
         self.pending_breaks.clear();
+        self.recent_impacts.clear();
+        self.recent_impulses.clear();
+        self.debris.become_like(debris.unwrap_or_default(), &self.land, self.is_reference);
         if let Some(plan) = other_plan {
             self.model = plan;
         }

@@ -50,6 +50,7 @@ impl World {
             let islands = &self.model.islands;
             self.solver.add(islands, first, &|index| states(&islands[index], index - first), workers);
             self.scene.structures.push(structure.clone());
+            self.release_unanchored(first..self.model.islands.len());
             Ok(())
         })
     }
@@ -84,6 +85,8 @@ impl World {
         self.split_points -= gone.clone().map(splits).sum::<usize>() as u64;
 
         self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
+        let first_bar = |index| islands.get(index).map_or(u32::MAX, Island::id);
+        self.debris.remove(first_bar(gone.start)..first_bar(gone.end), &self.land, self.is_reference);
         self.model.remove_structure(place, gone);
         let islands = &mut self.model.islands;
         self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));

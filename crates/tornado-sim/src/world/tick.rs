@@ -9,6 +9,9 @@ use crate::{
 /// With fewer awake bars than this, a tick is shorter than handing it to other threads.
 const BARS_WORTH_THREADS: u64 = 30_000;
 
+/// A loose piece takes about as long as so many.
+const BARS_A_PIECE: u64 = 200;
+
 /// Where a tick is best run.
 #[derive(Clone, Copy, PartialEq)]
 enum Venue {
@@ -28,6 +31,8 @@ impl World {
     pub fn run(&mut self, ticks: u64) {
         let _floats = StandardFloats::enter();
         self.recent_breaks.clear();
+        self.recent_impacts.clear();
+        self.recent_impulses.clear();
         let (end, executor) = (self.ticks.saturating_add(ticks), self.executor.clone());
         while self.ticks < end {
             let venue = self.venue();
@@ -60,10 +65,15 @@ impl World {
         self.gauges.read(&self.model, &self.weather.winds, self.ticks);
         self.profile.wind_seconds += watch.lap();
 
+        self.move_debris(workers);
+        self.profile.debris_seconds += watch.lap();
+
         self.move_bars(workers);
         self.profile.bars_seconds += watch.lap();
 
         let in_rapier = self.bodies.step(&self.scene, self.ticks, &self.weather.winds, &self.executor);
+        self.bodies.finish_answers(&self.guests);
+        self.add_up_impulses();
         self.profile.rapier_seconds += in_rapier;
         self.profile.bodies_seconds += watch.lap() - in_rapier;
 
@@ -78,10 +88,17 @@ impl World {
     fn move_bars(&mut self, workers: Workers) {
         let calm =
             Tick::calm(&self.scene, &self.model.islands, &self.land, self.shared_substeps(), self.level, workers);
-        let tick = Tick { number: self.ticks, winds: &self.weather.winds, zones: &self.weather.zones, ..calm };
+        let tick = Tick {
+            number: self.ticks,
+            winds: &self.weather.winds,
+            zones: &self.weather.zones,
+            holes: &self.debris.holes,
+            ..calm
+        };
         let earlier = self.recent_breaks.len();
         self.solver.step(&tick, &mut self.recent_breaks);
         self.count_breaks(self.recent_breaks.len() - earlier);
+        self.release(self.islands_of(&self.recent_breaks[earlier..]));
         self.recent_breaks.append(&mut self.pending_breaks);
         self.recent_breaks[earlier..].sort_unstable_by_key(|event| (event.bar, event.end == End::B));
     }
@@ -92,7 +109,10 @@ impl World {
     }
 
     fn venue(&self) -> Venue {
-        if self.threads() > 1 && self.solver.awake_bars() * u64::from(self.substeps()) > BARS_WORTH_THREADS {
+        if self.threads() > 1
+            && BARS_A_PIECE * self.debris.awake_pieces() + self.solver.awake_bars() * u64::from(self.substeps())
+                > BARS_WORTH_THREADS
+        {
             Venue::OnAllThreads
         } else if self.bodies.awake() > 0 {
             Venue::BesideRapier

@@ -3,7 +3,7 @@
 use super::Target;
 use crate::{
     Error, Result,
-    scene::{Bodies, Key, Scene, Strike, Structure, schema::check},
+    scene::{Bodies, BodyChange, Key, Punch, Scene, Strike, Structure, schema::check},
     support::time::{nearest_tick, seconds_at},
 };
 use toml::Value;
@@ -36,9 +36,11 @@ pub(crate) struct Assignment {
 pub(crate) enum Action {
     Cut { bar: u32 },
     Strike(Strike),
+    Punch(Punch),
     AddStructure(Box<Structure>),
     RemoveStructure { id: u32 },
     AddBodies(Box<Bodies>),
+    ChangeBody(Box<BodyChange>),
     RemoveBody { id: u64 },
 }
 
@@ -85,6 +87,8 @@ impl Action {
         let check = |alone: Scene| Ok(check::into_scene(alone.to_table()?).map(drop)?);
         match self {
             Self::Strike(strike) => strike.check(),
+            Self::ChangeBody(change) => change.check(),
+            Self::Punch(punch) => punch.check(settings.has_contacts()),
             Self::AddStructure(structure) => {
                 // The other materials are checked again only to word an error.
                 let mut alone = settings.with_only(structure);
@@ -131,9 +135,11 @@ impl Entry {
             remove,
             cut,
             strike,
+            punch,
             add_structure,
             remove_structure,
             add_bodies,
+            change_body,
             remove_body,
         } = key;
         let is_half_set = set.is_some() != to.is_some();
@@ -142,9 +148,11 @@ impl Entry {
         let actions = [
             cut.map(|bar| Action::Cut { bar }),
             strike.map(Action::Strike),
+            punch.map(Action::Punch),
             add_structure.map(Action::AddStructure),
             remove_structure.map(|id| Action::RemoveStructure { id }),
             add_bodies.map(Action::AddBodies),
+            change_body.map(Action::ChangeBody),
             remove_body.map(|id| Action::RemoveBody { id }),
         ];
         let mut commands = edits.chain(actions.into_iter().flatten().map(Command::Act));
@@ -163,9 +171,11 @@ impl Entry {
             Command::Edit(removal @ Edit::RemoveTornado(_)) => key.remove = Some(removal.subject()),
             Command::Act(Action::Cut { bar }) => key.cut = Some(bar),
             Command::Act(Action::Strike(strike)) => key.strike = Some(strike),
+            Command::Act(Action::Punch(punch)) => key.punch = Some(punch),
             Command::Act(Action::AddStructure(structure)) => key.add_structure = Some(structure),
             Command::Act(Action::RemoveStructure { id }) => key.remove_structure = Some(id),
             Command::Act(Action::AddBodies(bodies)) => key.add_bodies = Some(bodies),
+            Command::Act(Action::ChangeBody(change)) => key.change_body = Some(change),
             Command::Act(Action::RemoveBody { id }) => key.remove_body = Some(id),
         }
         key

@@ -47,7 +47,10 @@ fn changed(settings: &Scene, name: &str, value: &Value) -> Result<Scene> {
     if Target::of(name).times == Focus::All {
         after.check_repeated_drops()?;
     }
-    if after.solver.kind == settings.solver.kind { Ok(after) } else { Err(fixed("solver.kind")) }
+    if after.solver.kind != settings.solver.kind {
+        return Err(fixed("solver.kind"));
+    }
+    if after.has_contacts() == settings.has_contacts() { Ok(after) } else { Err(fixed("solver.contacts")) }
 }
 
 /// What fails is tried again on whole lists, so that the error has the entries' true numbers.

@@ -25,6 +25,18 @@ pub struct Bodies {
     /// A cube's edge, a sphere's diameter, or the whole height of a cylinder or capsule, which is half as wide.
     #[schemars(range(min = 0.01, max = 100), extend("x-unit" = "m"))]
     pub size: f64,
+    /// A cube's sides along x, y and z, in place of `size`, which makes it a box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "[f64; 3]", inner(range(min = 0.01, max = 100)), extend("x-unit" = "m", "x-since" = 2))]
+    pub sides: Option<[f64; 3]>,
+    /// Whether they keep their velocity whatever they meet, for a game to move them. They push and break things.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub kinematic: Option<bool>,
+    /// A number of your own, which each of them carries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u64", range(max = i64::MAX), extend("x-since" = 2))]
+    pub tag: Option<u64>,
     /// The mass of each.
     #[schemars(range(min = 0.001, max = 1e7), extend("x-unit" = "kg"))]
     pub mass: f64,
@@ -71,6 +83,9 @@ impl Default for Bodies {
         Self {
             shape: Shape::Cube,
             size: 0.3,
+            sides: None,
+            kinematic: None,
+            tag: None,
             mass: 1.0,
             damping: 0.3,
             angular_damping: 0.05,
@@ -94,6 +109,14 @@ impl Bodies {
         self.grid.iter().fold(1, |count, &side| count.saturating_mul(side.into()))
     }
 
+    pub(crate) fn largest_side(&self) -> f64 {
+        self.sides.map_or(self.size, |sides| DVec3::from(sides).max_element())
+    }
+
+    fn extents(&self) -> [f32; 3] {
+        self.sides.map_or(self.shape.extents(self.size as f32), |sides| sides.map(|side| side as f32))
+    }
+
     pub(crate) fn paint(&self) -> [f32; 3] {
         self.colour.map_or(self.shape.usual_colour(), |colour| colour.map(|part| part as f32))
     }
@@ -110,19 +133,22 @@ impl Bodies {
 
     /// The box around one drop.
     pub(crate) fn bounds(&self) -> Bounds {
-        let (centres, half) = (self.centres(), glam::Vec3::from(self.shape.extents(self.size as f32)).as_dvec3() / 2.0);
+        let (centres, half) = (self.centres(), glam::Vec3::from(self.extents()).as_dvec3() / 2.0);
         Bounds { low: centres.low - half, high: centres.high + half }
     }
 
     /// Whether so many drops at once would put too many bodies inside one another.
     fn is_too_crowded(&self, drops: usize) -> bool {
-        let in_touch = 2.0 * ((self.size + PAIRING_GAP) / self.step()).floor() + 1.0;
+        let in_touch = 2.0 * ((self.largest_side() + PAIRING_GAP) / self.step()).floor() + 1.0;
         let neighbours: f64 = self.grid.iter().map(|&side| in_touch.min(side.into())).product();
         self.count() as f64 * neighbours * (drops as f64).powi(2) / 2.0 > MOST_PAIRS.into()
     }
 
     /// The key at fault and the cause, if the grid cannot be dropped.
     pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
+        if self.sides.is_some() && self.shape != Shape::Cube {
+            return Some(("sides", format!("only a cube has sides; give a {} its `size`", self.shape)));
+        }
         if self.count() > MOST_BODIES {
             let count = self.count();
             Some(("grid", format!("this makes {count} bodies, and the limit is {MOST_BODIES}; use a smaller grid")))
@@ -140,7 +166,7 @@ impl Bodies {
     }
 
     fn step(&self) -> f64 {
-        self.spacing.unwrap_or(2.0 * self.size)
+        self.spacing.unwrap_or(2.0 * self.largest_side())
     }
 
     fn centres(&self) -> Bounds {

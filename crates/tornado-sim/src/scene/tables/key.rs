@@ -33,6 +33,8 @@ pub(crate) struct Key {
     pub cut: Option<u32>,
     #[schemars(extend("x-since" = 2))]
     pub strike: Option<Strike>,
+    #[schemars(extend("x-since" = 2))]
+    pub punch: Option<Punch>,
     /// A structure to build, with the keys of a `[[structure]]`. It gets the next id.
     #[schemars(extend("x-since" = 2, "x-described" = true))]
     pub add_structure: Option<Box<Structure>>,
@@ -42,6 +44,8 @@ pub(crate) struct Key {
     /// Bodies to drop, with the keys of a `[[bodies]]`. Their `times` and `pad` are not used.
     #[schemars(extend("x-since" = 2, "x-described" = true))]
     pub add_bodies: Option<Box<Bodies>>,
+    #[schemars(extend("x-since" = 2))]
+    pub change_body: Option<Box<BodyChange>>,
     /// The id of a body to take away.
     #[schemars(range(max = i64::MAX), extend("x-since" = 2))]
     pub remove_body: Option<u64>,
@@ -72,5 +76,83 @@ impl Strike {
             return Err(Error::input(format!("a strike's speed must be from -1000 to 1000 m/s, not {speed}")));
         }
         Ok(())
+    }
+}
+
+/// A blow at one place, which breaks what it has the energy for and throws that one way. It needs `solver.contacts`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Punch {
+    /// Where it lands.
+    #[schemars(inner(range(min = -1e12, max = 1e12)), extend("x-unit" = "m"))]
+    pub at: [f64; 3],
+    /// Which way it goes. Its length does not matter.
+    pub direction: [f64; 3],
+    /// What it has to spend.
+    #[schemars(range(min = 0, max = 1e12), extend("x-unit" = "J"))]
+    pub energy: f64,
+    /// How far from its place it reaches.
+    #[schemars(range(min = 0, max = 100), extend("x-unit" = "m"))]
+    pub radius: f64,
+}
+
+impl Punch {
+    pub fn check(&self, has_contacts: bool) -> Result<()> {
+        let Self { at, direction, energy, radius } = *self;
+        ensure_place(&at, "the punch's place")?;
+        let cause = if !has_contacts {
+            "a punch needs contacts: `version = 2` and the `physical` solver".into()
+        } else if !(1e-7..=1e7).contains(&glam::DVec3::from(direction).length()) {
+            format!("a punch's direction cannot be {direction:?}")
+        } else if !(0.0..=1e12).contains(&energy) {
+            format!("a punch's energy must be from 0 to 1e12 J, not {energy}")
+        } else if !(0.0..=100.0).contains(&radius) {
+            format!("a punch's radius must be from 0 to 100 m, not {radius}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(cause))
+    }
+}
+
+/// A change to one rigid body, which wakes it. What is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct BodyChange {
+    /// The body's id.
+    #[schemars(range(max = i64::MAX))]
+    pub id: u64,
+    /// Where to put its centre.
+    #[schemars(extend("x-unit" = "m"))]
+    pub at: Option<[f64; 3]>,
+    /// How to turn it: a quaternion, as `[x, y, z, w]`.
+    pub rotation: Option<[f64; 4]>,
+    /// Its new velocity, which is cut down to 400 m/s.
+    #[schemars(extend("x-unit" = "m/s"))]
+    pub velocity: Option<[f64; 3]>,
+    /// Its new angular velocity about the world's axes, which is cut down to 1,000.
+    #[schemars(extend("x-unit" = "rad/s"))]
+    pub spin: Option<[f64; 3]>,
+    /// An impulse to give it.
+    #[schemars(extend("x-unit" = "N·s"))]
+    pub impulse: Option<[f64; 3]>,
+    /// Where that acts. By default, at its centre.
+    #[schemars(extend("x-unit" = "m"))]
+    pub impulse_at: Option<[f64; 3]>,
+}
+
+impl BodyChange {
+    pub fn check(&self) -> Result<()> {
+        let Self { at, velocity, spin, impulse, impulse_at, rotation, .. } = *self;
+        let is_modest = |numbers: &[f64]| numbers.iter().all(|number| number.abs() <= 1e7);
+        let named =
+            [("place", at), ("velocity", velocity), ("spin", spin), ("impulse", impulse), ("place", impulse_at)];
+        if let Some((name, Some(vector))) =
+            named.into_iter().find(|(_, vector)| vector.is_some_and(|it| !is_modest(&it)))
+        {
+            return Err(Error::input(format!("a body's {name} must be within ±1e7, not {vector:?}")));
+        }
+        match rotation.filter(|parts| !is_modest(parts) || glam::DVec4::from(*parts).length() < 1e-6) {
+            Some(parts) => Err(Error::input(format!("{parts:?} is not a rotation"))),
+            None => Ok(()),
+        }
     }
 }

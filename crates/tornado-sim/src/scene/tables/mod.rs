@@ -21,7 +21,7 @@ pub use buildings::{Barn, House, PowerLine, RoofJoints, Suburb, Tower};
 pub use camera::Camera;
 pub use geometry::Geometry;
 pub use ground::Ground;
-pub(crate) use key::{Key, MOST_KEYS, Strike};
+pub(crate) use key::{BodyChange, Key, MOST_KEYS, Punch, Strike};
 pub use lerp::Lerp;
 pub(super) use material::MOST_MATERIALS;
 pub use material::{Material, MaterialId, Section};

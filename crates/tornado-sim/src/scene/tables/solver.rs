@@ -26,6 +26,11 @@ pub struct Solver {
     /// more, from 20 to 250. In version 1 all take this number, and at least 5; zero there chooses one for the scene.
     #[schemars(range(max = 2000))]
     pub substeps: u32,
+    /// Under `physical`, whether what comes loose is rigid debris that hits things, and bodies hit buildings. By default
+    /// it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub contacts: Option<bool>,
 }
 
 impl Default for Solver {
@@ -37,6 +42,7 @@ impl Default for Solver {
             break_stretch: 0.55,
             uproot: false,
             substeps: 0,
+            contacts: None,
         }
     }
 }

@@ -95,7 +95,7 @@ fn give_own_point(layout: &mut impl Layout, island: &Island, split: Split, old: 
 pub(super) fn bar(layout: &impl Layout, island: &Island, member: usize, bar: usize) -> BarState {
     let (slots, awake) = layout.find_bar(member, bar);
     let split = split_ends(layout, island, member, bar, slots);
-    BarState { ends: slots.map(|slot| layout.points().get(slot)), split, awake, force: None }
+    BarState { ends: slots.map(|slot| layout.points().get(slot)), split, awake, is_loose: false, force: None }
 }
 
 fn split_ends(layout: &impl Layout, island: &Island, member: usize, bar: usize, slots: [usize; 2]) -> [bool; 2] {
@@ -120,7 +120,7 @@ pub(super) fn read(
             ends[end] = points.len() as u32;
             points.push(layout.points().get(slots[end]));
         }
-        Link { ends, awake }
+        Link { ends, awake, is_loose: false }
     }));
 }
 

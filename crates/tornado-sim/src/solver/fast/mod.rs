@@ -226,6 +226,10 @@ impl Store for Fast {
         self.tile(tile).bar(&islands[island], member as usize, bar)
     }
 
+    fn revision(&self, island: usize) -> u64 {
+        self.tile(self.homes[island][0]).revision()
+    }
+
     fn is_untouched(&self, island: usize) -> bool {
         self.tile(self.homes[island][0]).is_untouched()
     }

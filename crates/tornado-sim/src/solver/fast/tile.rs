@@ -231,7 +231,11 @@ impl Tile {
         }
         let asleep = state.bars.iter().filter(|link| !link.awake);
         let sleepers = Bounds::around(
-            asleep.clone().flat_map(|link| link.ends).map(|end| island.to_world(state.points[end as usize].now)),
+            asleep
+                .clone()
+                .filter(|link| !link.is_loose)
+                .flat_map(|link| link.ends)
+                .map(|end| island.to_world(state.points[end as usize].now)),
         );
         let rest = Rest { awake_bars: (state.bars.len() - asleep.count()) as u64, sleepers };
         self.awake_bars = self.awake_bars - self.rests[member].awake_bars + rest.awake_bars;

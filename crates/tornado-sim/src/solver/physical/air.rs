@@ -17,9 +17,10 @@ pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, 
     });
     wind::on_points(tick.level, tick.winds, island.origin, probes);
     nodes.iter_mut().filter(|node| node.awake).for_each(|node| node.force += node.air.force);
-    let envelope = Envelope::survey(island, mechanics, state, nodes);
+    let holes = tick.holes.of(island);
+    let envelope = Envelope::survey(island, mechanics, state, holes, nodes);
     drag_bars(island, mechanics, state, envelope.open, nodes);
-    envelope.load(mechanics, state, nodes);
+    envelope.load(island, mechanics, state, holes, nodes);
 }
 
 /// Each end feels half the bar, so that a tumble is damped too. Bars behind panels feel the share `open` of the drag.

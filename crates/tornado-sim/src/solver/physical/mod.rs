@@ -30,6 +30,10 @@ const TICK: f32 = TICK_SECONDS as f32;
 /// A bar's damper is its stiffness times this many seconds: 2% of critical for a sway at 10 radians a second.
 const DAMPING_SECONDS: f32 = 0.004;
 
+/// In m/s², and as the greatest share of a velocity that it takes in a tick.
+const RUBBING: f32 = 1.0;
+const RUBBING_SHARE: f32 = 0.05;
+
 /// How a tick of this solver is taken.
 #[derive(Clone, Copy)]
 pub(crate) struct Substepping {
@@ -158,6 +162,9 @@ impl Work {
         breaks: &mut Vec<Break>,
     ) {
         self.store_points(state, tick.substepping);
+        if tick.rules.damps_wrecks && state.points.len() > island.points() {
+            self.rub(state);
+        }
         pins::to_axial_forces(mechanics, state);
         for (bar, rod) in mechanics.rods.iter().enumerate().filter(|_| tick.substepping.settling.is_none()) {
             let force = state.tensions[bar].force;
@@ -176,6 +183,13 @@ impl Work {
                 motion.remainder = node.shift - (now - point.now);
                 (point.before, point.now) = (if substepping.settling.is_some() { now } else { point.now }, now);
             }
+        }
+    }
+
+    /// Torn joints rub. This takes a fixed speed, as dry friction does: it stops a swing, and hardly slows a fall.
+    fn rub(&self, state: &mut State) {
+        for (motion, _) in state.motions.iter_mut().zip(&self.nodes).filter(|(_, node)| node.moves) {
+            motion.velocity -= (motion.velocity * RUBBING_SHARE).clamp_length_max(RUBBING * TICK);
         }
     }
 

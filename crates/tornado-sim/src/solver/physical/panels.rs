@@ -39,15 +39,16 @@ pub(super) struct Envelope {
 
 impl Envelope {
     /// Also marks each panel that is in place, on its first corner.
-    pub fn survey(island: &Island, mechanics: &Mechanics, state: &State, nodes: &mut [Node]) -> Self {
+    pub fn survey(island: &Island, mechanics: &Mechanics, state: &State, holes: &[u16], nodes: &mut [Node]) -> Self {
         let mut wind = Vec3::ZERO;
         for panel in mechanics.panels.iter().filter(|panel| is_in_place(panel, island, state)) {
             nodes[panel.corners[0] as usize].leads_panel_in_place = true;
             wind += nodes[panel.corners[2] as usize].air.velocity;
         }
         let [mut all, mut lost, mut roof, mut lost_roof, mut windward] = [0.0; 5];
-        for panel in mechanics.panels.iter().filter(|panel| panel.place != Place::Partition) {
-            let hole = if nodes[panel.corners[0] as usize].leads_panel_in_place { 0.0 } else { panel.area };
+        for (index, panel) in mechanics.panels.iter().enumerate().filter(|(_, panel)| panel.place != Place::Partition) {
+            let is_there = nodes[panel.corners[0] as usize].leads_panel_in_place;
+            let hole = if is_there { holed_area(island, panel, index, holes) } else { panel.area };
             (all, lost) = (all + panel.area, lost + hole);
             if panel.place != Place::Wall {
                 (roof, lost_roof) = (roof + panel.area, lost_roof + hole);
@@ -60,8 +61,8 @@ impl Envelope {
         Self { open, inside, is_roofless: 2.0 * lost_roof >= roof }
     }
 
-    pub fn load(&self, mechanics: &Mechanics, state: &State, nodes: &mut [Node]) {
-        for panel in &mechanics.panels {
+    pub fn load(&self, island: &Island, mechanics: &Mechanics, state: &State, holes: &[u16], nodes: &mut [Node]) {
+        for (index, panel) in mechanics.panels.iter().enumerate() {
             let Node { awake, leads_panel_in_place, .. } = nodes[panel.corners[0] as usize];
             if !awake {
                 continue;
@@ -69,7 +70,8 @@ impl Envelope {
             let normal = normal(panel, |corner| state.points[corner].now);
             if leads_panel_in_place {
                 let push = self.outward_pressure(panel.place, normal, strongest_air(panel, nodes));
-                let force = normal * (push * panel.area / panel.corners.len() as f32);
+                let force = normal
+                    * (push * (panel.area - holed_area(island, panel, index, holes)) / panel.corners.len() as f32);
                 panel.corners.iter().for_each(|&corner| nodes[corner as usize].force += force);
             } else {
                 drag_plate(panel, normal, state, nodes);
@@ -90,6 +92,11 @@ impl Envelope {
         let is_sealed = self.open == 0.0 && !self.is_roofless && place != Place::Partition;
         0.5 * AIR_DENSITY * speed * speed * coefficient + if is_sealed { AIRTIGHT * air.pressure_drop } else { 0.0 }
     }
+}
+
+fn holed_area(island: &Island, panel: &Panel, index: usize, holes: &[u16]) -> f32 {
+    let share = |holes: &u16| holes.count_ones() as f32 / island.patches().of(index).len() as f32;
+    holes.get(index).map_or(0.0, |holes| panel.area * share(holes).min(1.0))
 }
 
 /// Pressure coefficients are given against the wind at a surface's top, not at its foot, where there is none.
@@ -115,7 +122,9 @@ fn drag_plate(panel: &Panel, normal: Vec3, state: &State, nodes: &mut [Node]) {
 
 /// Whether it is still part of its building: near where it was built, and held by more than one fastener.
 fn is_in_place(panel: &Panel, island: &Island, state: &State) -> bool {
-    let holds = |&&bar: &&u32| state.bars[bar as usize].ends == island.topology.ends[bar as usize];
+    let holds = |&&bar: &&u32| {
+        state.bars[bar as usize].ends == island.topology.ends[bar as usize] && !state.bars[bar as usize].is_loose
+    };
     let is_near = |&corner: &u32| {
         state.points[corner as usize].now.distance_squared(island.start[corner as usize]) < STRAYED * STRAYED
     };

@@ -2,6 +2,7 @@
 
 use super::{Face, ground::Floor};
 use crate::{
+    debris::Trail,
     model::Role,
     scene::MaterialId,
     support::{bounds::Bounds, random::Purpose},
@@ -46,7 +47,7 @@ pub struct Bar {
     pub building: u32,
     /// Whether to draw it. A model's faces are drawn in place of its bars.
     pub role: Role,
-    floors: [Floor; 2],
+    pub(super) floors: [Floor; 2],
 }
 
 impl Bar {
@@ -76,13 +77,15 @@ impl<'a> Chunk<'a> {
 
     /// A number that changes whenever one of its bars does.
     pub fn revision(self) -> u64 {
-        self.world.solver.chunk(self.index).revision
+        let of_pieces = self.trails().map(|trail| trail.revision).max().unwrap_or(0);
+        self.world.solver.chunk(self.index).revision.wrapping_add(of_pieces << 32)
     }
 
     /// The lowest and the highest corner of a box around its bars' ends. This costs nothing while it sleeps.
     pub fn bounds(self) -> [[f64; 3]; 2] {
         let from_bars = || Bounds::around(self.bars().flat_map(|bar| bar.ends).map(DVec3::from));
         let bounds = self.world.solver.chunk_bounds(self.index).unwrap_or_else(from_bars);
+        let bounds = self.trails().fold(bounds, |bounds, trail| bounds.union(trail.bounds));
         [bounds.low.into(), bounds.high.into()]
     }
 
@@ -94,10 +97,20 @@ impl<'a> Chunk<'a> {
     /// The faces that its bars carry, always in the same order. One may reach a little outside [`Chunk::bounds`].
     pub fn faces(self) -> impl Iterator<Item = Face> + use<'a> {
         self.spans().flat_map(move |(island, bars)| {
-            let cladding = self.world.model.islands[island].cladding.as_ref();
+            let own = &self.world.model.islands[island];
+            let is_cut = self.world.scene.has_contacts() && own.cladding.is_some();
+            let skins = if is_cut { own.patches().carried_by(bars.clone()) } else { &[] };
+            let cladding = own.cladding.as_ref().filter(|_| !is_cut);
             let triangles = cladding.map_or(&[][..], |cladding| cladding.carried_by(bars));
-            triangles.iter().map(move |triangle| self.world.view_face(island, triangle))
+            let whole = triangles.iter().map(move |triangle| self.world.view_face(island, triangle));
+            whole.chain(skins.iter().map(move |skin| self.world.view_skin(island, skin)))
         })
+    }
+
+    fn trails(self) -> impl Iterator<Item = &'a Trail> {
+        let (World { debris, model, .. }, chunk) = (self.world, self.world.solver.chunk(self.index));
+        let islands = if debris.trails.is_empty() { &[] } else { chunk.islands };
+        islands.iter().filter_map(|&island| debris.trails.get(&model.islands[island as usize].id()))
     }
 
     fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
@@ -134,7 +147,7 @@ impl World {
 
     #[inline]
     #[expect(deprecated, reason = "the field must still be filled")]
-    pub(super) fn view_bar(&self, index: usize, bar: usize) -> Bar {
+    pub(in crate::world) fn view_bar(&self, index: usize, bar: usize) -> Bar {
         let island = &self.model.islands[index];
         let state = self.solver.bar(&self.model.islands, index, bar);
         let (id, start) = (island.bar_ids.get(bar), island.topology.ends[bar].map(|end| island.start[end as usize]));
@@ -151,7 +164,7 @@ impl World {
         let colour = material.and_then(|id| self.scene.material(id)).map(|made| made.colour.map(|part| part as f32));
         let (ends, before) = (to_world(state.ends.map(|end| end.now)), to_world(state.ends.map(|end| end.before)));
         let floors = [0, 1].map(|end| self.floor_under(before[end], ends[end]));
-        Bar {
+        let mut view = Bar {
             id,
             ends,
             previous: [0, 1].map(|end| floors[end].unmirrored(before[end], ends[end])),
@@ -168,7 +181,11 @@ impl World {
             building: index as u32,
             role: island.role(bar),
             floors,
+        };
+        if state.is_loose {
+            self.follow_piece(island, bar, &mut view);
         }
+        view
     }
 }
 

@@ -96,6 +96,8 @@ pub struct BuildingDamage {
     pub outer_walls_gone: Option<f32>,
     /// The share of all its walls that are gone.
     pub walls_gone: Option<f32>,
+    /// How many [impacts](World::impacts) it has taken from bodies and from other buildings' debris, where it stood.
+    pub hits: u32,
 }
 
 impl BuildingDamage {
@@ -219,6 +221,7 @@ impl World {
         let (islands, mut tally) = (&self.model.islands, Tally::default());
         for index in site.islands.clone() {
             self.solver.read(islands, index, state);
+            self.follow_pieces(&islands[index], state);
             tally.add_island(&islands[index], site.bars_in(&islands[index]), state, &self.land);
         }
         let bounds = site.bounds(islands);
@@ -235,6 +238,7 @@ impl World {
             roof_gone: tally.trusses.share().or(tally.sheets.share()),
             outer_walls_gone: tally.outer_walls.share(),
             walls_gone: tally.walls.share(),
+            hits: self.debris.hits.range(site.bars.clone()).map(|(_, &hits)| hits).sum(),
         };
         let has_fallen = tally.displaced.share().is_some_and(|share| share >= FALLEN);
         if tally.is_damaged { BuildingDamage { state: damage.worst_state(has_fallen), ..damage } } else { damage }

@@ -32,7 +32,7 @@ pub struct Face {
     pub loose: bool,
     /// The bar that carries it.
     pub bar: Bar,
-    floors: [Floor; 3],
+    pub(super) floors: [Floor; 3],
 }
 
 impl Face {
@@ -48,7 +48,7 @@ impl World {
         self.chunks().flat_map(|chunk| chunk.faces())
     }
 
-    pub(super) fn view_face(&self, island: usize, triangle: &Triangle) -> Face {
+    pub(in crate::world) fn view_face(&self, island: usize, triangle: &Triangle) -> Face {
         let bars = triangle.holds.map(|(bar, _)| self.view_bar(island, bar as usize));
         let held = |ends: fn(&Bar) -> [[f64; 3]; 2]| Held {
             carrier: ends(&bars[0]).map(DVec3::from),

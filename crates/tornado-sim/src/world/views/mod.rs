@@ -3,13 +3,17 @@
 mod bars;
 mod damage;
 mod faces;
+mod fragments;
 mod ground;
+mod impacts;
 mod survey;
 mod transforms;
 
 pub use bars::{Bar, Chunk};
 pub use damage::{BuildingDamage, DamageState};
 pub use faces::Face;
+pub use fragments::{Fragment, FragmentId};
 pub use ground::GroundView;
+pub use impacts::{BuildingId, Impact, Subject, Thing};
 pub use survey::{Counts, Survey};
 pub use transforms::{Piece, Shown, Transform};

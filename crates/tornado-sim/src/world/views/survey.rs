@@ -18,7 +18,7 @@ pub struct Counts {
     pub bars: u64,
     /// Points. Each break adds one.
     pub points: u64,
-    /// Bars that are being stepped.
+    /// Bars, and loose fragments, that are being stepped.
     pub awake_bars: u64,
     /// Breaks since the start.
     pub breaks: u64,
@@ -64,7 +64,7 @@ impl World {
         Counts {
             bars: self.model.totals.bars,
             points: self.model.totals.points + self.split_points,
-            awake_bars: self.solver.awake_bars(),
+            awake_bars: self.solver.awake_bars() + self.debris.awake_pieces(),
             breaks: self.break_count,
             bodies: self.bodies.len() as u64,
             awake_bodies: self.bodies.awake() as u64,
@@ -130,6 +130,7 @@ impl World {
         self.model.memory_bytes()
             + self.solver.memory_bytes()
             + self.bodies.memory_bytes()
+            + self.debris.memory_bytes()
             + self.land.memory_bytes()
             + cubes
     }
@@ -151,6 +152,7 @@ impl World {
         hasher.update(&runs.into_iter().fold(0, u64::wrapping_add).to_le_bytes());
         self.cubes().for_each(|cube| hasher.update(bytemuck::bytes_of(&cube.position)));
         self.bodies.hash(&mut hasher);
+        self.debris.hash(&mut hasher);
         hasher.digest()
     }
 }

@@ -1,6 +1,6 @@
 //! Everything that is drawn as a solid, in the form that engines instance.
 
-use super::Bar;
+use super::{Bar, Fragment, FragmentId};
 use crate::{
     model::Role,
     scene::Shape,
@@ -20,6 +20,8 @@ pub enum Piece {
     Body(u64),
     /// The cube at this place in [`World::cubes`].
     Cube(u32),
+    /// A loose fragment that no bar shows.
+    Fragment(FragmentId),
 }
 
 /// Where to draw a solid that fills the unit cube around the origin: scale it, turn it, then move it.
@@ -52,7 +54,7 @@ pub struct Shown {
 }
 
 impl World {
-    /// Replaces the contents of `buffer` with every bar, body and cube, `fraction` of the way from the previous tick to
+    /// Replaces the contents of `buffer` with every bar, body, cube and drawn fragment, `fraction` of the way from the previous tick to
     /// this one. Only [`Role::Bare`] bars are given; for models' faces, see [`World::faces`].
     pub fn transforms(&self, fraction: f32, buffer: &mut Vec<Transform>) {
         let fraction = within_tick(fraction);
@@ -119,7 +121,8 @@ impl World {
 
     fn loose_transforms(&self, fraction: f32) -> impl Iterator<Item = Transform> {
         let cubes = (0..).zip(self.cubes()).map(move |(index, cube)| Transform::of_cube(index, &cube, fraction));
-        self.bodies().map(move |body| Transform::of_body(&body, fraction)).chain(cubes)
+        let fragments = self.fragments().filter(|it| it.drawn).map(move |it| Transform::of_fragment(&it, fraction));
+        self.bodies().map(move |body| Transform::of_body(&body, fraction)).chain(cubes).chain(fragments)
     }
 }
 
@@ -147,6 +150,11 @@ impl Transform {
         let (position, rotation) = body.pose_at(fraction);
         let (shape, scale, colour) = (body.shape, body.extents, body.colour);
         Self { piece: Piece::Body(body.id), shape, position, rotation, scale, colour }
+    }
+
+    fn of_fragment(fragment: &Fragment, fraction: f32) -> Self {
+        let ((position, rotation), piece) = (fragment.pose_at(fraction), Piece::Fragment(fragment.id));
+        Self { piece, shape: Shape::Cube, position, rotation, scale: fragment.extents, colour: fragment.colour }
     }
 
     fn of_cube(index: u32, cube: &Cube, fraction: f32) -> Self {

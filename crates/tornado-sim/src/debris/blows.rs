@@ -1,0 +1,315 @@
+//! What blows break. A thing breaks when a blow's energy is more than its toughness, and the blow then loses that much.
+
+use super::{
+    Debris, Stage,
+    collider::{Collider, Key, Owner, Stuff, TICK},
+    contacts::Contact,
+    wreckage::Wreckage,
+};
+use crate::solver::{self, Break, End};
+use glam::{DVec3, Mat3, Vec3};
+
+/// Blows of less energy than this, in joules, are not reported.
+pub(crate) const LEAST_IMPACT: f32 = 50.0;
+/// In m/s. A slower blow breaks nothing, unless what deals it cannot be stopped.
+const SLOWEST: f32 = 0.5;
+/// How many times as tough a sheet is against a broad blow as against a narrow one, and edge on as face on.
+const BROAD: f32 = 3.0;
+const EDGE_ON: f32 = 8.0;
+/// Likewise a timber end on, and anything that is loose, and so can give way.
+const END_ON: f32 = 5.0;
+const LOOSE: f32 = 4.0;
+/// What is less wide than this, in metres, makes a hole and goes through it.
+const NARROW: f32 = 0.5;
+
+/// A blow, for whoever listens.
+#[derive(Clone, Copy)]
+pub(crate) struct Blow {
+    pub tick: u64,
+    /// The faster is first.
+    pub pair: [Collider; 2],
+    pub position: DVec3,
+    /// From the first into the second.
+    pub normal: Vec3,
+    pub speed: f32,
+    pub energy: f32,
+    pub broke: bool,
+}
+
+/// A contact that closes in this tick.
+struct Closing {
+    contact: usize,
+    point: usize,
+    /// The two wholes that meet.
+    wholes: [Owner; 2],
+    /// The side that would break first, and at which energy.
+    weaker: usize,
+    toughness: f32,
+}
+
+/// What is left to do once every blow has been weighed.
+#[derive(Default)]
+pub(super) struct Harm {
+    detached: Vec<u32>,
+    /// These snap after the tick, having taken the blow whole.
+    pub snapped: Vec<u32>,
+    /// The keys of what has been knocked out of frames, with the pieces that those became.
+    freed: Vec<(Key, u32)>,
+}
+
+/// A whole, as an impulse at one point finds it.
+struct Target {
+    inverse_mass: f32,
+    inverse_inertia: Mat3,
+    arm: Vec3,
+    velocity: Vec3,
+}
+
+impl Target {
+    fn give(&self, normal: Vec3) -> f32 {
+        self.inverse_mass + (self.inverse_inertia * self.arm.cross(normal)).dot(self.arm.cross(normal))
+    }
+}
+
+impl Debris {
+    pub(super) fn weigh_blows(&mut self, contacts: &mut [Contact], stage: &mut Stage) -> Harm {
+        let closing = contacts.iter().enumerate().filter_map(|(index, contact)| self.closing(index, contact));
+        let mut closing: Vec<Closing> = closing.collect();
+        closing.sort_by_key(|closing| closing.wholes);
+        let mut harm = Harm::default();
+        // The places where two wholes meet at once share the blow, as the walls share a falling roof.
+        for group in closing.chunk_by(|a, b| a.wholes == b.wholes) {
+            let breakable = group.iter().map(|closing| closing.toughness).filter(|toughness| toughness.is_finite());
+            let mut left: f32 = breakable.sum();
+            for (number, closing) in group.iter().enumerate() {
+                let blow = self.strike_once(closing, &mut contacts[closing.contact], left, stage, &mut harm);
+                left -= if blow.broke { closing.toughness } else { 0.0 };
+                if number == 0 && !contacts[closing.contact].is_lasting {
+                    self.report(blow);
+                }
+            }
+        }
+        self.wreckage.detach(&harm.detached);
+        for side in contacts.iter_mut().flat_map(|contact| &mut contact.pair).filter(|_| !harm.freed.is_empty()) {
+            if let Some(piece) = self.wreckage.find(side.key()).filter(|_| matches!(side.owner, Owner::Frame(_))) {
+                side.owner = Owner::Piece(piece);
+            }
+        }
+        harm
+    }
+
+    fn closing(&self, index: usize, contact: &Contact) -> Option<Closing> {
+        let (point, speed) = contact.closing().filter(|_| !contact.is_ghost)?;
+        let is_unstoppable = contact.pair[0].block.mass.is_infinite() && contact.pair[1].block.stuff != Stuff::Solid;
+        if speed < if is_unstoppable { SLOWEST / 10.0 } else { SLOWEST } {
+            return None;
+        }
+        let toughness =
+            [0, 1].map(|side| self.toughness(&contact.pair[side], &contact.pair[1 - side], contact.manifold.normal));
+        let weaker = usize::from(toughness[1] <= toughness[0]);
+        let whole = |collider: Collider| match collider.owner {
+            Owner::Piece(piece) => Owner::Piece(self.wreckage.pieces[piece as usize].cluster),
+            other => other,
+        };
+        Some(Closing { contact: index, point, wholes: contact.pair.map(whole), weaker, toughness: toughness[weaker] })
+    }
+
+    fn toughness(&self, own: &Collider, other: &Collider, normal: Vec3) -> f32 {
+        let facing = (own.motion.rotation.inverse() * normal).abs();
+        let shape = match own.block.stuff {
+            Stuff::Sheet if facing.z < 0.5 => EDGE_ON,
+            Stuff::Sheet if !is_narrow(other, normal) => BROAD,
+            Stuff::Timber if facing.y > 0.85 => END_ON,
+            _ => 1.0,
+        };
+        let Owner::Piece(piece) = own.owner else { return own.block.toughness * shape };
+        match self.wreckage.cluster_of(piece).pieces.len() {
+            1 if !Wreckage::can_snap(&own.block) => f32::INFINITY,
+            1 => own.block.toughness * shape * LOOSE,
+            _ => own.block.toughness * shape,
+        }
+    }
+
+    /// Breaks the weaker side if the blow has more energy than `resistance`.
+    fn strike_once(
+        &mut self,
+        closing: &Closing,
+        contact: &mut Contact,
+        resistance: f32,
+        stage: &mut Stage,
+        harm: &mut Harm,
+    ) -> Blow {
+        let (normal, arms) = (contact.manifold.normal, contact.manifold.points()[closing.point].arms);
+        let targets = [0, 1].map(|side| self.target(&contact.pair[side], arms[side], stage));
+        let speed = (targets[0].velocity - targets[1].velocity).dot(normal).max(0.0);
+        let mass = (targets[0].give(normal) + targets[1].give(normal)).max(1e-9).recip();
+        let (energy, victim) = (0.5 * mass * speed * speed, contact.pair[closing.weaker]);
+        let is_new = !harm.freed.iter().any(|&(key, _)| key == victim.key());
+        let broke = is_new && energy > resistance.max(closing.toughness);
+        if broke {
+            let impulse =
+                2.0 * closing.toughness / (speed + (speed * speed - 2.0 * closing.toughness / mass).max(0.0).sqrt());
+            match victim.owner {
+                Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1 => harm.snapped.push(piece),
+                Owner::Piece(piece) => harm.detached.push(piece),
+                _ => {
+                    let piece = self.knock_out(&victim, stage);
+                    harm.freed.push((victim.key(), piece));
+                    // What goes through leaves the patch with the momentum that it has lost.
+                    contact.is_ghost = victim.block.stuff == Stuff::Sheet && is_narrow(&contact.pair[0], normal);
+                    if contact.is_ghost {
+                        let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
+                        let gain = (impulse / victim.block.mass).min(speed - impulse / mass);
+                        self.wreckage.clusters[cluster].motion.velocity += normal * gain;
+                    }
+                }
+            }
+            if let Owner::Piece(piece) = victim.owner {
+                self.wake(self.wreckage.pieces[piece as usize].cluster);
+                self.record_break(stage, victim.key(), victim.motion.centre);
+            }
+            for (side, sign) in [(0, -1.0), (1, 1.0)] {
+                self.push(contact.pair[side].owner, &targets[side], normal * (sign * impulse), stage);
+            }
+        }
+        let is_reversed = targets[1].velocity.length_squared() > targets[0].velocity.length_squared();
+        let [a, b] = contact.pair;
+        let (pair, normal) = if is_reversed { ([b, a], -normal) } else { ([a, b], normal) };
+        let gap = contact.manifold.normal * contact.manifold.points()[closing.point].gap;
+        let position = if b.key() == Key::GROUND {
+            a.motion.centre + (arms[0] + gap).as_dvec3()
+        } else {
+            b.motion.centre + arms[1].as_dvec3()
+        };
+        // Between two things that cannot give way, what counts is breaking one and taking it along.
+        let taken_along = closing.toughness + 0.5 * victim.block.mass * speed * speed;
+        let energy =
+            if targets.iter().all(|target| target.inverse_mass == 0.0) { energy.min(taken_along) } else { energy };
+        Blow { tick: stage.tick, pair, position, normal, speed, energy, broke }
+    }
+
+    fn target(&self, collider: &Collider, arm: Vec3, stage: &Stage) -> Target {
+        let (motion, inverse_mass, inverse_inertia) = match collider.owner {
+            Owner::Piece(piece) => {
+                let cluster = self.wreckage.cluster_of(piece);
+                (cluster.motion, cluster.mass.recip(), cluster.inverse_inertia_now())
+            }
+            Owner::Guest(index) => {
+                let guest = &stage.guests[index as usize];
+                (guest.motion, guest.inverse_mass, guest.inverse_inertia)
+            }
+            Owner::Frame(_) | Owner::Land => (collider.motion, 0.0, Mat3::ZERO),
+        };
+        let arm = arm + (collider.motion.centre - motion.centre).as_vec3();
+        Target { inverse_mass, inverse_inertia, arm, velocity: motion.velocity_at(arm) }
+    }
+
+    fn push(&mut self, owner: Owner, target: &Target, impulse: Vec3, stage: &mut Stage) {
+        let (velocity, spin) = (impulse * target.inverse_mass, target.inverse_inertia * target.arm.cross(impulse));
+        match owner {
+            Owner::Piece(piece) => {
+                let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
+                let motion = &mut self.wreckage.clusters[cluster].motion;
+                (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
+            }
+            Owner::Guest(index) => stage.guests[index as usize].jolt(velocity, spin, impulse),
+            Owner::Frame(_) | Owner::Land => {}
+        }
+    }
+
+    /// Takes a timber or a patch out of its frame, and returns the piece that it becomes.
+    pub(super) fn knock_out(&mut self, collider: &Collider, stage: &mut Stage) -> u32 {
+        let (islands, key, tick) = (stage.town.islands, collider.key(), stage.tick);
+        let Owner::Frame(place) = collider.owner else { unreachable!("only frames are knocked out of") };
+        let island = &islands[place as usize];
+        let bar = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())).expect("a frame's key names its bar");
+        let mut strands = 1;
+        match island.patches().panel_of[bar] {
+            Some(panel) => {
+                self.holes.add(island, panel as usize, key.child());
+                self.record_break(stage, key, collider.motion.centre);
+            }
+            None => stage.solver.edit(islands, place as usize, &mut |state| {
+                let reading = island.dynamics.mechanics().map(|mechanics| super::frames::Reading {
+                    scene: stage.town.scene,
+                    island,
+                    mechanics,
+                    state,
+                });
+                strands = reading.map_or(1, |reading| reading.strands(bar));
+                stage.news.splits.extend(solver::cut(island, state, bar, tick));
+                state.set_loose(bar);
+                true
+            }),
+        }
+        self.frames.forget(place);
+        stage.news.shaken.push(place);
+        let piece = self.wreckage.add(collider.block, [u32::MAX; 2], strands);
+        self.wreckage.gather(&[(piece, collider.motion)], None);
+        piece
+    }
+
+    /// For a break that makes no new point in a frame.
+    pub(super) fn record_break(&self, stage: &mut Stage, key: Key, at: DVec3) {
+        stage.news.tears.extend(key.bar().map(|bar| Break::at(stage.tick, bar, End::A, at)));
+    }
+
+    fn report(&mut self, blow: Blow) {
+        if blow.energy < LEAST_IMPACT {
+            return;
+        }
+        let [first, second] = &blow.pair;
+        for (struck, other) in [(first, second), (second, first)] {
+            let is_foreign = other.block.island != struck.block.island && other.owner != Owner::Land;
+            if let Some(bar) = struck.key().bar().filter(|_| is_foreign && matches!(struck.owner, Owner::Frame(_))) {
+                *self.hits.entry(bar).or_default() += 1;
+            }
+        }
+        self.blows.push(blow);
+    }
+
+    /// Passes the tick's impulses on to the frames that took them. A steady push that is too much breaks them.
+    pub(super) fn load_frames(&mut self, contacts: &[Contact], stage: &mut Stage) {
+        /// In m/s. A weight that gives a frame less than this in a tick is not worth waking it for.
+        const LEAST_KICK: f32 = 0.25;
+        let mut kicks = Vec::new();
+        for contact in contacts.iter().filter(|contact| contact.total != Vec3::ZERO) {
+            let (struck, speed) = (&contact.pair[1], contact.closing().map_or(0.0, |(_, speed)| speed));
+            let Owner::Frame(place) = struck.owner else { continue };
+            let is_face_on = (struck.motion.rotation.inverse() * contact.manifold.normal).z.abs() > 0.5;
+            let hold = struck.block.hold * if is_face_on { BROAD } else { BROAD * EDGE_ON };
+            if contact.is_lasting && contact.total.length() > hold * TICK && self.wreckage.find(struck.key()).is_none()
+            {
+                let piece = self.knock_out(struck, stage);
+                self.after_parting([piece].into_iter());
+            } else if speed > LEAST_KICK {
+                // It cannot be sent on faster than it was hit.
+                kicks.push((
+                    place as usize,
+                    struck.key(),
+                    (-contact.total / struck.block.mass).clamp_length_max(speed),
+                ));
+            }
+        }
+        kicks.retain(|(_, _, kick)| kick.length() > LEAST_KICK);
+        kicks.sort_by_key(|&(place, key, _)| (place, key));
+        kicks.dedup_by_key(|&mut (_, key, _)| key);
+        for same in kicks.chunk_by(|a, b| a.0 == b.0) {
+            let island = &stage.town.islands[same[0].0];
+            stage.solver.edit(stage.town.islands, same[0].0, &mut |state| {
+                for &(_, key, kick) in same {
+                    let Some(bar) = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())) else { continue };
+                    solver::kick(island, state, bar, kick);
+                }
+                true
+            });
+        }
+    }
+}
+
+/// Whether something is narrow, as seen along `normal`.
+fn is_narrow(collider: &Collider, normal: Vec3) -> bool {
+    let along = collider.motion.rotation.inverse() * normal;
+    let across = (Vec3::ONE - along * along).max(Vec3::ZERO) * collider.block.half * collider.block.half;
+    collider.owner != Owner::Land && 4.0 * across.max_element() < NARROW * NARROW
+}

@@ -1,0 +1,162 @@
+//! Anything that can be hit, as it is at the start of a tick.
+
+use crate::{
+    scene::Wall,
+    support::{bounds::Bounds, time::TICK_SECONDS},
+};
+use glam::{DVec3, Mat3, Quat, Vec3};
+
+pub(super) const TICK: f32 = TICK_SECONDS as f32;
+/// Things within this many metres of each other are in touch.
+pub(super) const SKIN: f32 = 0.02;
+/// The most that is added to the skin for a thing's spin, in metres.
+const MOST_SWING: f32 = 0.3;
+
+/// Names a collider for as long as its world lasts. A timber or a patch keeps its key when it comes loose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key(pub u64);
+
+impl Key {
+    pub const GROUND: Self = Self(1 << 62);
+    const BODY: u64 = 1 << 63;
+
+    /// A part of the bar with this id, or a patch of the panel whose first fastener that is.
+    pub fn piece(bar: u32, child: u8) -> Self {
+        Self(u64::from(bar) << 8 | u64::from(child))
+    }
+
+    pub fn wall(index: usize) -> Self {
+        Self(Self::GROUND.0 + 1 + index as u64)
+    }
+
+    pub fn body(id: u64) -> Self {
+        Self(Self::BODY | id)
+    }
+
+    pub fn bar(self) -> Option<u32> {
+        (self < Self::GROUND).then_some((self.0 >> 8) as u32)
+    }
+
+    pub fn child(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub fn wall_index(self) -> Option<usize> {
+        (self > Self::GROUND && self.0 < Self::BODY).then(|| (self.0 - Self::GROUND.0 - 1) as usize)
+    }
+
+    pub fn body_id(self) -> Option<u64> {
+        self.0.checked_sub(Self::BODY)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Owner {
+    /// The loose piece at this place in the list.
+    Piece(u32),
+    /// The rigid body at this place among the tick's guests.
+    Guest(u32),
+    /// The standing frame of the island at this place in the model.
+    Frame(u32),
+    Land,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stuff {
+    /// It lies along its y axis.
+    Timber,
+    /// Its z axis is its normal.
+    Sheet,
+    /// Nothing breaks it.
+    Solid,
+}
+
+/// What a timber or a patch is, wherever it is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub key: Key,
+    /// The id of its island.
+    pub island: u32,
+    pub stuff: Stuff,
+    /// Half of each side of its box.
+    pub half: Vec3,
+    pub mass: f32,
+    /// The energy of the weakest blow that breaks it out of a frame, in joules.
+    pub toughness: f32,
+    /// The steady force that does so, in newtons.
+    pub hold: f32,
+}
+
+impl Block {
+    pub fn solid(key: Key, half: Vec3) -> Self {
+        let (stuff, never) = (Stuff::Solid, f32::INFINITY);
+        Self { key, island: u32::MAX, stuff, half, mass: never, toughness: never, hold: never }
+    }
+}
+
+/// Where something is, and how it moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion {
+    pub centre: DVec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+}
+
+impl Motion {
+    /// The velocity of the point at `arm` from its centre.
+    pub fn velocity_at(&self, arm: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(arm)
+    }
+
+    /// That of something that is fixed to it, at this place in its own axes.
+    pub fn carrying(&self, centre: Vec3, rotation: Quat) -> Self {
+        let arm = self.rotation * centre;
+        let (centre, rotation) = (self.centre + arm.as_dvec3(), self.rotation * rotation);
+        Self { centre, rotation, velocity: self.velocity_at(arm), spin: self.spin }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Collider {
+    pub owner: Owner,
+    pub block: Block,
+    pub motion: Motion,
+}
+
+impl Collider {
+    pub fn ground() -> Self {
+        Self { owner: Owner::Land, block: Block::solid(Key::GROUND, Vec3::ZERO), motion: Motion::default() }
+    }
+
+    pub fn wall(index: usize, wall: &Wall) -> Self {
+        let motion = Motion { centre: wall.centre(), rotation: wall.rotation().as_quat(), ..Motion::default() };
+        Self {
+            owner: Owner::Land,
+            block: Block::solid(Key::wall(index), DVec3::from(wall.size).as_vec3() / 2.0),
+            motion,
+        }
+    }
+
+    pub fn key(&self) -> Key {
+        self.block.key
+    }
+
+    /// How far it goes in this tick. To contacts a frame stands still, so that its trembling adds no energy.
+    pub fn travel(&self) -> Vec3 {
+        if matches!(self.owner, Owner::Frame(_)) { Vec3::ZERO } else { self.motion.velocity * TICK }
+    }
+
+    /// About how far its spin takes its corners in this tick.
+    pub fn swing(&self) -> f32 {
+        let spin = if matches!(self.owner, Owner::Frame(_)) { 0.0 } else { self.motion.spin.length() };
+        (spin * self.block.half.length() * TICK).min(MOST_SWING)
+    }
+
+    /// The box around all that it may touch in this tick.
+    pub fn reach(&self) -> Bounds {
+        let half = Mat3::from_quat(self.motion.rotation).abs() * self.block.half + (SKIN + self.swing());
+        let [low, high] = [self.travel().min(Vec3::ZERO) - half, self.travel().max(Vec3::ZERO) + half];
+        Bounds { low: self.motion.centre + low.as_dvec3(), high: self.motion.centre + high.as_dvec3() }
+    }
+}

@@ -1,0 +1,62 @@
+//! Rapier's bodies, as they take part in a tick's contacts with frames and pieces.
+
+use super::collider::{Block, Collider, Key, Motion, Owner};
+use glam::{Mat3, Vec3};
+use rapier3d::parry::shape::SharedShape;
+
+pub(crate) struct Guest {
+    pub id: u64,
+    pub shape: SharedShape,
+    /// Of the box around it, in its own axes.
+    pub half: Vec3,
+    pub motion: Motion,
+    /// Zero for one that the caller moves.
+    pub inverse_mass: f32,
+    pub inverse_inertia: Mat3,
+    pub friction: f32,
+    pub is_awake: bool,
+    /// Whether something of Rapier's holds it up.
+    pub is_supported: bool,
+    pub answer: Answer,
+}
+
+/// What the tick's contacts do to a guest.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Answer {
+    pub wakes: bool,
+    /// The change in its velocity and its spin. Rapier gets `early` before its step, which takes the body as far as it
+    /// goes here, and the rest of `whole` after.
+    pub early: [Vec3; 2],
+    pub whole: [Vec3; 2],
+    pub impulse: Vec3,
+}
+
+impl Guest {
+    pub(super) fn collider(&self, index: u32) -> Collider {
+        let block = Block { mass: self.inverse_mass.recip(), ..Block::solid(Key::body(self.id), self.half) };
+        Collider { owner: Owner::Guest(index), block, motion: self.motion }
+    }
+
+    /// Returns whether it slept.
+    pub(super) fn wake(&mut self) -> bool {
+        self.answer.wakes |= !self.is_awake;
+        !std::mem::replace(&mut self.is_awake, true)
+    }
+
+    /// Changes its motion at the start of the tick.
+    pub(super) fn jolt(&mut self, velocity: Vec3, spin: Vec3, impulse: Vec3) {
+        (self.motion.velocity, self.motion.spin) = (self.motion.velocity + velocity, self.motion.spin + spin);
+        for change in [&mut self.answer.early, &mut self.answer.whole] {
+            *change = [change[0] + velocity, change[1] + spin];
+        }
+        self.answer.impulse += impulse;
+    }
+
+    /// Takes an impulse at `arm`, of which it had `mean` on average through the tick.
+    pub(super) fn take(&mut self, arm: Vec3, impulse: Vec3, mean: Vec3) {
+        for (change, impulse) in [(&mut self.answer.early, mean), (&mut self.answer.whole, impulse)] {
+            *change = [change[0] + impulse * self.inverse_mass, change[1] + self.inverse_inertia * arm.cross(impulse)];
+        }
+        self.answer.impulse += impulse;
+    }
+}

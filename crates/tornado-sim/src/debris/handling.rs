@@ -1,0 +1,120 @@
+//! What a caller can do to debris, and to frames by way of it, between two ticks.
+
+use super::{
+    Debris, Stage,
+    collider::{Collider, Owner},
+    wreckage::Wreckage,
+};
+use crate::support::bounds::Bounds;
+use glam::{DVec3, Vec3};
+
+/// In m/s. What a caller's blow has left over sends things off no faster than this.
+const FASTEST_THROW: f32 = 100.0;
+
+impl Debris {
+    /// Frees a piece from its cluster.
+    pub fn cut(&mut self, piece: u32, stage: &mut Stage) {
+        if self.wreckage.cluster_of(piece).pieces.len() > 1 {
+            self.break_off(&self.wreckage.collider(piece), stage);
+            self.follow_handling();
+        }
+    }
+
+    /// A blast. Loose things gain the velocities that `velocity_at` gives for their places, and it breaks out of the
+    /// frames what it gives more energy than that can take.
+    pub fn strike(
+        &mut self,
+        centre: DVec3,
+        radius: f64,
+        velocity_at: impl Fn(DVec3) -> Option<Vec3>,
+        stage: &mut Stage,
+    ) {
+        for index in 0..self.wreckage.clusters.len() {
+            let pieces = self.wreckage.clusters[index].pieces.iter().map(|&piece| self.wreckage.collider(piece));
+            let impulses = pieces.filter_map(|piece| Some(velocity_at(piece.motion.centre)? * piece.block.mass));
+            if let Some(impulse) = impulses.reduce(|a, b| a + b) {
+                self.throw(index as u32, impulse);
+            }
+        }
+        for (_, collider) in
+            self.within(centre, radius, stage).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(_)))
+        {
+            let Some(velocity) = velocity_at(nearest(collider, centre)) else { continue };
+            let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
+            if left > 0.0 {
+                let cluster = self.break_off(collider, stage);
+                self.throw(cluster, velocity.normalize() * (2.0 * left * collider.block.mass).sqrt());
+            }
+        }
+        self.follow_handling();
+    }
+
+    /// Spends `energy` on breaking what is within `radius` of a place, nearest first, and the rest on throwing that.
+    pub fn punch(&mut self, at: DVec3, radius: f64, direction: Vec3, mut energy: f32, stage: &mut Stage) {
+        let mut thrown = Vec::new();
+        for (_, collider) in self.within(at, radius, stage) {
+            let is_alone =
+                matches!(collider.owner, Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1);
+            let toughness = if is_alone { 0.0 } else { collider.block.toughness };
+            if toughness > energy {
+                break;
+            }
+            energy -= toughness;
+            thrown.push(self.break_off(&collider, stage));
+        }
+        let mass = |&cluster: &u32| self.wreckage.clusters[cluster as usize].mass;
+        let speed = (2.0 * energy / thrown.iter().map(mass).sum::<f32>()).sqrt().min(FASTEST_THROW);
+        for cluster in thrown {
+            self.throw(cluster, direction * (speed * self.wreckage.clusters[cluster as usize].mass));
+        }
+        self.follow_handling();
+    }
+
+    /// The timbers and patches near a place, each with its distance, nearest first.
+    fn within(&mut self, at: DVec3, radius: f64, stage: &Stage) -> Vec<(f64, Collider)> {
+        let bounds = Bounds { low: at - radius, high: at + radius };
+        let places = self.frames.near([bounds].into_iter(), stage.town);
+        self.frames.read(&places, stage.town, &*stage.solver, &self.holes);
+        let mut near = Vec::new();
+        self.frames.each_within(bounds, |collider| near.push(*collider));
+        let Wreckage { clusters, .. } = &self.wreckage;
+        let clusters = clusters.iter().filter(|it| it.motion.centre.distance(at) <= radius + f64::from(it.radius));
+        near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
+        let mut near = Vec::from_iter(near.into_iter().map(|collider| (nearest(&collider, at).distance(at), collider)));
+        near.retain(|&(distance, _)| distance <= radius);
+        near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.key().cmp(&b.1.key())));
+        near
+    }
+
+    /// Frees a timber or a patch from whatever holds it, and returns its cluster.
+    fn break_off(&mut self, collider: &Collider, stage: &mut Stage) -> u32 {
+        let piece = match collider.owner {
+            Owner::Piece(piece) => piece,
+            _ => self.knock_out(collider, stage),
+        };
+        if self.wreckage.cluster_of(piece).pieces.len() > 1 {
+            self.record_break(stage, collider.key(), collider.motion.centre);
+            self.wake(self.wreckage.pieces[piece as usize].cluster);
+            self.wreckage.detach(&[piece]);
+        }
+        self.wreckage.pieces[piece as usize].cluster
+    }
+
+    fn throw(&mut self, cluster: u32, impulse: Vec3) {
+        self.wake(cluster);
+        let cluster = &mut self.wreckage.clusters[cluster as usize];
+        cluster.motion.velocity += impulse / cluster.mass;
+    }
+
+    fn follow_handling(&mut self) {
+        self.after_parting(0..self.wreckage.pieces.len() as u32);
+        self.leave_trails(false);
+        self.count_awake();
+    }
+}
+
+/// The place in a collider's box that is nearest to `at`.
+fn nearest(Collider { block, motion, .. }: &Collider, at: DVec3) -> DVec3 {
+    let inside = (motion.rotation.inverse() * (at - motion.centre).as_vec3()).clamp(-block.half, block.half);
+    motion.centre + (motion.rotation * inside).as_dvec3()
+}

@@ -1,0 +1,208 @@
+//! Debris as snapshots hold it. These types are a file format: their fields and order must never change.
+
+use super::{
+    Debris,
+    collider::{Block, Key, Motion, Stuff},
+    wreckage::{Cluster, Piece, Touch, Wreckage},
+};
+use crate::{Result, error::ensure_sound, model::Model, solver::Holes};
+use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Beyond any place, speed or mass of a real run.
+const LARGEST: f64 = 1e15;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedDebris {
+    pieces: Vec<SavedPiece>,
+    clusters: Vec<SavedCluster>,
+    holes: BTreeMap<u32, Vec<u16>>,
+    hits: BTreeMap<u32, u32>,
+    guest_touches: BTreeMap<u64, Vec<SavedTouch>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedPiece {
+    key: u64,
+    island: u32,
+    is_sheet: bool,
+    half: [f32; 3],
+    mass: f32,
+    toughness: f32,
+    hold: f32,
+    centre: [f32; 3],
+    rotation: [f32; 4],
+    joints: [u32; 2],
+    strands: u8,
+    is_fresh: bool,
+    touches: Vec<SavedTouch>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedTouch {
+    other: u64,
+    is_ghost: bool,
+    is_easing: bool,
+    leans_on: Option<[f64; 3]>,
+    /// Only those that took an impulse.
+    points: Vec<[[f32; 3]; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedCluster {
+    /// Now, a tick ago, and where it has rested.
+    poses: [([f64; 3], [f32; 4]); 3],
+    velocity: [f32; 3],
+    spin: [f32; 3],
+    calm_ticks: u8,
+    is_awake: bool,
+    mass: f32,
+    inverse_inertia: [f32; 9],
+    radius: f32,
+    pieces: Vec<u32>,
+}
+
+fn are_modest<T: Copy + Into<f64>>(numbers: &[T]) -> bool {
+    numbers.iter().all(|&number| number.into().abs() < LARGEST)
+}
+
+fn is_rotation(parts: [f32; 4]) -> bool {
+    (Quat::from_array(parts).length() - 1.0).abs() < 0.01
+}
+
+impl SavedTouch {
+    fn new(touch: &Touch) -> Self {
+        let points =
+            touch.points.iter().filter(|&&[_, impulse]| impulse != Vec3::ZERO).map(|point| point.map(Into::into));
+        let Touch { other, is_ghost, is_easing, leans_on, .. } = *touch;
+        Self { other: other.0, is_ghost, is_easing, leans_on: leans_on.map(Into::into), points: points.collect() }
+    }
+
+    fn restore(&self) -> Option<Touch> {
+        let points =
+            std::array::from_fn(|index| self.points.get(index).map_or([Vec3::ZERO; 2], |it| it.map(Vec3::from)));
+        (are_modest(self.points.as_flattened().as_flattened()) && are_modest(&self.leans_on.unwrap_or_default())).then(
+            || Touch {
+                other: Key(self.other),
+                is_ghost: self.is_ghost,
+                is_easing: self.is_easing,
+                leans_on: self.leans_on.map(Into::into),
+                points,
+            },
+        )
+    }
+}
+
+impl SavedPiece {
+    fn new(piece: &Piece) -> Self {
+        let Piece { joints, strands, is_fresh, block: Block { island, mass, toughness, hold, .. }, .. } = *piece;
+        Self {
+            key: piece.block.key.0,
+            island,
+            is_sheet: piece.block.stuff == Stuff::Sheet,
+            half: piece.block.half.into(),
+            mass,
+            toughness,
+            hold,
+            centre: piece.centre.into(),
+            rotation: piece.rotation.into(),
+            joints,
+            strands,
+            is_fresh,
+            touches: piece.touches.iter().map(SavedTouch::new).collect(),
+        }
+    }
+
+    /// Its cluster is left for the caller to fill in.
+    fn restore(&self, model: &Model) -> Option<Piece> {
+        let Self { key, island, mass, toughness, hold, joints, strands, is_fresh, .. } = *self;
+        let is_sound = model.find_bar(Key(key).bar()?).is_some_and(|(place, _)| model.islands[place].id() == island)
+            && [self.half, self.centre, [mass; 3]].iter().all(|numbers| are_modest(numbers))
+            && self.half.iter().chain([&mass]).all(|&size| size > 1e-9)
+            && toughness >= 0.0
+            && hold >= 0.0
+            && is_rotation(self.rotation)
+            && (1..=6).contains(&strands)
+            && Key(key).child() < 32;
+        let stuff = if self.is_sheet { Stuff::Sheet } else { Stuff::Timber };
+        let block = Block { key: Key(key), island, stuff, half: self.half.into(), mass, toughness, hold };
+        let (centre, rotation) = (self.centre.into(), Quat::from_array(self.rotation));
+        let touches = self.touches.iter().map(SavedTouch::restore).collect::<Option<_>>()?;
+        is_sound.then_some(Piece { block, cluster: u32::MAX, centre, rotation, joints, strands, is_fresh, touches })
+    }
+}
+
+impl SavedCluster {
+    fn new(cluster: &Cluster) -> Self {
+        let Cluster { motion, before, resting_place, calm_ticks, is_awake, mass, radius, .. } = *cluster;
+        let poses =
+            [(motion.centre, motion.rotation), before, resting_place].map(|(at, turn)| (at.into(), turn.into()));
+        let (velocity, spin) = (motion.velocity.into(), motion.spin.into());
+        let (inverse_inertia, pieces) = (cluster.inverse_inertia.to_cols_array(), cluster.pieces.clone());
+        Self { poses, velocity, spin, calm_ticks, is_awake, mass, inverse_inertia, radius, pieces }
+    }
+
+    fn restore(self) -> Option<Cluster> {
+        let Self { poses, velocity, spin, calm_ticks, is_awake, mass, inverse_inertia, radius, pieces } = self;
+        let is_sound = poses.iter().all(|&(at, turn)| are_modest(&at) && is_rotation(turn))
+            && are_modest([velocity, spin, [mass, radius, 0.0]].as_flattened())
+            && are_modest(&inverse_inertia)
+            && mass > 1e-9
+            && !pieces.is_empty();
+        let [(centre, rotation), before, resting_place] = poses.map(|(at, turn)| (at.into(), Quat::from_array(turn)));
+        let motion = Motion { centre, rotation, velocity: velocity.into(), spin: spin.into() };
+        let inverse_inertia = Mat3::from_cols_array(&inverse_inertia);
+        is_sound.then_some(Cluster {
+            motion,
+            before,
+            resting_place,
+            calm_ticks,
+            is_awake,
+            mass,
+            inverse_inertia,
+            radius,
+            pieces,
+        })
+    }
+}
+
+impl SavedDebris {
+    pub fn new(debris: &Debris) -> Self {
+        let save_all = |touches: &Vec<Touch>| touches.iter().map(SavedTouch::new).collect();
+        Self {
+            pieces: debris.wreckage.pieces.iter().map(SavedPiece::new).collect(),
+            clusters: debris.wreckage.clusters.iter().map(SavedCluster::new).collect(),
+            holes: debris.holes.0.clone(),
+            hits: debris.hits.clone(),
+            guest_touches: debris.guest_touches.iter().map(|(&id, touches)| (id, save_all(touches))).collect(),
+        }
+    }
+
+    /// Give the outcome to [`Debris::become_like`].
+    pub fn restore(self, model: &Model) -> Result<Debris> {
+        let debris = self.try_restore(model);
+        ensure_sound(debris.is_some(), "its debris is impossible").map(|()| debris.unwrap_or_default())
+    }
+
+    fn try_restore(self, model: &Model) -> Option<Debris> {
+        let mut pieces: Vec<Piece> = self.pieces.iter().map(|piece| piece.restore(model)).collect::<Option<_>>()?;
+        let clusters: Vec<Cluster> = self.clusters.into_iter().map(SavedCluster::restore).collect::<Option<_>>()?;
+        for (index, cluster) in (0..).zip(&clusters) {
+            for &piece in &cluster.pieces {
+                pieces.get_mut(piece as usize).filter(|piece| piece.cluster == u32::MAX)?.cluster = index;
+            }
+        }
+        let restore_all = |(&id, touches): (&u64, &Vec<SavedTouch>)| {
+            Some((id, touches.iter().map(SavedTouch::restore).collect::<Option<_>>()?))
+        };
+        let guest_touches = self.guest_touches.iter().map(restore_all).collect::<Option<_>>()?;
+        pieces.iter().all(|piece| piece.cluster != u32::MAX).then(|| Debris {
+            wreckage: Wreckage::new(pieces, clusters),
+            holes: Holes(self.holes),
+            hits: self.hits,
+            guest_touches,
+            ..Debris::default()
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! Lending the rest of the world to its debris.
+
+use super::World;
+use crate::{
+    debris::{Debris, News, Stage, Town},
+    solver::Break,
+    support::executor::Workers,
+};
+
+impl World {
+    /// The breaks that `work` makes come with those of the tick in hand, or else of the next.
+    pub(super) fn with_debris<T>(&mut self, workers: Workers, work: impl FnOnce(&mut Debris, &mut Stage) -> T) -> T {
+        let mut stage = Stage {
+            town: Town { scene: &self.scene, islands: &self.model.islands, is_plain: self.is_reference, workers },
+            tick: self.ticks,
+            land: &self.land,
+            winds: &self.weather.winds,
+            solver: &mut *self.solver,
+            guests: &mut self.guests,
+            news: News::default(),
+        };
+        let outcome = work(&mut self.debris, &mut stage);
+        self.debris.take_in(&mut stage);
+        let News { splits, tears, .. } = stage.news;
+        self.count_breaks(splits.len());
+        self.break_count += tears.len() as u64;
+        self.pending_breaks.extend(splits.into_iter().chain(tears));
+        outcome
+    }
+
+    pub(super) fn move_debris(&mut self, workers: Workers) {
+        self.guests.clear();
+        if !self.scene.has_contacts() || self.model.islands.is_empty() {
+            return;
+        }
+        self.bodies.list_guests(&self.scene, &mut self.guests);
+        self.with_debris(workers, Debris::step);
+        self.bodies.start_answers(&self.guests);
+        let mut blows = std::mem::take(&mut self.debris.blows);
+        for blow in blows.drain(..) {
+            self.recent_impacts.push(self.view_impact(&blow));
+        }
+        self.debris.blows = blows;
+    }
+
+    /// Lets go whatever no anchor holds in the islands at these places.
+    pub(super) fn release(&mut self, places: impl IntoIterator<Item = usize>) {
+        if self.scene.has_contacts() {
+            let shaken = places.into_iter().map(|place| place as u32).collect();
+            self.with_debris(Workers::Serial, |_, stage| stage.news.shaken = shaken);
+        }
+    }
+
+    /// For islands that have just been built.
+    pub(super) fn release_unanchored(&mut self, places: std::ops::Range<usize>) {
+        self.debris.follow_new_islands();
+        let is_free =
+            |&place: &usize| self.scene.has_contacts() && !self.model.islands[place].topology.anchored.contains(&true);
+        self.release(Vec::from_iter(places.filter(is_free)));
+    }
+
+    pub(super) fn islands_of(&self, breaks: &[Break]) -> Vec<usize> {
+        let breaks = breaks.iter().filter(|_| self.scene.has_contacts());
+        breaks.filter_map(|event| Some(self.model.find_bar(event.bar)?.0)).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Blows, and what dealt and took them.
+
+use super::FragmentId;
+use crate::{
+    Break,
+    debris::{Blow, Key, LEAST_IMPACT, Owner, patch_key},
+    model::{BuildingKind, Part},
+    scene::MaterialId,
+    world::World,
+};
+
+/// Names a building for as long as its world lasts. It is the id of its first bar, as in
+/// [`BuildingDamage::bars`](crate::BuildingDamage::bars).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BuildingId(pub u32);
+
+/// Anything that can be hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Thing {
+    /// The ground.
+    Ground,
+    /// The wall at this place in [`Scene::walls`](crate::Scene::walls).
+    Wall(usize),
+    /// The rigid body with this id.
+    Body(u64),
+    /// A timber or a patch of a panel, in its frame or loose.
+    Fragment(FragmentId),
+}
+
+/// A thing, and what it is a part of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// Which thing.
+    pub thing: Thing,
+    /// The building that a fragment was built into. A power line's wires have none.
+    pub building: Option<BuildingId>,
+    /// Which part of that a fragment is.
+    pub part: Option<Part>,
+    /// What a timber is made of. A panel has no material.
+    pub material: Option<MaterialId>,
+    /// Whether it is a fragment that had left its frame.
+    pub loose: bool,
+}
+
+/// One thing hitting another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The tick in which it happened, counted from 0.
+    pub tick: u64,
+    /// Where, in metres.
+    pub position: [f64; 3],
+    /// From the striker into what it struck.
+    pub normal: [f32; 3],
+    /// How fast the two closed along that, in m/s.
+    pub speed: f32,
+    /// The energy that stopping them there would take, in joules.
+    pub energy: f32,
+    /// The faster of the two.
+    pub striker: Subject,
+    /// The slower.
+    pub struck: Subject,
+    /// Whether either broke.
+    pub broke: bool,
+}
+
+impl Impact {
+    /// Blows of less energy than this, in joules, are not reported.
+    pub const LEAST_ENERGY: f32 = LEAST_IMPACT;
+}
+
+impl World {
+    pub(in crate::world) fn view_impact(&self, blow: &Blow) -> Impact {
+        let Blow { tick, speed, energy, broke, .. } = *blow;
+        let [striker, struck] = blow.pair.map(|it| self.subject(it.key(), matches!(it.owner, Owner::Piece(_))));
+        Impact {
+            tick,
+            position: blow.position.into(),
+            normal: blow.normal.into(),
+            speed,
+            energy,
+            striker,
+            struck,
+            broke,
+        }
+    }
+
+    /// What gave way in a break. For a fastener, that is the first patch of its panel.
+    pub fn subject_of(&self, event: &Break) -> Subject {
+        let found = self.model.find_bar(event.bar).map(|(place, bar)| (&self.model.islands[place], bar));
+        let of_panel = found.and_then(|(island, bar)| {
+            let (mechanics, patches) = (island.dynamics.mechanics()?, island.patches());
+            let panel = patches.panel_of[bar]? as usize;
+            Some(patch_key(island, &mechanics.panels[panel], &patches.of(panel)[0]))
+        });
+        let key = of_panel.unwrap_or(Key::piece(event.bar, 0));
+        self.subject(key, self.debris.wreckage.find(key).or(self.debris.wreckage.find_bar(event.bar)).is_some())
+    }
+
+    pub(in crate::world) fn subject(&self, key: Key, loose: bool) -> Subject {
+        let others = key.body_id().map(Thing::Body).or(key.wall_index().map(Thing::Wall)).unwrap_or(Thing::Ground);
+        let Some((id, (place, bar))) = key.bar().and_then(|id| Some((id, self.model.find_bar(id)?))) else {
+            return Subject { thing: others, building: None, part: None, material: None, loose: false };
+        };
+        let island = &self.model.islands[place];
+        // A patch is named by a fastener, and its panel's own bars, which come just before, tell its part.
+        let is_patch =
+            island.is_physical() && island.patches().panel_of[bar].is_some() && island.part(bar) == Part::Other;
+        Subject {
+            thing: Thing::Fragment(FragmentId(key.0)),
+            building: self.building_of(id, place),
+            part: Some(island.part(if is_patch { bar.saturating_sub(1) } else { bar })),
+            material: island.materials.get(bar).copied().flatten(),
+            loose,
+        }
+    }
+
+    /// `place` is that of the bar's island.
+    fn building_of(&self, bar: u32, place: usize) -> Option<BuildingId> {
+        let lots = &self.model.lots;
+        let lot = lots.get(lots.partition_point(|lot| lot.bars.end <= bar)).filter(|lot| lot.bars.contains(&bar))?;
+        Some(BuildingId(if lot.kind == BuildingKind::CityTower {
+            self.model.islands[place].id()
+        } else {
+            lot.bars.start
+        }))
+    }
+}
