@@ -27,6 +27,7 @@ pub struct Row {
     pub roof_gone: Option<f32>,
     pub outer_walls_gone: Option<f32>,
     pub walls_gone: Option<f32>,
+    pub hits: u32,
 }
 
 impl Row {
@@ -44,6 +45,7 @@ impl Row {
             roof_gone: building.roof_gone,
             outer_walls_gone: building.outer_walls_gone,
             walls_gone: building.walls_gone,
+            hits: building.hits,
         }
     }
 }
@@ -98,6 +100,11 @@ impl Buildings {
         let mut lines = Vec::new();
         if self.count > 1 {
             lines.push(self.states().into_iter().map(in_state).collect::<Vec<_>>().join(", "));
+        }
+        let struck = self.listed.iter().filter(|building| building.hits > 0).count() as u64;
+        if struck > 0 {
+            let hits = words::counted(self.listed.iter().map(|building| u64::from(building.hits)).sum(), "hit");
+            lines.push(format!("{} struck by debris or bodies, with {hits} in all", words::count(struck)));
         }
         lines.extend(self.worst(MOST_IN_SUMMARY).into_iter().map(in_words));
         if self.listed.len() > MOST_IN_SUMMARY {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use tornado_sim::{Bar, Break, World, scene::SolverKind};
+use tornado_sim::{Bar, Break, Impact, Subject, Thing, World, scene::SolverKind};
 
 use crate::buildings::{Buildings, Row};
 use crate::sweep::{Outcome, Variation};
@@ -45,15 +45,14 @@ impl<W: Write> Table<W> {
         let [gust, frame, sheets, roof, outer_walls, walls] =
             [row.peak_gust, row.frame_gone, row.roof_sheets_gone, row.roof_gone, row.outer_walls_gone, row.walls_gone]
                 .map(cell);
-        let Row { first_bar, kind, x, z, state, bars_broken, .. } = row;
+        let Row { first_bar, kind, x, z, state, bars_broken, hits, .. } = row;
         let own: [&dyn Display; _] =
-            [first_bar, kind, x, z, &gust, state, bars_broken, &frame, &sheets, &roof, &outer_walls, &walls];
+            [first_bar, kind, x, z, &gust, state, bars_broken, &frame, &sheets, &roof, &outer_walls, &walls, hits];
         self.row(&[before, &own].concat())
     }
 }
 
-const BUILDING_COLUMNS: &str =
-    "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone";
+const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
     Table::write(out, |table| table.header("tick,bar,end,x,y,z"))
@@ -65,6 +64,34 @@ pub fn write_breaks(out: impl Write, breaks: &[Break]) -> io::Result<()> {
             .iter()
             .try_for_each(|Break { tick, bar, end, position: [x, y, z], .. }| table.row(&[tick, bar, end, x, y, z]))
     })
+}
+
+pub fn write_impacts_header(out: impl Write) -> io::Result<()> {
+    let sides = ["striker", "struck"].map(|side| format!("{side},{side}_id,{side}_building")).join(",");
+    Table::write(out, |table| table.header(&format!("tick,x,y,z,speed,energy,{sides},broke")))
+}
+
+pub fn write_impacts(out: impl Write, impacts: &[Impact]) -> io::Result<()> {
+    Table::write(out, |table| {
+        impacts.iter().try_for_each(
+            |Impact { tick, position: [x, y, z], speed, energy, striker, struck, broke, .. }| {
+                let [[a, b, c], [d, e, f]] = &[striker, struck].map(subject_cells);
+                table.row(&[tick, x, y, z, speed, energy, a, b, c, d, e, f, &u8::from(*broke)])
+            },
+        )
+    })
+}
+
+/// What it is, the id of its bar, body or wall, and its building.
+fn subject_cells(subject: &Subject) -> [String; 3] {
+    let part = subject.part.map(|part| format!("{}{part}", if subject.loose { "loose-" } else { "" }));
+    let (what, id) = match subject.thing {
+        Thing::Fragment(fragment) => (part.unwrap_or_default(), fragment.bar().to_string()),
+        Thing::Body(id) => ("body".into(), id.to_string()),
+        Thing::Wall(index) => ("fixed-wall".into(), index.to_string()),
+        _ => ("ground".into(), String::new()),
+    };
+    [what, id, subject.building.map(|building| building.0.to_string()).unwrap_or_default()]
 }
 
 /// `bars` are those of `world`.

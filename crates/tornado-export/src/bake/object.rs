@@ -23,6 +23,7 @@ pub enum Group {
     Bars,
     Faces,
     Bodies,
+    Debris,
     Walls,
     Funnel,
     Cameras,
@@ -48,7 +49,8 @@ pub struct Pose {
 }
 
 impl Group {
-    pub const ALL: [Self; 6] = [Self::Bars, Self::Faces, Self::Bodies, Self::Walls, Self::Funnel, Self::Cameras];
+    pub const ALL: [Self; 7] =
+        [Self::Bars, Self::Faces, Self::Bodies, Self::Debris, Self::Walls, Self::Funnel, Self::Cameras];
 
     /// What the group is called, and what one of its objects is.
     pub fn names(self) -> (&'static str, &'static str) {
@@ -56,6 +58,7 @@ impl Group {
             Self::Bars => ("Bars", "bar"),
             Self::Faces => ("Faces", "face"),
             Self::Bodies => ("Bodies", "body"),
+            Self::Debris => ("Debris", "fragment"),
             Self::Walls => ("Walls", "wall"),
             Self::Funnel => ("Funnel", "cube"),
             Self::Cameras => ("Cameras", "camera"),

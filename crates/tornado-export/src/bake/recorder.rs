@@ -36,7 +36,7 @@ pub struct Recorder {
     cast: Cast,
     extras: Extras,
     chunks: Vec<ChunkState>,
-    /// The objects of the last frame's bodies and cubes.
+    /// The objects of the last frame's bodies, debris and cubes.
     loose: Vec<u32>,
     ticks: u64,
     /// The settings at the start, until a key changes them.
@@ -104,6 +104,7 @@ impl Recorder {
             self.show_cubes(world, fraction)?;
         }
         self.show_bodies(world, fraction)?;
+        self.show_debris(world, fraction)?;
         self.cast.hide_missing(earlier)?;
         self.ticks = world.ticks();
         self.watch_settings(world.scene());
@@ -215,6 +216,15 @@ impl Recorder {
             let ((at, rotation), solid) = (body.pose_at(fraction), Geometry::Solid(solid_of(body.shape)));
             let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), body.extents.into());
             self.loose.push(self.cast.show((Group::Bodies, body.id), solid, body.colour, pose)?);
+        }
+        Ok(())
+    }
+
+    fn show_debris(&mut self, world: &World, fraction: f32) -> io::Result<()> {
+        for fragment in world.fragments().filter(|fragment| fragment.drawn) {
+            let (at, rotation) = fragment.pose_at(fraction);
+            let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), fragment.extents.into());
+            self.loose.push(self.cast.show((Group::Debris, fragment.id.0), CUBE, fragment.colour, pose)?);
         }
         Ok(())
     }

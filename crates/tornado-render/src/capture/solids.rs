@@ -1,8 +1,8 @@
-//! Rigid bodies, and the fixed things that they meet: walls, the floor and the pads on it.
+//! Rigid bodies and debris, and the fixed things that they meet: walls, the floor and the pads on it.
 
 use glam::DVec3;
-use tornado_sim::World;
 use tornado_sim::scene::Shape;
+use tornado_sim::{Fragment, World};
 
 use crate::frame::paint::{Finish, Paint};
 use crate::frame::solids::{Mesh, SolidInstance};
@@ -29,7 +29,12 @@ pub(crate) fn read(
             solids[mesh_of(body.shape) as usize].push(SolidInstance::body(&body, origin, colouring));
         }
     }
-    solids[Mesh::Cube as usize].extend(fixtures(world, origin));
+    let is_shown = |fragment: &Fragment| {
+        let (centre, margin) = (DVec3::from(fragment.position), f64::from(fragment.extents[1]) + 3.0);
+        fragment.drawn && is_needed([centre - margin, centre + margin])
+    };
+    let fragments = world.fragments().filter(is_shown).map(|fragment| SolidInstance::fragment(&fragment, origin));
+    solids[Mesh::Cube as usize].extend(fragments.chain(fixtures(world, origin)));
 }
 
 fn mesh_of(shape: Shape) -> Mesh {

@@ -1,8 +1,8 @@
-//! The mesh that draws a rigid body, a wall, a floor or a pad.
+//! The mesh that draws a rigid body, a fragment, a wall, a floor or a pad.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Quat, Vec3};
-use tornado_sim::Body;
+use tornado_sim::{Body, Fragment, scene::Shape};
 
 use crate::frame::paint::{Finish, Paint};
 use crate::view::palette::{self, Colouring};
@@ -43,10 +43,22 @@ impl SolidInstance {
             position: (DVec3::from(body.position) - origin).as_vec3(),
             previous_rotation: body.previous_rotation,
             rotation: body.rotation,
-            scale: Vec3::splat(body.size),
+            // A cylinder's mesh and a capsule's have their own proportions.
+            scale: if body.shape == Shape::Cube { body.extents.into() } else { Vec3::splat(body.size) },
             paint: colour.map_or(Paint::new(palette::bytes(body.colour), Finish::Natural), |colour| {
                 Paint::new(colour, Finish::Coded)
             }),
+        }
+    }
+
+    pub fn fragment(fragment: &Fragment, origin: DVec3) -> Self {
+        Self {
+            previous: (DVec3::from(fragment.previous) - origin).as_vec3(),
+            position: (DVec3::from(fragment.position) - origin).as_vec3(),
+            previous_rotation: fragment.previous_rotation,
+            rotation: fragment.rotation,
+            scale: fragment.extents.into(),
+            paint: Paint::new(palette::bytes(fragment.colour), Finish::Natural),
         }
     }
 

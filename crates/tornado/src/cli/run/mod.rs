@@ -9,11 +9,11 @@ use serde::Serialize;
 use tornado_export::Failure;
 use tornado_export::buildings::{self, Buildings};
 use tornado_export::damage::{Damage, Log};
-use tornado_export::files::{Output, fill};
+use tornado_export::files::fill;
 use tornado_export::{interrupt, map, tables, trail, words};
 use tornado_sim::{TICK_SECONDS, World};
 
-use self::outputs::Paths;
+use self::outputs::{Outputs, Paths};
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let mut log = Log::new(&world, args.length.ticks());
     let longest_slice = if outputs.map.is_some() { trail::TICKS } else { 50 };
-    let step_seconds = simulate(&mut world, &mut log, longest_slice, &mut outputs.breaks)?;
+    let step_seconds = simulate(&mut world, &mut log, longest_slice, &mut outputs)?;
 
     if log.follow_structures(&world) {
         survey = world.survey();
@@ -108,12 +108,16 @@ fn simulate(
     world: &mut World,
     log: &mut Log,
     longest_slice: u64,
-    breaks_file: &mut Option<Output>,
+    Outputs { breaks: breaks_file, impacts: impacts_file, .. }: &mut Outputs,
 ) -> Result<f64, Failure> {
     let ticks = log.timeline.ticks.clone();
     let progress = console::progress("Simulating", ticks.end - ticks.start);
     let mut step_seconds = 0.0;
     fill(breaks_file, |out| tables::write_breaks_header(out))?;
+    fill(impacts_file, |out| tables::write_impacts_header(out))?;
+    if impacts_file.is_some() && !world.scene().has_contacts() {
+        setup::warn(&["`--impacts` will be empty: contacts need `version = 2` and the `physical` solver".into()]);
+    }
     while world.ticks() < ticks.end && !interrupt::stop_is_wanted() {
         let slice = slice_ticks(world).min(longest_slice).min(ticks.end - world.ticks());
         let started = Instant::now();
@@ -122,6 +126,7 @@ fn simulate(
 
         log.record(world);
         fill(breaks_file, |out| tables::write_breaks(out, world.breaks()))?;
+        fill(impacts_file, |out| tables::write_impacts(out, world.impacts()))?;
         if !progress.is_hidden() {
             let breaks = words::counted(world.counts().breaks, "break");
             progress.set_message(format!("{:.0} s, {breaks}", world.seconds()));
@@ -140,7 +145,9 @@ fn slice_ticks(world: &World) -> u64 {
     /// A rigid body costs about as much as this many bars.
     const BODY: u64 = 2000;
     let counts = world.counts();
-    (BAR_TICKS / (counts.awake_bars + BODY * counts.awake_bodies).max(1)).max(1)
+    let ticks = (BAR_TICKS / (counts.awake_bars + BODY * counts.awake_bodies).max(1)).max(1);
+    // Debris can multiply within a slice.
+    if world.scene().has_contacts() { ticks.min(10) } else { ticks }
 }
 
 impl Report {

@@ -22,6 +22,9 @@ pub struct Paths {
     /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z
     #[arg(long, value_name = "FILE")]
     breaks: Option<PathBuf>,
+    /// A CSV of every blow of 50 J or more: tick,x,y,z,speed,energy, then what hit what
+    #[arg(long, value_name = "FILE")]
+    impacts: Option<PathBuf>,
     /// A CSV of each building's peak gust and damage
     #[arg(long, value_name = "FILE")]
     buildings: Option<PathBuf>,
@@ -40,8 +43,9 @@ pub struct Paths {
 pub struct Outputs {
     pub map: Option<Output>,
     bars: Option<Output>,
-    /// Written as the run goes.
+    /// This and the next are written as the run goes.
     pub breaks: Option<Output>,
+    pub impacts: Option<Output>,
     buildings: Option<Output>,
     bodies: Option<Output>,
     cubes: Option<Output>,
@@ -55,6 +59,7 @@ impl Paths {
             map: create(&self.map)?,
             bars: create(&self.bars)?,
             breaks: create(&self.breaks)?,
+            impacts: create(&self.impacts)?,
             buildings: create(&self.buildings)?,
             bodies: create(&self.bodies)?,
             cubes: create(&self.cubes)?,
@@ -70,8 +75,8 @@ impl Paths {
 
     /// The summary's lines about the files.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
-        let Self { map, bars, breaks, buildings, bodies, cubes, save } = self;
-        let paths = [map, bars, breaks, buildings, bodies, cubes, save].into_iter().flatten();
+        let Self { map, bars, breaks, impacts, buildings, bodies, cubes, save } = self;
+        let paths = [map, bars, breaks, impacts, buildings, bodies, cubes, save].into_iter().flatten();
         paths.map(|path| ("Wrote", path.display().to_string())).collect()
     }
 }
@@ -79,8 +84,8 @@ impl Paths {
 impl Outputs {
     /// All but the snapshot.
     fn reports(&self) -> impl Iterator<Item = &Output> {
-        let Self { map, bars, breaks, buildings, bodies, cubes, snapshot: _ } = self;
-        [map, bars, breaks, buildings, bodies, cubes].into_iter().flatten()
+        let Self { map, bars, breaks, impacts, buildings, bodies, cubes, snapshot: _ } = self;
+        [map, bars, breaks, impacts, buildings, bodies, cubes].into_iter().flatten()
     }
 
     /// Only a snapshot may replace the one that the run resumes from.
@@ -96,7 +101,7 @@ impl Outputs {
 
     /// Writes the last state. No file takes its place until all of them are written.
     pub fn finish(self, run: &map::Subject) -> Result<(), Failure> {
-        let Self { mut map, mut bars, breaks, mut buildings, mut bodies, mut cubes, mut snapshot } = self;
+        let Self { mut map, mut bars, breaks, impacts, mut buildings, mut bodies, mut cubes, mut snapshot } = self;
         fill(&mut snapshot, |out| out.write_all(&run.world.snapshot()))?;
         fill(&mut bars, |out| {
             let progress = console::progress("Writing bars", run.world.counts().bars);
@@ -106,6 +111,6 @@ impl Outputs {
         fill(&mut bodies, |out| tables::write_bodies(out, run.world))?;
         fill(&mut cubes, |out| tables::write_cubes(out, run.world))?;
         fill(&mut map, |out| map::draw(run, out))?;
-        files::commit_all([map, bars, breaks, buildings, bodies, cubes, snapshot].into_iter().flatten())
+        files::commit_all([map, bars, breaks, impacts, buildings, bodies, cubes, snapshot].into_iter().flatten())
     }
 }
