@@ -13,6 +13,8 @@ static class Checks
         TornadoesAreSteeredAndSampled();
         BodiesAndFacesComeBack();
         SavedWorldsGoOnToTheSameBits();
+        AHouseIsProbedPunchedAndHit();
+        ACarIsDrivenIntoACrate();
     }
 
     static void Check(bool holds, [CallerLineNumber] int line = 0)
@@ -115,6 +117,45 @@ static class Checks
         world.AddStructure(
             "{ kind = 'geometry', vertices = [[0, 0, 0], [4, 0, 0], [0, 3, 0]], faces = [[0, 1, 2], [0, 2, 1]] }");
         Check(world.Faces(1, ref faces) == 2 && faces[1].A.Y + faces[1].B.Y + faces[1].C.Y == 3 && !faces[1].Loose);
+    }
+
+    static void AHouseIsProbedPunchedAndHit()
+    {
+        var world = new World(Scene.FromToml("version = 2\nsolver.kind = 'physical'\nstructure = [{ kind = 'house' }]"));
+        ulong ball = world.AddBodies("{ at = [0.55, 0.7, -8], mass = 50, velocity = [0, 0, 40] }").First;
+        var from = new Place(0.55, 0.7, -10);
+        var south = new Vector { Z = 1 };
+        var probe = new Probe { Shape = Shape.Sphere, Size = new Vector { X = 0.4f } };
+        Subject[] subjects = null;
+        Check(!world.CastRay(from, south, 1, out Hit hit));
+        Check(world.CastRay(from, south, 50, out hit) && hit.Subject.Thing == Thing.Body);
+        Check(world.CastProbe(probe, from, south, 50, out hit, ball) && hit.Normal.Z < -0.9);
+        Check(world.Overlaps(probe, new Place(0.55, 0.7, -4.1), ref subjects) == 1 && subjects[0].Part == Part.Wall);
+
+        Impact[] impacts = null;
+        Fragment[] fragments = null;
+        Damage[] damage = null;
+        world.Punch(new Place(-6, 1.3, -4), south, 1e4, 0.03);
+        world.Run(6);
+        Check(world.BreakSubjects(ref subjects) > 0 && world.MaterialName(subjects[0].Material) == "timber");
+        int count = world.Impacts(ref impacts);
+        Check(Array.FindIndex(impacts, 0, count, it => it.Striker.Thing == Thing.Body && it.Speed > 35 && it.Broke) >= 0);
+        Check(world.Fragments(ref fragments) > 1 && fragments[1].Mass > 1 && fragments[1].Awake);
+        Check(world.Damage(ref damage) == 1 && damage[0].Hits > 0 && damage[0].PeakGust == -1 && damage[0].WallsGone >= 0);
+    }
+
+    static void ACarIsDrivenIntoACrate()
+    {
+        var world = new World(Scene.FromToml("version = 2\ngravity = 0"));
+        ulong car = world.AddBodies("{ sides = [2, 1, 4], kinematic = true, tag = 7 }").First;
+        ulong crate = world.AddBodies("{ at = [0, 9, 0] }").First;
+        var pose = new Pose { Position = new Place(0, 2, 3), Rotation = new Rotation { W = 1 } };
+        world.SetBodyPose(crate, pose);
+        world.SetBodyVelocity(crate, new Vector(), new Vector());
+        world.PushBody(crate, new Vector { Z = -1 }, pose.Position);
+        world.MoveBody(car, pose, 1);
+        world.Run(20);
+        Check(world.ImpulseOn(car).Z < -3 && world.BodyTag(car) == 7);
     }
 
     static void SavedWorldsGoOnToTheSameBits()

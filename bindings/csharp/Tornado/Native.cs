@@ -70,6 +70,35 @@ namespace TornadoSim
         [DllImport(Library)]
         public static extern Status tornado_world_wind_velocity_at(Handle world, Slice places, ref List winds);
 
+        [DllImport(Library)] public static extern Status tornado_world_impacts(Handle world, ref List impacts);
+        [DllImport(Library)] public static extern Status tornado_world_break_subjects(Handle world, ref List subjects);
+        [DllImport(Library)] public static extern Status tornado_world_fragments(Handle world, ref List fragments);
+        [DllImport(Library)] public static extern Status tornado_world_damage(Handle world, ref List buildings);
+        [DllImport(Library)]
+        public static extern Status tornado_world_material_name(Handle world, int material, ref List name);
+        [DllImport(Library)]
+        public static extern Status tornado_world_cast_ray(
+            Handle world, Place from, Vector direction, double range, Slice skipped, out Hit hit);
+        [DllImport(Library)]
+        public static extern Status tornado_world_cast_probe(
+            Handle world, ref Probe probe, Place from, Vector direction, double range, Slice skipped, out Hit hit);
+        [DllImport(Library)]
+        public static extern Status tornado_world_overlaps(Handle world, ref Probe probe, Place at, ref List subjects);
+        [DllImport(Library)]
+        public static extern Status tornado_world_punch(
+            Handle world, Place at, Vector direction, double energy, double radius);
+
+        [DllImport(Library)] public static extern Status tornado_world_set_body_pose(Handle world, ulong id, Pose pose);
+        [DllImport(Library)]
+        public static extern Status tornado_world_set_body_velocity(Handle world, ulong id, Vector velocity, Vector spin);
+        [DllImport(Library)]
+        public static extern Status tornado_world_push_body(Handle world, ulong id, Vector impulse, Place at);
+        [DllImport(Library)]
+        public static extern Status tornado_world_move_body(Handle world, ulong id, Pose pose, double seconds);
+        [DllImport(Library)]
+        public static extern Status tornado_world_impulse_on(Handle world, ulong id, out Vector impulse);
+        [DllImport(Library)] public static extern Status tornado_world_body_tag(Handle world, ulong id, out ulong tag);
+
         [DllImport(Library)] public static extern Status tornado_world_snapshot(Handle world, ref List bytes);
         [DllImport(Library)] public static extern Status tornado_world_checkpoint(Handle world, ref List bytes);
         [DllImport(Library)] public static extern Status tornado_world_restore(Handle world, Slice bytes);

@@ -2,7 +2,7 @@
 
 namespace TornadoSim
 {
-    public enum Piece { Bar, Body, Cube }
+    public enum Piece { Bar, Body, Cube, Fragment }
 
     public enum Shape { Cube, Sphere, Cylinder, Capsule }
 

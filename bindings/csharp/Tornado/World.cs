@@ -26,6 +26,8 @@ namespace TornadoSim
         static readonly Filler<Slice> Winds = tornado_world_wind_at, Velocities = tornado_world_wind_velocity_at;
         static readonly Plain AllBars = tornado_world_bars, AllBodies = tornado_world_bodies;
         static readonly Plain AllFunnels = tornado_world_funnels, NewBreaks = tornado_world_breaks;
+        static readonly Plain NewImpacts = tornado_world_impacts, NewSubjects = tornado_world_break_subjects;
+        static readonly Plain AllFragments = tornado_world_fragments, AllDamage = tornado_world_damage;
         static readonly Plain Whole = tornado_world_snapshot, Changing = tornado_world_checkpoint;
 
         /// <summary>Builds a scene. With no pool, the world starts a thread of its own for each core.</summary>
@@ -132,6 +134,66 @@ namespace TornadoSim
 
         /// <summary>The breaks of the last Run or Advance.</summary>
         public int Breaks(ref Break[] breaks) => Fill(this, NewBreaks, ref breaks, CallPlain);
+
+        public void SetBodyPose(ulong id, Pose pose) => Check(tornado_world_set_body_pose(Handle, id, pose));
+
+        public void SetBodyVelocity(ulong id, Vector velocity, Vector spin) =>
+            Check(tornado_world_set_body_velocity(Handle, id, velocity, spin));
+
+        public void PushBody(ulong id, Vector impulse, Place at) =>
+            Check(tornado_world_push_body(Handle, id, impulse, at));
+
+        /// <summary>Call this in each frame to make a kinematic body follow your own object.</summary>
+        public void MoveBody(ulong id, Pose pose, double seconds) =>
+            Check(tornado_world_move_body(Handle, id, pose, seconds));
+
+        /// <summary>What a kinematic body took in the last Run or Advance.</summary>
+        public Vector ImpulseOn(ulong id)
+        {
+            Check(tornado_world_impulse_on(Handle, id, out Vector impulse));
+            return impulse;
+        }
+
+        public ulong BodyTag(ulong id)
+        {
+            Check(tornado_world_body_tag(Handle, id, out ulong tag));
+            return tag;
+        }
+
+        /// <summary>What gave way in each of Breaks.</summary>
+        public int BreakSubjects(ref Subject[] subjects) => Fill(this, NewSubjects, ref subjects, CallPlain);
+
+        /// <summary>The blows of the last Run or Advance.</summary>
+        public int Impacts(ref Impact[] impacts) => Fill(this, NewImpacts, ref impacts, CallPlain);
+
+        public int Fragments(ref Fragment[] fragments) => Fill(this, AllFragments, ref fragments, CallPlain);
+
+        public int Damage(ref Damage[] buildings) => Fill(this, AllDamage, ref buildings, CallPlain);
+
+        public string MaterialName(int material) =>
+            Text(this, (Handle world, int _, ref List list) => tornado_world_material_name(world, material, ref list));
+
+        /// <summary>Whether a ray meets anything but the bodies whose ids are <c>skipped</c>.</summary>
+        public bool CastRay(Place from, Vector direction, double range, out Hit hit, params ulong[] skipped)
+        {
+            using (var pin = new Pin(skipped, skipped.Length))
+                Check(tornado_world_cast_ray(Handle, from, direction, range, pin.Slice, out hit));
+            return hit.Subject.Thing != Thing.Nothing;
+        }
+
+        public bool CastProbe(
+            Probe probe, Place from, Vector direction, double range, out Hit hit, params ulong[] skipped)
+        {
+            using (var pin = new Pin(skipped, skipped.Length))
+                Check(tornado_world_cast_probe(Handle, ref probe, from, direction, range, pin.Slice, out hit));
+            return hit.Subject.Thing != Thing.Nothing;
+        }
+
+        public int Overlaps(Probe probe, Place at, ref Subject[] subjects) => Fill(this, 0, ref subjects,
+            (Handle world, int _, ref List list) => tornado_world_overlaps(world, ref probe, at, ref list));
+
+        public void Punch(Place at, Vector direction, double energy, double radius) =>
+            Check(tornado_world_punch(Handle, at, direction, energy, radius));
 
         /// <summary>The wind at the first <c>count</c> places, as an acceleration.</summary>
         public int WindAt(Place[] places, int count, ref Vector[] winds)

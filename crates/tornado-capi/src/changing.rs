@@ -11,7 +11,7 @@ use crate::world::World;
 
 /// A scene in which `list` has just this entry.
 fn scene_with(list: &str, table: &Text) -> Outcome<Scene> {
-    let mut scene = Scene::default();
+    let mut scene = Scene::latest();
     scene.set(&format!("{list}.0"), table.read("table")?)?;
     Ok(scene)
 }

@@ -7,6 +7,9 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod changing;
+mod contact_records;
+mod contacts;
+mod driving;
 mod handles;
 mod memory;
 mod reading;

@@ -46,7 +46,7 @@ pub extern "C" fn tornado_world_warnings(world: World, text: Option<&mut List<c_
     })
 }
 
-/// Every bare bar, body and funnel cube, `fraction` of the way from the previous tick to this one.
+/// Every bare bar, body, funnel cube and drawn fragment, `fraction` of the way from the previous tick to this one.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_transforms(
     world: World,

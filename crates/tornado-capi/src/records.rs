@@ -49,6 +49,8 @@ pub enum Piece {
     Body = 1,
     /// One of a funnel's cubes.
     Cube = 2,
+    /// Loose debris that no bar shows.
+    Fragment = 3,
 }
 
 /// A solid that fills the unit cube around the origin. A cylinder or a capsule lies along y.
@@ -172,6 +174,7 @@ impl Transform {
             tornado_sim::Piece::Bar(id) => (Piece::Bar, id.into()),
             tornado_sim::Piece::Body(id) => (Piece::Body, id),
             tornado_sim::Piece::Cube(index) => (Piece::Cube, index.into()),
+            tornado_sim::Piece::Fragment(id) => (Piece::Fragment, id.0),
             _ => return None,
         };
         let shape = match shape {

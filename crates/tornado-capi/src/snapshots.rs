@@ -35,7 +35,8 @@ pub extern "C" fn tornado_world_from_snapshot(
     new_world(world, pool, |options| Ok(tornado_sim::World::from_snapshot(bytes.read()?, options)?))
 }
 
-/// Makes the scene that plays this run again, with its steering. Fails after a cut, a strike, or a change of structures.
+/// Makes the scene that plays this run again, with its steering. In a scene of version 1 it fails after a
+/// cut, a strike, or a change of structures.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_take(world: World, scene: Option<&mut MaybeUninit<Scene>>) -> Status {
     new_scene(scene, || WORLDS.with(world.id, |held| Ok(held.world.take()?)))

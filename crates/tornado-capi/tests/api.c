@@ -232,6 +232,71 @@ static void text_and_faces_come_back(void) {
   OK(tornado_world_free(world));
 }
 
+static void a_house_is_probed_punched_and_hit(void) {
+  TornadoWorld world = world_of("version = 2\nsolver.kind = 'physical'\nstructure = [{ kind = 'house' }]");
+  const TornadoPlace from = {0.55, 0.7, -10};
+  const TornadoVector south = {0, 0, 1};
+  TornadoIds ball;
+  OK(tornado_world_add_bodies(world, "{ at = [0.55, 0.7, -8], mass = 50, velocity = [0, 0, 40] }", &ball));
+  const TornadoSliceU64 none = {NULL, 0}, own = {&ball.first, 1};
+
+  TornadoHit hit;
+  OK(tornado_world_cast_ray(world, from, south, 1, none, &hit));
+  CHECK(hit.subject.thing == TORNADO_THING_NOTHING);
+  OK(tornado_world_cast_ray(world, from, south, 50, none, &hit));
+  CHECK(hit.subject.thing == TORNADO_THING_BODY && hit.subject.building == -1);
+  TornadoProbe probe = {TORNADO_SHAPE_SPHERE, {0.4f, 0, 0}, {0, 0, 0, 1}};
+  OK(tornado_world_cast_probe(world, &probe, from, south, 50, own, &hit));
+  CHECK(hit.subject.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.71) < 0.01);
+  static TornadoSubject subjects[200];
+  TornadoListSubject found = ROOM(subjects);
+  OK(tornado_world_overlaps(world, &probe, (TornadoPlace){0.55, 0.7, -4.1}, &found));
+  CHECK(found.count == 1 && subjects->id == hit.subject.id);
+  probe.shape = 9;
+  FAILS(tornado_world_overlaps(world, &probe, from, &found), BAD_INPUT, "shape 9");
+
+  OK(tornado_world_punch(world, (TornadoPlace){-6, 1.3, -4}, south, 1e4, 0.03));
+  OK(tornado_world_run(world, 6));
+  char letters[20];
+  TornadoListCChar name = ROOM(letters);
+  OK(tornado_world_break_subjects(world, &found));
+  CHECK(subjects->part == TORNADO_PART_FRAME && subjects->building == 0);
+  OK(tornado_world_material_name(world, subjects->material, &name));
+  CHECK(!strcmp(letters, "timber"));
+
+  static TornadoImpact impact[200];
+  static TornadoFragment fragment[200];
+  TornadoDamage damage[1];
+  TornadoListImpact impacts = ROOM(impact);
+  TornadoListFragment fragments = ROOM(fragment);
+  TornadoListDamage buildings = ROOM(damage);
+  OK(tornado_world_impacts(world, &impacts));
+  OK(tornado_world_fragments(world, &fragments));
+  OK(tornado_world_damage(world, &buildings));
+  CHECK(impacts.count > 0 && impact->energy >= 50 && fragments.count > 1 && fragment->subject.loose);
+  CHECK(damage->hits > 0 && damage->state >= TORNADO_STATE_DAMAGED && damage->peak_gust == -1);
+  OK(tornado_world_free(world));
+}
+
+static void a_car_is_driven_into_a_crate(void) {
+  TornadoWorld world = world_of("version = 2\ngravity = 0\n"
+                                "bodies = [{ sides = [2, 1, 4], kinematic = true, tag = 7 }, { at = [0, 9, 0] }]");
+  const TornadoVector still = {0, 0, 0};
+  TornadoPose pose = {{0, 2, 3}, {0, 0, 0, 1}};
+  OK(tornado_world_set_body_pose(world, 1, pose));
+  OK(tornado_world_set_body_velocity(world, 1, still, still));
+  OK(tornado_world_push_body(world, 1, (TornadoVector){0, 0, -1}, pose.position));
+  OK(tornado_world_move_body(world, 0, pose, 1));
+  OK(tornado_world_run(world, 20));
+  TornadoVector impulse;
+  uint64_t tag;
+  OK(tornado_world_impulse_on(world, 0, &impulse));
+  OK(tornado_world_body_tag(world, 0, &tag));
+  CHECK(impulse.z < -3 && tag == 7);
+  FAILS(tornado_world_move_body(world, 5, pose, 1), BAD_INPUT, "no body 5");
+  OK(tornado_world_free(world));
+}
+
 int main(void) {
   handles_that_name_nothing_are_refused();
   bad_arguments_are_refused_and_change_nothing();
@@ -242,5 +307,7 @@ int main(void) {
   saved_worlds_go_on_to_the_same_bits();
   the_ground_is_the_levels_own();
   text_and_faces_come_back();
+  a_house_is_probed_punched_and_hit();
+  a_car_is_driven_into_a_crate();
   return EXIT_SUCCESS;
 }

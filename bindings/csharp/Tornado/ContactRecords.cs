@@ -1,0 +1,69 @@
+// The records of contacts, queries and damage. tornado.h explains each field.
+
+namespace TornadoSim
+{
+    public enum Thing { Nothing, Ground, Wall, Body, Fragment }
+
+    public enum Part { None, Frame, Truss, RoofSheet, Wall, Partition, Other }
+
+    public enum State { Intact, Damaged, RoofSheetsLost, RoofGone, OuterWallsDown, AllWallsDown, Collapsed }
+
+    public struct Subject
+    {
+        public ulong Id;
+        public Thing Thing;
+        public Part Part;
+        public int Building, Material;
+        public Flag Loose;
+    }
+
+    public struct Impact
+    {
+        public ulong Tick;
+        public Place Position;
+        public Subject Striker, Struck;
+        public Vector Normal;
+        public float Speed, Energy;
+        public Flag Broke;
+    }
+
+    public struct Hit
+    {
+        public Subject Subject;
+        public Place Position;
+        public double Distance;
+        public Vector Normal;
+    }
+
+    public struct Probe
+    {
+        public Shape Shape;
+        public Vector Size;
+        public Rotation Rotation;
+    }
+
+    public struct Pose
+    {
+        public Place Position;
+        public Rotation Rotation;
+    }
+
+    public struct Fragment
+    {
+        public Subject Subject;
+        public Place Position;
+        public Rotation Rotation;
+        public Vector Extents, Velocity, Spin;
+        public float Mass;
+        public Flag Awake;
+    }
+
+    public struct Damage
+    {
+        public double X, Z;
+        public uint Building;
+        public State State;
+        public uint Hits;
+        public float PeakGust, BarsBroken, FrameGone, RoofSheetsGone, RoofGone, OuterWallsGone, WallsGone;
+    }
+}

@@ -1,0 +1,208 @@
+//! What C is given of contacts, queries and damage. These layouts never change: a new fact gets a new record.
+
+use tornado_sim as sim;
+
+use crate::records::{Place, Vector};
+
+/// What sort of thing a subject is. Later releases may add kinds.
+#[repr(C)]
+pub enum Thing {
+    /// For a query that met nothing.
+    Nothing = 0,
+    Ground = 1,
+    Wall = 2,
+    Body = 3,
+    /// A timber or a patch of a panel, in its frame or loose.
+    Fragment = 4,
+}
+
+/// The part of a building that a fragment is. Later releases may add parts.
+#[repr(C)]
+pub enum Part {
+    None = 0,
+    Frame = 1,
+    Truss = 2,
+    RoofSheet = 3,
+    Wall = 4,
+    Partition = 5,
+    Other = 6,
+}
+
+/// How badly a building is damaged, from the least to the worst.
+#[repr(C)]
+pub enum State {
+    Intact = 0,
+    Damaged = 1,
+    RoofSheetsLost = 2,
+    RoofGone = 3,
+    OuterWallsDown = 4,
+    AllWallsDown = 5,
+    Collapsed = 6,
+}
+
+/// A thing, and what it is a part of.
+#[repr(C)]
+pub struct Subject {
+    /// Of the wall, the body or the fragment.
+    pub id: u64,
+    pub thing: Thing,
+    pub part: Part,
+    /// The id of its building's first bar, or -1.
+    pub building: i32,
+    /// For tornado_world_material_name(), or -1.
+    pub material: i32,
+    /// Whether it is a fragment that had left its frame.
+    pub loose: bool,
+}
+
+/// One thing hitting another.
+#[repr(C)]
+pub struct Impact {
+    pub tick: u64,
+    pub position: Place,
+    /// The faster of the two.
+    pub striker: Subject,
+    pub struck: Subject,
+    /// From the striker into what it struck.
+    pub normal: Vector,
+    /// In m/s.
+    pub speed: f32,
+    /// In joules.
+    pub energy: f32,
+    pub broke: bool,
+}
+
+/// The first thing in the way of a ray or a probe.
+#[repr(C)]
+pub struct Hit {
+    pub subject: Subject,
+    pub position: Place,
+    pub distance: f64,
+    /// Out of its surface.
+    pub normal: Vector,
+}
+
+/// A solid to sweep, or to test a place with.
+#[repr(C)]
+pub struct Probe {
+    /// TORNADO_SHAPE_CUBE for a box, TORNADO_SHAPE_SPHERE or TORNADO_SHAPE_CAPSULE.
+    pub shape: u32,
+    /// A box's sides. A sphere is `x` across, and so is a capsule, which is upright and `y` high.
+    pub size: Vector,
+    /// A box's quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+}
+
+/// A timber or a patch of a panel that has come loose. It is a rigid box.
+#[repr(C)]
+pub struct Fragment {
+    pub subject: Subject,
+    pub position: Place,
+    /// A quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    pub extents: Vector,
+    pub velocity: Vector,
+    pub spin: Vector,
+    pub mass: f32,
+    pub awake: bool,
+}
+
+/// One building's damage. A share runs from 0 to 1, and is -1 for a part that it does not have.
+#[repr(C)]
+pub struct Damage {
+    /// The middle of where it stood.
+    pub x: f64,
+    pub z: f64,
+    /// The id of its first bar.
+    pub building: u32,
+    pub state: State,
+    /// Impacts from bodies and from other buildings' debris.
+    pub hits: u32,
+    /// In m/s, or -1 until a vortex reaches it.
+    pub peak_gust: f32,
+    pub bars_broken: f32,
+    pub frame_gone: f32,
+    pub roof_sheets_gone: f32,
+    pub roof_gone: f32,
+    pub outer_walls_gone: f32,
+    pub walls_gone: f32,
+}
+
+impl Subject {
+    const NOTHING: Self =
+        Self { id: 0, thing: Thing::Nothing, part: Part::None, building: -1, material: -1, loose: false };
+
+    pub(crate) fn new(subject: &sim::Subject, scene: &sim::Scene) -> Self {
+        let (thing, id) = match subject.thing {
+            sim::Thing::Ground => (Thing::Ground, 0),
+            sim::Thing::Wall(index) => (Thing::Wall, index as u64),
+            sim::Thing::Body(id) => (Thing::Body, id),
+            sim::Thing::Fragment(id) => (Thing::Fragment, id.0),
+            _ => (Thing::Nothing, 0),
+        };
+        let part = subject.part.map_or(Part::None, |part| match part {
+            sim::Part::Frame => Part::Frame,
+            sim::Part::Roof => Part::Truss,
+            sim::Part::RoofSheet => Part::RoofSheet,
+            sim::Part::Wall => Part::Wall,
+            sim::Part::Partition => Part::Partition,
+            sim::Part::Other | _ => Part::Other,
+        });
+        let material = subject.material.and_then(|own| scene.all_materials().position(|(id, _)| id == own));
+        let building = subject.building.map_or(-1, |building| building.0 as i32);
+        Self { id, thing, part, building, material: material.map_or(-1, |index| index as i32), loose: subject.loose }
+    }
+}
+
+impl Impact {
+    pub(crate) fn new(impact: &sim::Impact, scene: &sim::Scene) -> Self {
+        let sim::Impact { tick, position, normal, speed, energy, broke, .. } = *impact;
+        let [striker, struck] = [&impact.striker, &impact.struck].map(|subject| Subject::new(subject, scene));
+        Self { tick, position: position.into(), striker, struck, normal: normal.into(), speed, energy, broke }
+    }
+}
+
+impl Hit {
+    pub(crate) fn new(hit: Option<sim::Hit>, scene: &sim::Scene) -> Self {
+        let (position, distance, normal) = hit.map(|hit| (hit.position, hit.distance, hit.normal)).unwrap_or_default();
+        let subject = hit.map_or(Subject::NOTHING, |hit| Subject::new(&hit.subject, scene));
+        Self { subject, position: position.into(), distance, normal: normal.into() }
+    }
+}
+
+impl Fragment {
+    pub(crate) fn new(fragment: &sim::Fragment, scene: &sim::Scene) -> Self {
+        let sim::Fragment { position, rotation, mass, awake, .. } = *fragment;
+        let [extents, velocity, spin] = [fragment.extents, fragment.velocity, fragment.spin].map(Vector::from);
+        let subject = Subject::new(&fragment.subject, scene);
+        Self { subject, position: position.into(), rotation, extents, velocity, spin, mass, awake }
+    }
+}
+
+impl From<&sim::BuildingDamage> for Damage {
+    fn from(damage: &sim::BuildingDamage) -> Self {
+        let or_none = |number: Option<f32>| number.unwrap_or(-1.0);
+        Self {
+            x: damage.position[0],
+            z: damage.position[1],
+            building: damage.bars.start,
+            state: match damage.state {
+                sim::DamageState::Intact => State::Intact,
+                sim::DamageState::RoofSheetsLost => State::RoofSheetsLost,
+                sim::DamageState::RoofGone => State::RoofGone,
+                sim::DamageState::OuterWallsDown => State::OuterWallsDown,
+                sim::DamageState::AllWallsDown => State::AllWallsDown,
+                sim::DamageState::Collapsed => State::Collapsed,
+                sim::DamageState::Damaged | _ => State::Damaged,
+            },
+            hits: damage.hits,
+            peak_gust: or_none(damage.peak_gust),
+            bars_broken: damage.bars_broken,
+            frame_gone: or_none(damage.frame_gone),
+            roof_sheets_gone: or_none(damage.roof_sheets_gone),
+            roof_gone: or_none(damage.roof_gone),
+            outer_walls_gone: or_none(damage.outer_walls_gone),
+            walls_gone: or_none(damage.walls_gone),
+        }
+    }
+}
