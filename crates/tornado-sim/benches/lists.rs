@@ -121,7 +121,7 @@ fn lists() -> Vec<List> {
         ),
         list(
             "heights",
-            300,
+            200,
             |count| format!("ground = {{ heights = [{}] }}\n{STORM}", "[0, 1, 0, 1],".repeat(count)),
             strength,
         ),
