@@ -1,4 +1,4 @@
-//! Buildings on the map: a disc in the colour of each one's state, and its peak gust.
+//! Buildings on the map: a disc in the colour of each one's state, a ring if it was struck, and its peak gust.
 
 use tornado_sim::{BuildingDamage, BuildingKind, DamageState};
 use vello_cpu::kurbo::{Circle, Point, Rect};
@@ -18,7 +18,16 @@ pub fn have_discs(buildings: &Buildings) -> bool {
 }
 
 pub fn draw_discs(canvas: &mut Canvas, view: &View, buildings: &Buildings) {
-    seen(view, buildings).for_each(|building| draw_disc(canvas, disc(view, building), building.state));
+    for building in seen(view, buildings) {
+        draw_disc(canvas, disc(view, building), building.state);
+        if building.hits > 0 {
+            draw_struck(canvas, disc(view, building));
+        }
+    }
+}
+
+pub fn draw_struck(canvas: &mut Canvas, disc: Circle) {
+    canvas.fill(disc.segment((0.85 * disc.radius - 0.5).max(0.0), 0.0, std::f64::consts::TAU), TEXT);
 }
 
 pub fn draw_disc(canvas: &mut Canvas, disc: Circle, state: DamageState) {

@@ -4,7 +4,7 @@ use tornado_sim::{TICK_SECONDS, World};
 use vello_cpu::kurbo::{Circle, Line, Point, Rect, Vec2};
 
 use super::bars::{self, Bars};
-use super::buildings::{draw_disc, draw_gust};
+use super::buildings::{draw_disc, draw_gust, draw_struck};
 use super::view::{View, plan_of_box};
 use super::{bodies, track};
 use crate::buildings::Buildings;
@@ -54,6 +54,9 @@ impl<'a> Panel<'a> {
         for (state, count) in buildings.states() {
             let row = self.key(&words::phrase(state), |canvas, at| draw_disc(canvas, Circle::new(at, 11.0), state));
             self.canvas.text(&words::count(count), (row.x1, row.center().y), BODY.aligned(1.0));
+        }
+        if buildings.listed.iter().any(|building| building.hits > 0) {
+            self.key("Struck by debris", |canvas, at| draw_struck(canvas, Circle::new(at, 11.0)));
         }
     }
 

@@ -1,70 +1,42 @@
-//! Finds the bar that a ray meets first. Parry works in single precision, so it is given offsets from the ray's start.
+//! Finds what is under the pointer, with the ray that a game would cast.
 
-use glam::{DVec3, Vec3};
-use parry3d::bounding_volume::Aabb;
-use parry3d::query::{PointQuery, RayCast};
-use parry3d::shape::{Capsule, Segment, Triangle};
+use glam::DVec3;
 use tornado_render::{Models, Ray};
-use tornado_sim::{Bar, Chunk, Role, World};
+use tornado_sim::{Bar, Hit, Probe, Role, Subject, Thing, World};
 
-/// A bar is hit from this angle away, in radians, however thin it is.
-const SLACK: f32 = 0.004;
-/// Faces and thickness reach this far outside a chunk's bounds, in metres.
-const MARGIN: f32 = 3.0;
-/// A look along a street of a huge city stops after this many chunks.
-const MAX_CHUNKS: usize = 24;
+/// A bar that the ray misses is still found from this many metres away, however thin it is.
+const SLACK: f64 = 0.3;
+/// The timber behind a panel is looked for within this many metres.
+const NEAR: f64 = 2.0;
 
-/// How far along a ray the nearest bar or face is, and the bar to read out for it.
-pub fn pick(world: &World, fraction: f32, mut ray: Ray, models: Models) -> Option<(f64, Option<Bar>)> {
-    let entry = |chunk: Chunk<'_>| {
-        let [low, high] = offsets(ray.start, chunk.bounds());
-        cast(&ray, &Aabb::new(low - MARGIN, high + MARGIN))
+/// How far along a ray the nearest timber, panel or body is, and the bar to read out for it.
+pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(f64, Option<Bar>)> {
+    let is_panel = |bar: &Bar| bar.role == Role::Fitting;
+    let is_shown = |subject: &Subject| {
+        subject.thing != Thing::Ground
+            && (models == Models::Faces || !bar_of(world, subject).is_some_and(|it| is_panel(&it)))
     };
-    let mut crossed: Vec<_> = world.chunks().filter_map(|chunk| Some((entry(chunk)?, chunk))).collect();
-    crossed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut nearest = None;
-    for (entry, chunk) in crossed.into_iter().take(MAX_CHUNKS) {
-        if entry > ray.length {
-            break;
-        }
-        if let Some((range, bar)) = nearest_in(chunk, fraction, &ray, models) {
-            let bar = if bar.role == Role::Fitting { frame_near(chunk, ray.at(range)) } else { Some(bar) };
-            (nearest, ray.length) = (Some((range, bar)), range);
-        }
-    }
-    nearest
+    let (from, direction) = (ray.start.into(), ray.direction.into());
+    let loosely = || world.cast_probe(Probe::Sphere { radius: SLACK }, from, direction, ray.length, is_shown).ok()?;
+    let hit = world.cast_ray(from, direction, ray.length, is_shown).ok()?.or_else(loosely)?;
+    let bar = bar_of(world, &hit.subject);
+    Some((hit.distance, if bar.as_ref().is_some_and(is_panel) { frame_near(world, &hit) } else { bar }))
 }
 
-fn nearest_in(chunk: Chunk<'_>, fraction: f32, ray: &Ray, models: Models) -> Option<(f64, Bar)> {
-    let bars = chunk.bars().filter(|bar| models.shows(bar.role)).filter_map(|bar| {
-        let [a, b] = offsets(ray.start, bar.ends_at(fraction));
-        let radius = (bar.thickness / 2.0).max(SLACK * a.midpoint(b).length());
-        // The range is to its axis, or the slack would bring a stud out through its wall.
-        Some((cast(ray, &Capsule::new(a, b, radius))? + f64::from(radius), bar))
-    });
-    let faces = chunk.faces().take_while(|_| models == Models::Faces).filter_map(|face| {
-        let [a, b, c] = offsets(ray.start, face.corners_at(fraction));
-        Some((cast(ray, &Triangle::new(a, b, c))?, face.bar))
-    });
-    bars.chain(faces).filter(|&(range, _)| range <= ray.length).min_by(|a, b| a.0.total_cmp(&b.0))
+fn bar_of(world: &World, subject: &Subject) -> Option<Bar> {
+    let Thing::Fragment(fragment) = subject.thing else { return None };
+    world.bar(fragment.bar())
 }
 
 /// A panel hangs on hidden fittings, so the bar of the frame that is nearest to a place on it is read out instead.
-fn frame_near(chunk: Chunk<'_>, place: DVec3) -> Option<Bar> {
-    let distances = chunk.bars().filter(|bar| bar.role != Role::Fitting).map(|bar| {
-        let [a, b] = offsets(place, bar.ends);
-        (Segment::new(a, b).distance_to_local_point(Vec3::ZERO, true), bar)
-    });
-    distances.filter(|&(distance, _)| distance < MARGIN).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bar)| bar)
-}
-
-fn offsets<const N: usize>(from: DVec3, places: [[f64; 3]; N]) -> [Vec3; N] {
-    places.map(|place| (DVec3::from(place) - from).as_vec3())
-}
-
-fn cast(ray: &Ray, shape: &impl RayCast) -> Option<f64> {
-    let local = parry3d::query::Ray::new(Vec3::ZERO, ray.direction.as_vec3());
-    shape.cast_local_ray(&local, ray.length as f32, true).map(f64::from)
+fn frame_near(world: &World, hit: &Hit) -> Option<Bar> {
+    let distance = |bar: &Bar| {
+        let ([a, b], place) = (bar.ends.map(DVec3::from), DVec3::from(hit.position));
+        a.lerp(b, ((place - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0)).distance(place)
+    };
+    let near = world.overlaps(Probe::Sphere { radius: NEAR }, hit.position).ok()?;
+    let timbers = near.iter().filter(|it| !it.loose && !hit.subject.loose).filter_map(|it| bar_of(world, it));
+    timbers.filter(|bar| bar.role != Role::Fitting).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 #[cfg(test)]
@@ -81,11 +53,11 @@ mod tests {
             let middle = |bar: &Bar| DVec3::from(bar.ends[0]).midpoint(bar.ends[1].into());
             let top = world.bars().max_by(|a, b| middle(a).y.total_cmp(&middle(b).y)).unwrap();
             let down = Ray { start: middle(&top) + DVec3::Y * 20.0, direction: DVec3::NEG_Y, length: 100.0 };
-            let (range, bar) = pick(&world, 1.0, down, Models::Faces).unwrap();
+            let (range, bar) = pick(&world, down, Models::Faces).unwrap();
             assert!((range - 20.0).abs() < 0.2, "{range}");
             assert!(middle(&bar.unwrap()).distance(middle(&top)) < 1e-3);
             for miss in [Ray { direction: DVec3::Y, ..down }, Ray { length: 19.0, ..down }] {
-                assert!(pick(&world, 1.0, miss, Models::Faces).is_none());
+                assert!(pick(&world, miss, Models::Faces).is_none());
             }
         }
     }

@@ -27,7 +27,7 @@ impl Probe {
     /// Nothing for a ray into the sky.
     pub fn along(world: &World, fraction: f32, ray: Ray, models: Models) -> Option<Self> {
         let ground = Ground::of(world).cast_ray(&ray);
-        let hit = pick(world, fraction, Ray { length: ground.map_or(ray.length, |range| range + 1.0), ..ray }, models);
+        let hit = pick(world, Ray { length: ground.map_or(ray.length, |range| range + 1.0), ..ray }, models);
         let (place, stem, title) = match hit {
             Some((range, None)) => (ray.at(range), [ray.at(range); 2], "Wind".into()),
             Some((range, Some(bar))) => (ray.at(range), bar.ends_at(fraction).map(DVec3::from), "Wind".into()),
