@@ -131,7 +131,7 @@ impl Damage {
             figures.extend([
                 ("Bars torn off", words::share(self.torn_bars, counts.bars)),
                 ("Islands damaged", words::share(self.damaged_islands.len() as u64, islands)),
-                ("Bars still awake", words::share(counts.awake_bars, counts.bars)),
+                awake(world),
                 ("Furthest carried", words::metres(self.furthest)),
             ]);
         }
@@ -176,4 +176,13 @@ pub fn is_torn(bar: &Bar) -> bool {
 pub fn carried(bar: &Bar) -> f64 {
     let middle = |[a, b]: [[f64; 3]; 2]| DVec3::from(a).midpoint(b.into()).with_y(0.0);
     middle(bar.ends).distance(middle(bar.start))
+}
+
+/// Debris has more pieces than it had bars, so with it there is no share to give.
+fn awake(world: &World) -> (&'static str, String) {
+    let counts = world.counts();
+    match world.fragments().len() {
+        0 => ("Bars still awake", words::share(counts.awake_bars, counts.bars)),
+        _ => ("Bars and debris still awake", words::count(counts.awake_bars)),
+    }
 }

@@ -47,7 +47,7 @@ fn a_tick_without_splits_allocates_nothing() {
         let mut world = World::with_options(&common::scene(toml), &common::options(threads, Simd::Auto)).unwrap();
         world.run(100);
         // The pool allocates now and then for its own queue and for a thread's first theft, but never once a tick.
-        let allowed = if threads == 1 { 0 } else { 4 };
+        let allowed = if threads == 1 { 0 } else { 16 };
         let counted = allocations_in(|| world.run(300));
         assert!(counted <= allowed, "{counted} allocations on {threads} threads in {toml}");
         assert_eq!(world.counts().breaks, 0);

@@ -45,7 +45,7 @@ fn call(world: &mut World, which: u8, number: u32) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(2), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn takes_and_rewinds_replay_any_calls(

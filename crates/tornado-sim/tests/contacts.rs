@@ -157,13 +157,18 @@ fn a_thousand_timbers_in_one_spot_ease_apart() {
 }
 
 #[test]
-fn a_wind_lifts_a_lying_timber() {
+fn a_wind_picks_up_a_lying_timber_and_bowls_it_along() {
     let wind = "[[tornado]]\nmodel = 'vortex'\nef = 4\nfade_in = 6\nfunnel = { cubes = 0 }\npath = { kind = 'still', centre = [30, 0] }";
     let timber = sticks(&[[[-1.0, 0.03, 0.0], [1.0, 0.03, 0.3]]], 0.058, 0, "timber");
     let mut world = after(&format!("{}{wind}", timber.toml()), 40);
     assert_eq!(world.counts().awake_bars, 0);
-    world.run(700);
-    assert!(world.bar(0).unwrap().ends[0][1] > 5.0, "{:?}", world.bar(0));
+    let mut highest = 0.0f64;
+    for _ in 0..700 {
+        world.step();
+        highest = highest.max(world.fragments().next().unwrap().position[1]);
+    }
+    let [x, _, z] = world.fragments().next().unwrap().position;
+    assert!(highest > 0.4 && x.hypot(z) > 50.0, "it rose {highest} m, and ended at {x}, {z}");
 }
 
 #[test]

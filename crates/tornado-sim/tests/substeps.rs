@@ -42,7 +42,9 @@ fn a_tower_s_forces_and_verdict_are_the_same_at_any_substeps() {
 
 #[test]
 fn a_tower_does_not_change_the_house_beside_it() {
-    let scene = pass("{ kind = 'house' }", 70, 0);
+    let mut scene = pass("{ kind = 'house' }", 70, 0);
+    // Otherwise the tower would be hit.
+    scene.solver.contacts = Some(false);
     let (alone, mut beside) = (after(&scene, 100), after(&scene, 20));
     let id = beside.add_structure(&Structure::new(Form::Tower(Tower::default()))).unwrap();
     assert!(beside.substeps() > 2 * alone.substeps());

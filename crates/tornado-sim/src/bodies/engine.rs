@@ -84,12 +84,14 @@ impl Engine {
         let (ours, rapiers) = if self.is_tuned { (properties.restitution, 0.0) } else { (0.0, properties.restitution) };
         let kind =
             if properties.extras.is_kinematic { RigidBodyType::KinematicVelocityBased } else { RigidBodyType::Dynamic };
+        // Rapier would damp a kinematic body too.
+        let damped = if properties.extras.is_kinematic { 0.0 } else { 1.0 };
         let body = RigidBodyBuilder::new(kind)
             .pose(placement(state))
             .linvel(state.velocity.into())
             .angvel(state.spin.into())
-            .linear_damping(properties.damping)
-            .angular_damping(properties.angular_damping)
+            .linear_damping(properties.damping * damped)
+            .angular_damping(properties.angular_damping * damped)
             .allow_fast_rotation(self.is_tuned)
             .user_data(bounce::to_user_data(ours))
             .can_sleep(self.sleep);

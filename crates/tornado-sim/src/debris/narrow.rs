@@ -83,6 +83,8 @@ impl Narrow {
         let (share, range) = meeting.map_or((0.0, SKIN + swing), |share| (share, SKIN + swing + travel.length()));
         let pose = Pose::from_parts(offset + travel * share, rotation);
         self.manifold.clear();
+        // Parry starts its search from the last normal, which would tie a pair's bits to the pair before it.
+        (self.manifold.local_n1, self.manifold.local_n2) = Default::default();
         DefaultQueryDispatcher
             .contact_manifold_convex_convex(&pose, first, second, None, None, range, &mut self.manifold)
             .ok()?;

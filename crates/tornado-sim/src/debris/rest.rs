@@ -12,6 +12,10 @@ use glam::Vec3Swizzles;
 /// A cluster sleeps when no part of it, or of what it touches, has strayed this many metres for so many ticks.
 const STILL: f32 = 0.01;
 const CALM_TICKS: u8 = 25;
+/// What is wedged in a heap can shiver for ever. So for each tick that a cluster has lain in touch with something,
+/// since it was last faster than this in m/s, it may stray this many metres more.
+const THROWN: f32 = 1.0;
+const LENIENCE: f32 = 0.001;
 /// In m/s². In a weaker gravity things must be stiller, or they would sleep as they fall.
 const WEAK_GRAVITY: f32 = 1.0;
 /// Each sleeper looks at the wind and at what it leans on once in so many ticks.
@@ -123,11 +127,11 @@ impl Debris {
 
     /// After the tick: what has moved wakes what it touched, and what has long been still sleeps.
     pub(super) fn settle(&mut self, stage: &mut Stage) {
-        let tolerance = STILL * (stage.gravity().length() / WEAK_GRAVITY).clamp(0.001, 1.0);
+        let strictness = (stage.gravity().length() / WEAK_GRAVITY).clamp(0.001, 1.0);
         let awake = Vec::from_iter((0..self.wreckage.clusters.len()).filter(|&it| self.wreckage.clusters[it].is_awake));
         for &index in &awake {
             let is_touching = stage.town.scene.gravity > 0.0 && self.touched_by(index).next().is_some();
-            if !self.wreckage.clusters[index].stays_within(tolerance, is_touching) {
+            if !self.wreckage.clusters[index].stays_still(strictness, is_touching) {
                 Vec::from_iter(self.touched_by(index)).into_iter().for_each(|key| self.wake_thing(key, stage));
             }
         }
@@ -156,12 +160,15 @@ impl Debris {
 
 impl Cluster {
     /// Counts another calm tick, or else starts again from where it now is.
-    fn stays_within(&mut self, tolerance: f32, is_touching: bool) -> bool {
+    fn stays_still(&mut self, strictness: f32, is_touching: bool) -> bool {
         let (motion, (centre, rotation)) = (&mut self.motion, self.resting_place);
         if is_touching && motion.velocity.length() + motion.spin.length() * self.radius < CREEP {
             motion.velocity *= 1.0 - ROUGHNESS;
             motion.spin *= 1.0 - ROUGHNESS;
         }
+        self.lying_ticks =
+            if motion.velocity.length() > THROWN { 0 } else { self.lying_ticks.saturating_add(is_touching.into()) };
+        let tolerance = strictness * (STILL + if is_touching { LENIENCE * f32::from(self.lying_ticks) } else { 0.0 });
         let turned = 2.0 * (motion.rotation * rotation.inverse()).xyz().length();
         let is_calm = motion.centre.distance(centre) as f32 + turned * self.radius < tolerance;
         if is_calm {

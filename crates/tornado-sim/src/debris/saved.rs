@@ -10,7 +10,7 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Beyond any place, speed or mass of a real run.
+/// Beyond any place or speed of a real run.
 const LARGEST: f64 = 1e15;
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +56,7 @@ struct SavedCluster {
     velocity: [f32; 3],
     spin: [f32; 3],
     calm_ticks: u8,
+    lying_ticks: u8,
     is_awake: bool,
     mass: f32,
     inverse_inertia: [f32; 9],
@@ -118,7 +119,8 @@ impl SavedPiece {
     fn restore(&self, model: &Model) -> Option<Piece> {
         let Self { key, island, mass, toughness, hold, joints, strands, is_fresh, .. } = *self;
         let is_sound = model.find_bar(Key(key).bar()?).is_some_and(|(place, _)| model.islands[place].id() == island)
-            && [self.half, self.centre, [mass; 3]].iter().all(|numbers| are_modest(numbers))
+            && are_modest([self.half, self.centre].as_flattened())
+            && mass.is_finite()
             && self.half.iter().chain([&mass]).all(|&size| size > 1e-9)
             && toughness >= 0.0
             && hold >= 0.0
@@ -135,19 +137,20 @@ impl SavedPiece {
 
 impl SavedCluster {
     fn new(cluster: &Cluster) -> Self {
-        let Cluster { motion, before, resting_place, calm_ticks, is_awake, mass, radius, .. } = *cluster;
+        let Cluster { motion, before, resting_place, calm_ticks, lying_ticks, is_awake, mass, radius, .. } = *cluster;
         let poses =
             [(motion.centre, motion.rotation), before, resting_place].map(|(at, turn)| (at.into(), turn.into()));
         let (velocity, spin) = (motion.velocity.into(), motion.spin.into());
         let (inverse_inertia, pieces) = (cluster.inverse_inertia.to_cols_array(), cluster.pieces.clone());
-        Self { poses, velocity, spin, calm_ticks, is_awake, mass, inverse_inertia, radius, pieces }
+        Self { poses, velocity, spin, calm_ticks, lying_ticks, is_awake, mass, inverse_inertia, radius, pieces }
     }
 
     fn restore(self) -> Option<Cluster> {
-        let Self { poses, velocity, spin, calm_ticks, is_awake, mass, inverse_inertia, radius, pieces } = self;
+        let Self { poses, velocity, spin, calm_ticks, lying_ticks, is_awake, mass, inverse_inertia, radius, pieces } =
+            self;
         let is_sound = poses.iter().all(|&(at, turn)| are_modest(&at) && is_rotation(turn))
-            && are_modest([velocity, spin, [mass, radius, 0.0]].as_flattened())
-            && are_modest(&inverse_inertia)
+            && are_modest([velocity, spin, [radius; 3]].as_flattened())
+            && inverse_inertia.iter().chain([&mass]).all(|number| number.is_finite())
             && mass > 1e-9
             && !pieces.is_empty();
         let [(centre, rotation), before, resting_place] = poses.map(|(at, turn)| (at.into(), Quat::from_array(turn)));
@@ -158,6 +161,7 @@ impl SavedCluster {
             before,
             resting_place,
             calm_ticks,
+            lying_ticks,
             is_awake,
             mass,
             inverse_inertia,

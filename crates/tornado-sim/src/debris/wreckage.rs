@@ -53,6 +53,8 @@ pub(crate) struct Cluster {
     /// Where it was `calm_ticks` ago, and has stayed close to.
     pub resting_place: (DVec3, Quat),
     pub calm_ticks: u8,
+    /// How long it has been slow, and in touch with something.
+    pub lying_ticks: u8,
     pub is_awake: bool,
     pub mass: f32,
     /// In its own axes.
@@ -189,6 +191,7 @@ impl Wreckage {
             before: (centre - (velocity * TICK).as_dvec3(), Quat::from_scaled_axis(spin * -TICK) * rotation),
             resting_place: (centre, rotation),
             calm_ticks: 0,
+            lying_ticks: 0,
             is_awake: true,
             mass,
             inverse_inertia: inverse / mass,

@@ -22,8 +22,9 @@ pub(crate) fn cut(island: &Island, state: &mut State, bar: usize, tick: u64) -> 
 /// Adds to each free point the velocity that `velocity_at` gives for its place, if it gives one. Returns whether
 /// it hit any.
 pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DVec3) -> Option<Vec3>) -> bool {
-    let mut was_hit = false;
-    for (index, point) in (0..).zip(&mut state.points).filter(|&(index, _)| !island.is_anchor(index)) {
+    let (mut was_hit, is_abandoned) = (false, abandoned_points(state));
+    let can_move = |index: u32| !island.is_anchor(index) && is_abandoned.get(index as usize) != Some(&true);
+    for (index, point) in (0..).zip(&mut state.points).filter(|&(index, _)| can_move(index)) {
         let Some(velocity) = velocity_at(island.to_world(point.now)) else { continue };
         match state.motions.get_mut(index as usize) {
             Some(motion) => motion.velocity += velocity,
@@ -35,6 +36,17 @@ pub(crate) fn strike(island: &Island, state: &mut State, velocity_at: impl Fn(DV
         sleep::wake_whole(island, state);
     }
     was_hit
+}
+
+/// By point, whether all its bars have become debris. Empty if no bar has.
+fn abandoned_points(state: &State) -> Vec<bool> {
+    if !state.bars.iter().any(|link| link.is_loose) {
+        return Vec::new();
+    }
+    let mut is_abandoned = vec![true; state.points.len()];
+    let held = state.bars.iter().filter(|link| !link.is_loose).flat_map(|link| link.ends);
+    held.for_each(|point| is_abandoned[point as usize] = false);
+    is_abandoned
 }
 
 /// Adds a velocity to a bar or, for a fastener, to its panel.

@@ -59,7 +59,8 @@ impl Cover {
             drawn.push(Vec::from_iter((0..count).map(|_| draw_part(&mut draw, schema, key, node))));
         }
         let choices = Vec::from_iter(draw.offered.iter().cloned());
-        let bare = json!({ "version": version, "tornado": [{}], "bodies": [{}] });
+        // Some keys need the `physical` solver.
+        let bare = json!({ "version": version, "solver": { "kind": "physical" }, "tornado": [{}], "bodies": [{}] });
         let numbered = |(part, taken): (Part, BTreeSet<Choice>)| {
             let choices = taken.iter().map(|choice| choices.binary_search(choice).unwrap()).collect();
             let scene = part.added_to(&bare)?;
@@ -67,8 +68,11 @@ impl Cover {
         };
         let pools = drawn.into_iter().map(|pool| pool.into_iter().filter_map(numbered).collect()).collect();
         let pairs = (0..choices.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
-        let excludes = |(key, value): &Choice, (other, _): &Choice| {
-            key == other || value == "\"absent\"" && other.starts_with(&format!("{key}."))
+        let excludes = |(key, value): &Choice, (other, its_value): &Choice| {
+            let lacks_contacts = other == "solver.contacts" && its_value == "false" || its_value == "\"verlet\"";
+            key == other
+                || value == "\"punch\"" && lacks_contacts
+                || value == "\"absent\"" && other.starts_with(&format!("{key}."))
         };
         let untried = pairs.filter(|&[a, b]| !excludes(&choices[a], &choices[b])).collect();
         Self { draw, pools, choices, untried }

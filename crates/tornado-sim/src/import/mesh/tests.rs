@@ -167,7 +167,8 @@ fn a_model_stays_off_the_network_and_says_when_it_leaves_its_folder() {
         let error = load(&[("a.gltf", text_of(&[("/buffers/0", "uri", json!(name))]).as_bytes())]).err().unwrap();
         assert!(error.to_string().contains("network"), "{error}");
     }
-    assert_warns(&load(&[("a.obj", br"mtllib \\host\share\b.mtl")]).unwrap(), "network");
+    let obj = [r"mtllib \\host\share\b.mtl", "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl b\nf 1 2 3"].join("\n");
+    assert_warns(&load(&[("a.obj", obj.as_bytes())]).unwrap(), "network");
 
     let text = text_of(&[textured(), ("/images/0", "uri", json!("maps/../../a.png"))]);
     let model = load(&[("models/a.gltf", text.as_bytes()), ("a.png", &png)]).unwrap();
