@@ -121,11 +121,11 @@ static void cuts_and_strikes_break_bars(void) {
   OK(tornado_world_cut(world, 40));
   OK(tornado_world_bars(world, &bar_list));
   CHECK(bar_list.count == counts_of(world).bars && bars[40].id == 40 && bars[40].split[1] && !bars[41].split[1]);
-  uint64_t earlier = counts_of(world).breaks;
+  uint64_t cut = counts_of(world).breaks;
   OK(tornado_world_strike(world, 0.5, 3, 0, 10, 200));
   OK(tornado_world_run(world, 5));
   OK(tornado_world_breaks(world, &break_list));
-  CHECK(break_list.count > 0 && break_list.count == counts_of(world).breaks - earlier && breaks[0].tick < 5);
+  CHECK(cut > 0 && break_list.count > cut && break_list.count == counts_of(world).breaks && breaks[0].tick < 5);
   OK(tornado_world_free(world));
 }
 
