@@ -1,237 +1,217 @@
-//! Moving every awake cluster through a tick, and finding what its contacts do to the guests.
+//! Handing a tick's contacts to the solver, and its answers to the guests.
+//!
+//! A *whole* is an awake cluster or guest. Clusters are numbered first, and then guests.
 
 use super::{
     Debris, Stage,
-    air::Load,
-    collider::{Collider, Owner, TICK},
+    collider::{Key, Owner, TICK},
     contacts::{Contact, DEEP},
-    solve::{Constraint, Group, Mover},
+    narrow::{Manifold, Point},
+    solve::{self, Link, Mobility, Mover, SUBSTEP, quads, vectors},
+    wreckage::Cluster,
 };
-use crate::{
-    contact::Land,
-    support::{bounds::Bounds, executor::Workers, sets::Sets},
-};
-use glam::{DVec3, Quat, Vec3};
-use rapier3d::parry::{
-    query::{Ray, RayCast},
-    shape::Cuboid,
-};
+use crate::support::sets::Sets;
+use glam::Vec3;
 use std::collections::BTreeMap;
 
 /// Between pieces, and on frames and walls. The ground has the scene's own.
 const FRICTION: f32 = 0.6;
-/// In m/s, and in radians a second.
-const FASTEST: f32 = 400.0;
-const FASTEST_SPIN: f32 = 60.0;
 /// Things ease apart at this speed, in m/s.
 const EASING_SPEED: f32 = 0.75;
-/// Movers are dealt into this many groups for the threads. No result depends on it.
-const GROUPS: usize = 16;
+/// Wholes that touch no others are solved together until they have so many contacts, which the cache then holds.
+/// No result depends on it.
+const GROUP: usize = 512;
 
-/// Where each mover is among the groups. Clusters come first, and then guests.
-struct Seating {
-    groups: Vec<Group>,
-    seats: Vec<Option<[usize; 2]>>,
-    first_guest: usize,
+#[derive(Default)]
+struct Group<'a> {
+    /// Their movers follow the fixed one.
+    wholes: Vec<u32>,
+    links: Vec<Link<'a>>,
+    /// How many links it is to have.
+    size: usize,
+    movers: Vec<Mover>,
+}
+
+/// The wholes that had contacts, after the tick.
+pub(super) struct Solved {
+    /// By whole: its group, and its place there. The place is zero if it has none.
+    seats: Vec<[u32; 2]>,
+    movers: Vec<Vec<Mover>>,
+}
+
+impl Solved {
+    pub fn mover(&self, whole: usize) -> Option<&Mover> {
+        let [group, place] = self.seats[whole].map(|number| number as usize);
+        (place > 0).then(|| &self.movers[group][place])
+    }
 }
 
 impl Debris {
-    /// `loads` are by cluster, and may stop short.
-    pub(super) fn advance(&mut self, contacts: &mut [Contact], loads: &[Load], stage: &mut Stage) {
-        let mut seating = self.seat(contacts, loads, stage);
-        let firsts: Vec<_> = contacts.iter().map(|contact| self.constrain(contact, &mut seating, stage)).collect();
-        seating.support_guests(stage);
-        stage.town.workers.for_each(&mut seating.groups, Group::solve);
+    pub(super) fn advance(&mut self, contacts: &mut [Contact], stage: &mut Stage) {
+        let mut supports = supports(contacts, stage);
+        let mut solved = self.solve(contacts.iter_mut().filter(|it| !it.is_ghost).chain(&mut supports), stage);
+        self.answer_guests(contacts, &solved, stage);
+        self.ease_apart(contacts, &mut solved, stage);
+        self.move_clusters(&solved, stage);
+    }
 
-        for (contact, first) in contacts.iter_mut().zip(firsts) {
-            let Some([group, first]) = first else { continue };
-            for (index, constraint) in
-                seating.groups[group].constraints[first..][..contact.manifold.points().len()].iter().enumerate()
-            {
-                contact.impulses[index] = constraint.impulse();
-                contact.total += constraint.total;
-                for (side, sign) in [(0, 1.0), (1, -1.0)] {
-                    if let Owner::Guest(guest) = contact.pair[side].owner {
-                        let arm = contact.manifold.points()[index].arms[side];
-                        stage.guests[guest as usize].take(arm, constraint.total * sign, constraint.moment * sign);
-                    }
+    fn whole_of(&self, owner: Owner, stage: &Stage) -> Option<u32> {
+        match owner {
+            _ if !self.is_awake(owner, stage) => None,
+            Owner::Piece(piece) => Some(self.wreckage.pieces[piece as usize].cluster),
+            Owner::Guest(guest) => Some(self.wreckage.clusters.len() as u32 + guest),
+            Owner::Frame(..) | Owner::Land => None,
+        }
+    }
+
+    fn solve<'a>(&self, contacts: impl Iterator<Item = &'a mut Contact>, stage: &Stage) -> Solved {
+        let with_wholes = |contact: &'a mut Contact| {
+            let [first, second] = contact.owners.map(|owner| self.whole_of(owner, stage));
+            Some((first?, second, contact))
+        };
+        let wholes = self.wreckage.clusters.len() + stage.guests.len();
+        let (mut groups, seats) = group(contacts.filter_map(with_wholes).collect(), wholes);
+        stage.town.workers.for_each(&mut groups, |group| self.solve_group(group, stage));
+        Solved { seats, movers: groups.into_iter().map(|group| group.movers).collect() }
+    }
+
+    fn solve_group(&self, Group { wholes, links, movers, .. }: &mut Group, stage: &Stage) {
+        let start = |&whole: &u32| match (whole as usize).checked_sub(self.wreckage.clusters.len()) {
+            None => self.start_of(&self.wreckage.clusters[whole as usize], stage),
+            Some(guest) => {
+                let &super::Guest { motion, inverse_mass, inverse_inertia, .. } = &stage.guests[guest];
+                let gain = quads([if inverse_mass > 0.0 { stage.gravity() * SUBSTEP } else { Vec3::ZERO }, Vec3::ZERO]);
+                let mover = Mover { velocity: quads([motion.velocity, motion.spin]), ..Mover::default() };
+                (mover, Mobility { inverse_mass, inverse_inertia, gain })
+            }
+        };
+        let mobilities: Vec<Mobility>;
+        (*movers, mobilities) =
+            [(Mover::default(), Mobility::FIXED)].into_iter().chain(wholes.iter().map(start)).unzip();
+        for Link { movers, offsets, friction, contact } in links.iter_mut() {
+            offsets[0] = self.arm_of(contact.owners[0]);
+            if movers[1] > 0 {
+                offsets[1] = self.arm_of(contact.owners[1]) - contact.manifold.offset;
+            }
+            *friction = match contact.owners {
+                [Owner::Guest(_), Owner::Land] => 0.0,
+                [Owner::Guest(guest), _] | [_, Owner::Guest(guest)] => stage.guests[guest as usize].friction,
+                _ if contact.keys[1] == Key::GROUND => stage.town.scene.solver.friction as f32,
+                _ => FRICTION,
+            };
+        }
+        solve::solve(movers, &mobilities, links, stage.town.method.level);
+    }
+
+    /// From the centre of a collider's whole to its own.
+    fn arm_of(&self, owner: Owner) -> Vec3 {
+        match owner {
+            Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() > 1 => {
+                self.wreckage.cluster_of(piece).motion.rotation * self.wreckage.pieces[piece as usize].centre
+            }
+            _ => Vec3::ZERO,
+        }
+    }
+
+    pub(super) fn start_of(&self, cluster: &Cluster, stage: &Stage) -> (Mover, Mobility) {
+        let (mut force, mut torque, motion) = (Vec3::ZERO, Vec3::ZERO, &cluster.motion);
+        for &piece in &cluster.pieces {
+            let load = &self.loads[piece as usize];
+            (force, torque) = (force + load.force, torque + load.torque);
+            if cluster.pieces.len() > 1 {
+                torque += (motion.rotation * self.wreckage.pieces[piece as usize].centre).cross(load.force);
+            }
+        }
+        let (inverse_mass, inverse_inertia) = (cluster.mass.recip(), cluster.inverse_inertia_now());
+        let gain = quads([stage.gravity() + force * inverse_mass, inverse_inertia * torque].map(|it| it * SUBSTEP));
+        let mover = Mover { velocity: quads([motion.velocity, motion.spin]), ..Mover::default() };
+        (mover, Mobility { inverse_mass, inverse_inertia, gain })
+    }
+
+    fn answer_guests(&self, contacts: &[Contact], solved: &Solved, stage: &mut Stage) {
+        for contact in contacts {
+            for (owner, sign) in contact.owners.into_iter().zip([1.0, -1.0]) {
+                if let Owner::Guest(guest) = owner
+                    && stage.guests[guest as usize].is_awake
+                {
+                    stage.guests[guest as usize].take(contact.total * sign, contact.mean * sign);
                 }
             }
         }
-        self.ease_apart(contacts, &mut seating, stage);
-        for cluster in 0..seating.first_guest {
-            if let Some([group, seat]) = seating.seats[cluster] {
-                self.move_cluster(cluster, &seating.groups[group].movers[seat], loads.get(cluster), stage);
+        for (whole, guest) in (self.wreckage.clusters.len()..).zip(&mut *stage.guests) {
+            if let Some(mover) = solved.mover(whole) {
+                guest.take_spin(vectors(mover.velocity)[1], vectors(mover.shift)[1] / TICK);
             }
         }
     }
 
     /// Moves what has started inside something a little way out, and gives it no speed.
-    fn ease_apart(&self, contacts: &[Contact], seating: &mut Seating, stage: &mut Stage) {
-        let mut ways = BTreeMap::<usize, Vec3>::new();
-        for Contact { pair, manifold, .. } in contacts.iter().filter(|it| it.is_easing) {
-            let movers = pair.each_ref().map(|side| self.mover_of(side, stage));
-            let gives =
-                movers.map(|mover| mover.and_then(|it| seating.mover(it)).map_or(0.0, |mover| mover.inverse_mass));
-            let way = manifold.normal * (manifold.points()[0].gap + DEEP / 2.0) / (gives[0] + gives[1]).max(1e-20);
-            for (mover, share) in movers.into_iter().zip([gives[0], -gives[1]]) {
-                mover.into_iter().for_each(|mover| *ways.entry(mover).or_default() += way * share);
+    fn ease_apart(&self, contacts: &[Contact], solved: &mut Solved, stage: &mut Stage) {
+        let mut ways = BTreeMap::<u32, Vec3>::new();
+        for Contact { owners, manifold, .. } in contacts.iter().filter(|it| it.is_easing && !it.is_ghost) {
+            let wholes = owners.map(|owner| self.whole_of(owner, stage));
+            let gives = [0, 1].map(|side| wholes[side].map_or(0.0, |_| self.mass_of(owners[side], stage).recip()));
+            let way = manifold.normal * (manifold.gap() + DEEP / 2.0) / (gives[0] + gives[1]).max(1e-20);
+            for (whole, share) in wholes.into_iter().zip([gives[0], -gives[1]]) {
+                whole.into_iter().for_each(|whole| *ways.entry(whole).or_default() += way * share);
             }
         }
-        for (mover, way) in ways.into_iter().map(|(mover, way)| (mover, way.clamp_length_max(EASING_SPEED * TICK))) {
-            match mover.checked_sub(seating.first_guest) {
-                Some(guest) => stage.guests[guest].answer.early[0] += way / TICK,
-                None => seating.mover(mover).into_iter().for_each(|mover| mover.shift += way),
+        for (whole, way) in
+            ways.into_iter().map(|(whole, way)| (whole as usize, way.clamp_length_max(EASING_SPEED * TICK)))
+        {
+            if let Some(guest) = whole.checked_sub(self.wreckage.clusters.len()) {
+                stage.guests[guest].answer.early[0] += way / TICK;
+            } else {
+                let [group, place] = solved.seats[whole];
+                let shift = &mut solved.movers[group as usize][place as usize].shift;
+                *shift = quads([vectors(*shift)[0] + way, vectors(*shift)[1]]);
             }
         }
-    }
-
-    /// The mover that a collider belongs to, if it is one.
-    fn mover_of(&self, collider: &Collider, stage: &Stage) -> Option<usize> {
-        match collider.owner {
-            Owner::Piece(piece) => {
-                self.wreckage.cluster_of(piece).is_awake.then(|| self.wreckage.pieces[piece as usize].cluster as usize)
-            }
-            Owner::Guest(index) => {
-                stage.guests[index as usize].is_awake.then_some(self.wreckage.clusters.len() + index as usize)
-            }
-            Owner::Frame(_) | Owner::Land => None,
-        }
-    }
-
-    fn seat(&self, contacts: &[Contact], loads: &[Load], stage: &Stage) -> Seating {
-        let (first_guest, gravity) = (self.wreckage.clusters.len(), stage.gravity());
-        let count = if stage.town.workers == Workers::Parallel { GROUPS } else { 1 };
-        let (mut sets, seats) = (Sets::default(), vec![None; first_guest + stage.guests.len()]);
-        let mut seating = Seating { groups: (0..count).map(|_| Group::new()).collect(), seats, first_guest };
-        sets.reset(seating.seats.len());
-        for contact in contacts.iter().filter(|contact| !contact.is_ghost && count > 1) {
-            if let [Some(a), Some(b)] = contact.pair.each_ref().map(|side| self.mover_of(side, stage)) {
-                sets.join(a as u32, b as u32);
-            }
-        }
-        let clusters = self.wreckage.clusters.iter().enumerate().filter(|(_, cluster)| cluster.is_awake).map(
-            |(index, cluster)| {
-                let (load, inverse_inertia) =
-                    (loads.get(index).copied().unwrap_or_default(), cluster.inverse_inertia_now());
-                let acceleration = [gravity + load.force / cluster.mass, inverse_inertia * load.torque];
-                (index, cluster.motion, cluster.mass.recip(), inverse_inertia, acceleration)
-            },
-        );
-        let guests = stage.guests.iter().enumerate().filter(|(_, guest)| guest.is_awake).map(|(index, guest)| {
-            let fall = if guest.inverse_mass > 0.0 { gravity } else { Vec3::ZERO };
-            (first_guest + index, guest.motion, guest.inverse_mass, guest.inverse_inertia, [fall, Vec3::ZERO])
-        });
-        for (index, motion, inverse_mass, inverse_inertia, acceleration) in clusters.chain(guests) {
-            let (group, velocity, spin) = (sets.root(index as u32) as usize % count, motion.velocity, motion.spin);
-            let movers = &mut seating.groups[group].movers;
-            seating.seats[index] = Some([group, movers.len()]);
-            movers.push(Mover { velocity, spin, inverse_mass, inverse_inertia, acceleration, ..Mover::FIXED });
-        }
-        seating
-    }
-
-    /// Returns the group of the contact's constraints, and the place of the first.
-    fn constrain(&self, contact: &Contact, seating: &mut Seating, stage: &Stage) -> Option<[usize; 2]> {
-        let seats = contact.pair.each_ref().map(|side| seating.seats[self.mover_of(side, stage)?]);
-        let [index, _] = seats[0].filter(|_| !contact.is_ghost)?;
-        let offsets = contact.pair.each_ref().map(|side| match side.owner {
-            Owner::Piece(piece) => (side.motion.centre - self.wreckage.cluster_of(piece).motion.centre).as_vec3(),
-            _ => Vec3::ZERO,
-        });
-        let friction = contact.pair.iter().fold(FRICTION, |usual, side| match side.owner {
-            Owner::Guest(guest) => stage.guests[guest as usize].friction,
-            Owner::Land if side.key().wall_index().is_none() => stage.town.scene.solver.friction as f32,
-            _ => usual,
-        });
-        let (Group { movers, constraints }, pair) =
-            (&mut seating.groups[index], seats.map(|it| it.map_or(0, |[_, seat]| seat)));
-        let first = constraints.len();
-        constraints.extend(contact.manifold.points().iter().zip(contact.impulses).map(|(point, remembered)| {
-            let arms = [0, 1].map(|side| point.arms[side] + offsets[side]);
-            let gap = if contact.is_easing { point.gap.max(0.0) } else { point.gap };
-            Constraint::new(pair, movers, contact.manifold.normal, arms, gap, friction, remembered)
-        }));
-        Some([index, first])
-    }
-
-    fn move_cluster(&mut self, index: usize, mover: &Mover, load: Option<&Load>, stage: &mut Stage) {
-        let cluster = &self.wreckage.clusters[index];
-        let fall = stage.gravity() + load.map_or(Vec3::ZERO, |load| load.force / cluster.mass);
-        let is_deflected = mover.shift.distance(Mover::free_shift(cluster.motion.velocity, fall)) > 0.02;
-        let (mut shift, mut velocity) = (mover.shift, mover.velocity.clamp_length_max(FASTEST));
-        if let Some((share, normal)) = is_deflected.then(|| self.first_obstacle(index, shift, stage)).flatten() {
-            (shift, velocity) = (shift * share, velocity - normal * velocity.dot(normal).min(0.0));
-        }
-        let cluster = &mut self.wreckage.clusters[index];
-        let motion = &mut cluster.motion;
-        cluster.before = (motion.centre, motion.rotation);
-        motion.centre += shift.as_dvec3();
-        motion.rotation =
-            (Quat::from_scaled_axis(mover.turn.clamp_length_max(FASTEST_SPIN * TICK)) * motion.rotation).normalize();
-        (motion.velocity, motion.spin) = (velocity, mover.spin.clamp_length_max(FASTEST_SPIN));
-    }
-
-    /// Brings back up each lone piece whose centre has swung or snapped its way under the ground.
-    pub(super) fn surface(&mut self, land: &Land) {
-        for cluster in self.wreckage.clusters.iter_mut().filter(|it| it.is_awake && it.pieces.len() == 1) {
-            let motion = &mut cluster.motion;
-            if land.altitude(motion.centre) < 0.0 {
-                let up = land.ground_under(motion.centre).normal.as_vec3();
-                motion.centre = land.above_ground(motion.centre.with_y(1e-3));
-                motion.velocity -= up * motion.velocity.dot(up).min(0.0);
-            }
-        }
-    }
-
-    /// A piece that a contact has turned aside, or swung around, was not swept along its new way. This gives the share
-    /// of the way at which its centre would enter a frame or a wall, and the normal there.
-    fn first_obstacle(&mut self, cluster: usize, shift: Vec3, stage: &Stage) -> Option<(f32, Vec3)> {
-        let &[piece] = &self.wreckage.clusters[cluster].pieces[..] else { return None };
-        let from = self.wreckage.clusters[cluster].motion.centre;
-        let way = Bounds::around([from, from + DVec3::from(shift)]);
-        let places = self.frames.near([way].into_iter(), stage.town);
-        self.frames.read(&places, stage.town, &*stage.solver, &self.holes);
-        let (own, mut first) = (&self.wreckage.pieces[piece as usize], None);
-        let mut cast = |other: &Collider| {
-            let inward = other.motion.rotation.inverse();
-            let ray = Ray::new(inward * (from - other.motion.centre).as_vec3(), inward * shift);
-            let is_ghost = own.is_fresh || own.touches.iter().any(|touch| touch.is_ghost && touch.other == other.key());
-            let hit = Cuboid::new(other.block.half).cast_local_ray_and_get_normal(&ray, 1.0, true);
-            if let Some(hit) = hit.filter(|hit| hit.time_of_impact > 0.0 && !is_ghost)
-                && first.is_none_or(|(share, key, _)| (hit.time_of_impact, other.key()) < (share, key))
-            {
-                first = Some((hit.time_of_impact, other.key(), other.motion.rotation * hit.normal));
-            }
-        };
-        self.frames.each_within(way, &mut cast);
-        self.walls.each_within(way, |wall| cast(&Collider::wall(wall, &stage.land.walls[wall])));
-        let clearance = own.block.half.min_element();
-        first.map(|(share, _, normal)| ((share - clearance / shift.dot(-normal)).clamp(0.0, 1.0), normal))
     }
 }
 
-impl Seating {
-    fn mover(&mut self, index: usize) -> Option<&mut Mover> {
-        self.seats[index].map(|[group, seat]| &mut self.groups[group].movers[seat])
-    }
-
-    /// A guest that lies on something of Rapier's must not seem to fall away under what is put on it.
-    fn support_guests(&mut self, stage: &Stage) {
-        for (guest, seat) in stage.guests.iter().zip(&self.seats[self.first_guest..]) {
-            if let Some([group, seat]) = seat.filter(|_| guest.is_supported) {
-                let Group { movers, constraints } = &mut self.groups[group];
-                let fall = (-guest.motion.velocity.y * TICK).max(0.0);
-                constraints.push(Constraint::new(
-                    [seat, 0],
-                    movers,
-                    Vec3::NEG_Y,
-                    [Vec3::ZERO; 2],
-                    fall - 0.002,
-                    0.0,
-                    Vec3::ZERO,
-                ));
-            }
+/// Deals contacts, each with its wholes, into groups that share no whole. Also returns each whole's seat.
+fn group(contacts: Vec<(u32, Option<u32>, &mut Contact)>, wholes: usize) -> (Vec<Group<'_>>, Vec<[u32; 2]>) {
+    let (mut sets, mut sizes) = (Sets::default(), vec![0; wholes]);
+    sets.reset(wholes);
+    contacts.iter().for_each(|&(first, second, _)| _ = second.map(|second| sets.join(first, second)));
+    contacts.iter().for_each(|&(first, ..)| sizes[sets.root(first) as usize] += 1);
+    let (mut groups, mut seats) = (vec![Group::default()], vec![[0; 2]; wholes]);
+    for (root, size) in sizes.into_iter().enumerate().filter(|&(_, size)| size > 0) {
+        if groups[groups.len() - 1].size >= GROUP {
+            groups.push(Group::default());
         }
+        seats[root][0] = groups.len() as u32 - 1;
+        groups[seats[root][0] as usize].size += size;
     }
+    groups.iter_mut().for_each(|group| group.links.reserve_exact(group.size));
+    for (first, second, contact) in contacts {
+        let index = seats[sets.root(first) as usize][0];
+        let group = &mut groups[index as usize];
+        let mut seat = |whole: u32| {
+            if seats[whole as usize][1] == 0 {
+                group.wholes.push(whole);
+                seats[whole as usize] = [index, group.wholes.len() as u32];
+            }
+            seats[whole as usize][1]
+        };
+        let movers = [seat(first), second.map_or(0, seat)];
+        group.links.push(Link { movers, offsets: [Vec3::ZERO; 2], friction: 0.0, contact });
+    }
+    (groups, seats)
+}
+
+/// A guest that lies on something of Rapier's must not seem to fall away under what is put on it.
+fn supports(contacts: &[Contact], stage: &Stage) -> Vec<Contact> {
+    let guest_of = |owner| if let Owner::Guest(guest) = owner { Some(guest) } else { None };
+    let mut touched = Vec::from_iter(contacts.iter().flat_map(|contact| contact.owners).filter_map(guest_of));
+    touched.sort_unstable();
+    touched.dedup();
+    let support = |index: u32| {
+        let guest = Some(&stage.guests[index as usize]).filter(|guest| guest.is_supported)?;
+        let gap = (-guest.motion.velocity.y * TICK).max(0.0) - super::row::SLOP;
+        let manifold = Manifold::of(Vec3::NEG_Y, Vec3::ZERO, &[Point { arm: Vec3::ZERO, gap }])?;
+        Some(Contact::bare([Owner::Guest(index), Owner::Land], [Key::body(guest.id), Key::GROUND], manifold))
+    };
+    touched.into_iter().filter_map(support).collect()
 }

@@ -1,15 +1,12 @@
-//! What the air does to loose pieces.
+//! What the air does to loose pieces, sixteen at a time.
 
-use super::{
-    collider::{Collider, Key, Stuff, TICK},
-    wreckage::{Cluster, Wreckage},
-};
+use super::collider::{Collider, Key, Stuff, TICK};
 use crate::{
     contact::Land,
-    lanes::scramble,
-    wind::{self, AIR_DENSITY, Origin, WindField},
+    lanes::{Kernel, Level, Line, ROW, Real, Rotation, V3, Vector, scramble},
+    wind::{self, AIR_DENSITY, Centres, WindField},
 };
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 /// The coefficient of the force along a plate's normal, and the sine of the angle of attack below which it falls off.
 const PLATE: f32 = 1.15;
@@ -27,88 +24,157 @@ const GROUND_LIFT: f32 = 0.6;
 const GROUND_LAYER: f32 = 0.6;
 /// The share of its drag that a timber keeps in a cluster.
 const SHIELDED: f32 = 0.5;
-/// A piece's parts feel the air at this share of the way to its edge, where they have its true inertia.
+/// A piece's four quarters feel the air at this share of the way to its edge, where they have its true inertia.
 const GYRATION: f32 = 0.577;
 
+/// What the air does to a piece.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Load {
     pub force: Vec3,
+    /// About its own centre.
     pub torque: Vec3,
+    /// In m/s.
+    pub wind_speed: f32,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Air<'a> {
     pub winds: &'a [WindField],
     pub land: &'a Land,
+    pub level: Level,
     /// Things that move on their own in no gravity are in a vacuum, as rigid bodies are with no tornado.
     pub is_vacuum: bool,
 }
 
-/// What the air does to one cluster.
-#[derive(Default)]
-pub(super) struct Blown {
-    pub load: Load,
-    /// The strongest wind on it, in m/s.
-    pub wind_speed: f32,
-    /// The patches that it tears off.
-    pub torn: Vec<u32>,
-}
-
 impl Air<'_> {
-    pub fn on(&self, cluster: &Cluster, wreckage: &Wreckage) -> Blown {
-        let mut blown = Blown::default();
-        for &index in cluster.pieces.iter().filter(|_| !self.is_vacuum) {
-            let piece = wreckage.collider(index);
-            let is_shielded = cluster.pieces.len() > 1 && piece.block.stuff == Stuff::Timber;
-            let (Load { force, torque }, speed) = self.on_piece(&piece, if is_shielded { SHIELDED } else { 1.0 });
-            blown.load.force += force;
-            blown.load.torque += torque + (piece.motion.centre - cluster.motion.centre).as_vec3().cross(force);
-            blown.wind_speed = blown.wind_speed.max(speed);
-            if cluster.pieces.len() > 1 && force.length() > piece.block.hold {
-                blown.torn.push(index);
+    /// Fills in the load on each piece. The flag tells whether it is joined to others.
+    pub fn blow<'a>(&self, mut pieces: impl Iterator<Item = (&'a Collider, bool, &'a mut Load)>) {
+        let mut row = Row::default();
+        loop {
+            let (mut answers, mut count): ([Option<&mut Load>; ROW], _) = (Default::default(), 0);
+            for (lane, (piece, is_joined, load)) in (0..ROW).zip(pieces.by_ref()) {
+                row.put(lane, piece, is_joined, self.land);
+                (answers[lane], count) = (Some(load), lane + 1);
             }
+            if count == 0 {
+                return;
+            }
+            if !self.is_vacuum {
+                self.level.run(Blowing { row: &mut row, count, winds: self.winds });
+            }
+            answers.into_iter().flatten().enumerate().for_each(|(lane, load)| *load = row.load(lane));
         }
-        blown
-    }
-
-    fn on_piece(&self, piece: &Collider, exposure: f32) -> (Load, f32) {
-        let (centre, half) = (piece.motion.centre, piece.block.half);
-        let altitude = self.land.altitude(centre) as f32;
-        let place = Vec3::Y * altitude.max(GROUND_LAYER);
-        let air =
-            wind::sum(self.winds, &Origin(centre.xz()), place.into(), scramble(word(piece.key())), piece.block.mass);
-        let (wind, lift) = (Vec3::from(air.velocity), GROUND_LIFT * (1.0 - altitude / GROUND_LAYER).clamp(0.0, 1.0));
-        let (corners, axis): (&[[f32; 2]], _) = match piece.block.stuff {
-            Stuff::Sheet => (&[[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]], Vec3::Z),
-            _ => (&[[0.0, 1.0], [0.0, -1.0]], Vec3::Y),
-        };
-        let (axis, share) = (piece.motion.rotation * axis, (corners.len() as f32).recip());
-        let scale = 0.5 * AIR_DENSITY * 4.0 * half.x * half.y * share * exposure;
-        let lopsided = LOPSIDED * (scramble(word(piece.key())) as i32 as f32 / i32::MAX as f32);
-        let mut load = Load { force: air.force.into(), torque: Vec3::ZERO };
-        for &[x, y] in corners {
-            let arm = piece.motion.rotation * (Vec3::new(x, y, 0.0) * half * GYRATION);
-            let flow = wind - piece.motion.velocity_at(arm);
-            let (heading, speed) = flow.normalize_and_length();
-            let weight = 1.0 - LEADING * arm.normalize_or_zero().dot(heading) + lopsided * y;
-            let raised = Vec3::Y * (lift * wind.xz().length() * flow.xz().length().min(wind.xz().length()));
-            let force = (drag(piece.block.stuff, axis, flow, speed) * speed + raised) * (scale * weight);
-            // Eased, so that a tick cannot take its share of the mass past the wind's own speed.
-            let momentum = piece.block.mass * share * speed;
-            let force = force * (momentum / (momentum + force.length() * TICK).max(1e-20));
-            (load.force, load.torque) = (load.force + force, load.torque + arm.cross(force));
-        }
-        (load, wind.length())
     }
 }
 
-/// The flow times its coefficients. `axis` is a sheet's normal, or a timber's length.
-fn drag(stuff: Stuff, axis: Vec3, flow: Vec3, speed: f32) -> Vec3 {
-    let along = flow.dot(axis);
-    let main = match stuff {
-        Stuff::Sheet => axis * (PLATE * (along / STALL).clamp(-speed, speed)),
-        _ => (flow - axis * along) * ROD,
-    };
-    main + flow * SKIN_DRAG
+#[derive(Default)]
+struct Row {
+    places: [DVec2; ROW],
+    altitude: Line,
+    keys: [u32; ROW],
+    /// A bit for each lane.
+    is_sheet: u16,
+    mass: Line,
+    half: [Line; 2],
+    exposure: Line,
+    lopsided: Line,
+    rotation: [Line; 4],
+    velocity: [Line; 3],
+    spin: [Line; 3],
+
+    force: [Line; 3],
+    torque: [Line; 3],
+    wind_speed: Line,
+}
+
+impl Row {
+    fn put(&mut self, lane: usize, Collider { block, motion, .. }: &Collider, is_joined: bool, land: &Land) {
+        let (key, is_sheet) = (scramble(word(block.key)), block.stuff == Stuff::Sheet);
+        (self.places[lane], self.altitude.0[lane]) = (motion.centre.xz(), land.altitude(motion.centre) as f32);
+        (self.keys[lane], self.lopsided.0[lane]) = (key, key as i32 as f32 * (LOPSIDED / i32::MAX as f32));
+        crate::lanes::set_lane(&mut self.is_sheet, lane, is_sheet);
+        (self.mass.0[lane], self.half[0].0[lane], self.half[1].0[lane]) = (block.mass, block.half.x, block.half.y);
+        self.exposure.0[lane] = if is_joined && !is_sheet { SHIELDED } else { 1.0 };
+        Rotation::put(motion.rotation, &mut self.rotation, lane);
+        V3::from(motion.velocity).store(&mut self.velocity, lane);
+        V3::from(motion.spin).store(&mut self.spin, lane);
+    }
+
+    fn load(&self, lane: usize) -> Load {
+        let [force, torque] = [&self.force, &self.torque].map(|lines| V3::load((), lines, lane).into());
+        Load { force, torque, wind_speed: self.wind_speed.0[lane] }
+    }
+}
+
+/// Each piece is its own origin, so that none loses precision.
+struct Places<'a>(&'a [DVec2]);
+
+impl<F: Real> Centres<F> for Places<'_> {
+    #[inline(always)]
+    fn of(&self, token: F::Token, _: usize, wind: &WindField) -> [F; 2] {
+        let quad = |lane: usize| (wind.centre - self.0[lane]).as_vec2().extend(0.0).extend(0.0).into();
+        let V3 { x, y, .. } = F::gather(token, quad).axes();
+        [x, y]
+    }
+}
+
+struct Blowing<'a> {
+    row: &'a mut Row,
+    count: usize,
+    winds: &'a [WindField],
+}
+
+impl Kernel for Blowing<'_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let Self { row, count, winds } = self;
+        for part in 0..count.div_ceil(F::LANES) {
+            let (altitude, mass) = (F::load(token, &row.altitude, part), F::load(token, &row.mass, part));
+            let (zero, places) = (mass.constant(0.0), Places(&row.places[part * F::LANES..][..F::LANES]));
+            let place = V3 { x: zero, y: altitude.at_least(mass.constant(GROUND_LAYER)), z: zero };
+            let air = wind::sum(winds, &places, place, F::load_words(token, &row.keys, part), mass);
+            let (force, torque) = on_quarters(row, part, air.velocity);
+            (force + air.force).store(&mut row.force, part);
+            torque.store(&mut row.torque, part);
+            air.velocity.length().store(&mut row.wind_speed, part);
+        }
+    }
+}
+
+/// The force and the torque.
+#[inline(always)]
+fn on_quarters<F: Real>(row: &Row, part: usize, wind: V3<F>) -> (V3<F>, V3<F>) {
+    let (token, zero, one) = (wind.x.token(), wind.x.constant(0.0), wind.x.constant(1.0));
+    let ([x, y, z], is_sheet) = (Rotation::load(token, &row.rotation, part).axes(), F::mask(token, row.is_sheet, part));
+    let (width, length) = (F::load(token, &row.half[0], part), F::load(token, &row.half[1], part));
+    let (across, along) = (x.scaled(F::select(is_sheet, width * GYRATION, zero)), y.scaled(length * GYRATION));
+    let scale = width * length * F::load(token, &row.exposure, part) * (0.5 * AIR_DENSITY);
+    let (leading, level_wind) = (one.constant(LEADING).over((across + along).length()), level_speed(wind));
+    let lift = (one - F::load(token, &row.altitude, part) * GROUND_LAYER.recip()).saturate() * level_wind * GROUND_LIFT;
+    let (headwind, spin) = (wind - V3::load(token, &row.velocity, part), V3::load(token, &row.spin, part));
+
+    let (mut total, mut torque) = (V3::splat(token, Vec3::ZERO), V3::splat(token, Vec3::ZERO));
+    for [right, up] in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]] {
+        let arm = across.scaled(one * right) + along.scaled(one * up);
+        let flow = headwind - spin.cross(arm);
+        let speed = flow.length();
+        let weight = one - (arm.dot(flow) * leading).over(speed) + F::load(token, &row.lopsided, part) * up;
+        let on_plate = z.scaled((flow.dot(z) * STALL.recip()).at_most(speed).at_least(-speed) * PLATE);
+        let on_rod = (flow - y.scaled(flow.dot(y))).scaled(one * ROD);
+        let mut force = (V3::select(is_sheet, on_plate, on_rod) + flow.scaled(one * SKIN_DRAG)).scaled(speed);
+        force.y = force.y + lift * level_speed(flow).at_most(level_wind);
+        let force = force.scaled(scale * weight);
+        // Eased, so that a tick cannot take a quarter past the wind's own speed.
+        let momentum = F::load(token, &row.mass, part) * speed * 0.25;
+        let force = force.scaled(momentum.over(momentum + force.length() * TICK));
+        (total, torque) = (total + force, torque + arm.cross(force));
+    }
+    (total, torque)
+}
+
+#[inline(always)]
+fn level_speed<F: Real>(velocity: V3<F>) -> F {
+    (velocity.x * velocity.x + velocity.z * velocity.z).sqrt()
 }
 
 fn word(key: Key) -> u32 {

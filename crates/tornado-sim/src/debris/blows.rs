@@ -4,6 +4,7 @@ use super::{
     Debris, Stage,
     collider::{Collider, Key, Owner, Stuff, TICK},
     contacts::Contact,
+    reading::Reading,
     wreckage::Wreckage,
 };
 use crate::solver::{self, Break, End};
@@ -39,7 +40,7 @@ pub(crate) struct Blow {
 /// A contact that closes in this tick.
 struct Closing {
     contact: usize,
-    point: usize,
+    pair: [Collider; 2],
     /// The two wholes that meet.
     wholes: [Owner; 2],
     /// The side that would break first, and at which energy.
@@ -49,12 +50,11 @@ struct Closing {
 
 /// What is left to do once every blow has been weighed.
 #[derive(Default)]
-pub(super) struct Harm {
+struct Harm {
     detached: Vec<u32>,
-    /// These snap after the tick, having taken the blow whole.
-    pub snapped: Vec<u32>,
-    /// The keys of what has been knocked out of frames, with the pieces that those became.
-    freed: Vec<(Key, u32)>,
+    snapped: Vec<u32>,
+    /// What has been knocked out of frames.
+    freed: Vec<Key>,
 }
 
 /// A whole, as an impulse at one point finds it.
@@ -72,10 +72,11 @@ impl Target {
 }
 
 impl Debris {
-    pub(super) fn weigh_blows(&mut self, contacts: &mut [Contact], stage: &mut Stage) -> Harm {
-        let closing = contacts.iter().enumerate().filter_map(|(index, contact)| self.closing(index, contact));
+    /// Returns the pieces that are to snap after the tick, having taken their blows whole.
+    pub(super) fn weigh_blows(&mut self, contacts: &mut [Contact], stage: &mut Stage) -> Vec<u32> {
+        let closing = contacts.iter().enumerate().filter_map(|(index, contact)| self.closing(index, contact, stage));
         let mut closing: Vec<Closing> = closing.collect();
-        closing.sort_by_key(|closing| closing.wholes);
+        closing.sort_by_cached_key(|closing| closing.wholes);
         let mut harm = Harm::default();
         // The places where two wholes meet at once share the blow, as the walls share a falling roof.
         for group in closing.chunk_by(|a, b| a.wholes == b.wholes) {
@@ -90,28 +91,45 @@ impl Debris {
             }
         }
         self.wreckage.detach(&harm.detached);
-        for side in contacts.iter_mut().flat_map(|contact| &mut contact.pair).filter(|_| !harm.freed.is_empty()) {
-            if let Some(piece) = self.wreckage.find(side.key()).filter(|_| matches!(side.owner, Owner::Frame(_))) {
-                side.owner = Owner::Piece(piece);
-            }
+        for contact in
+            contacts.iter_mut().filter(|it| !harm.freed.is_empty() && matches!(it.owners[1], Owner::Frame(..)))
+        {
+            contact.owners[1] = self.wreckage.find(contact.keys[1]).map_or(contact.owners[1], Owner::Piece);
         }
-        harm
+        harm.snapped
     }
 
-    fn closing(&self, index: usize, contact: &Contact) -> Option<Closing> {
-        let (point, speed) = contact.closing().filter(|_| !contact.is_ghost)?;
-        let is_unstoppable = contact.pair[0].block.mass.is_infinite() && contact.pair[1].block.stuff != Stuff::Solid;
-        if speed < if is_unstoppable { SLOWEST / 10.0 } else { SLOWEST } {
+    /// `None` for a contact that is too gentle to break anything, or to be reported.
+    fn closing(&self, index: usize, contact: &Contact, stage: &Stage) -> Option<Closing> {
+        let speed = contact.closing.1;
+        if contact.is_ghost || speed < SLOWEST / 10.0 {
             return None;
         }
-        let toughness =
-            [0, 1].map(|side| self.toughness(&contact.pair[side], &contact.pair[1 - side], contact.manifold.normal));
+        let masses = contact.owners.map(|owner| self.mass_of(owner, stage));
+        let lighter = masses[0].min(masses[1]);
+        let is_unstoppable = contact.owners.iter().zip(masses).any(|it| matches!(it, (Owner::Guest(_), f32::INFINITY)));
+        if speed < SLOWEST && !is_unstoppable {
+            return None;
+        }
+        let pair = [0, 1].map(|side| self.collider(contact.owners[side], contact.keys[side], stage));
+        let energy = 0.5 * lighter * speed * speed;
+        if energy < LEAST_IMPACT.min(pair[0].block.toughness).min(pair[1].block.toughness) {
+            return None;
+        }
+        let toughness = [0, 1].map(|side| self.toughness(&pair[side], &pair[1 - side], contact.manifold.normal));
         let weaker = usize::from(toughness[1] <= toughness[0]);
-        let whole = |collider: Collider| match collider.owner {
+        let wholes = contact.owners.map(|owner| match owner {
             Owner::Piece(piece) => Owner::Piece(self.wreckage.pieces[piece as usize].cluster),
+            Owner::Frame(place, _) => Owner::Frame(place, 0),
             other => other,
-        };
-        Some(Closing { contact: index, point, wholes: contact.pair.map(whole), weaker, toughness: toughness[weaker] })
+        });
+        (energy > toughness[weaker] || !contact.is_lasting).then_some(Closing {
+            contact: index,
+            pair,
+            wholes,
+            weaker,
+            toughness: toughness[weaker],
+        })
     }
 
     fn toughness(&self, own: &Collider, other: &Collider, normal: Vec3) -> f32 {
@@ -139,12 +157,13 @@ impl Debris {
         stage: &mut Stage,
         harm: &mut Harm,
     ) -> Blow {
-        let (normal, arms) = (contact.manifold.normal, contact.manifold.points()[closing.point].arms);
-        let targets = [0, 1].map(|side| self.target(&contact.pair[side], arms[side], stage));
+        let (normal, point) = (contact.manifold.normal, usize::from(contact.closing.0));
+        let arms = contact.manifold.arms(point);
+        let targets = [0, 1].map(|side| self.target(&closing.pair[side], arms[side], stage));
         let speed = (targets[0].velocity - targets[1].velocity).dot(normal).max(0.0);
         let mass = (targets[0].give(normal) + targets[1].give(normal)).max(1e-9).recip();
-        let (energy, victim) = (0.5 * mass * speed * speed, contact.pair[closing.weaker]);
-        let is_new = !harm.freed.iter().any(|&(key, _)| key == victim.key());
+        let (energy, victim) = (0.5 * mass * speed * speed, closing.pair[closing.weaker]);
+        let is_new = !harm.freed.contains(&victim.key());
         let broke = is_new && energy > resistance.max(closing.toughness);
         if broke {
             let impulse =
@@ -154,9 +173,9 @@ impl Debris {
                 Owner::Piece(piece) => harm.detached.push(piece),
                 _ => {
                     let piece = self.knock_out(&victim, stage);
-                    harm.freed.push((victim.key(), piece));
+                    harm.freed.push(victim.key());
                     // What goes through leaves the patch with the momentum that it has lost.
-                    contact.is_ghost = victim.block.stuff == Stuff::Sheet && is_narrow(&contact.pair[0], normal);
+                    contact.is_ghost = victim.block.stuff == Stuff::Sheet && is_narrow(&closing.pair[0], normal);
                     if contact.is_ghost {
                         let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
                         let gain = (impulse / victim.block.mass).min(speed - impulse / mass);
@@ -169,13 +188,13 @@ impl Debris {
                 self.record_break(stage, victim.key(), victim.motion.centre);
             }
             for (side, sign) in [(0, -1.0), (1, 1.0)] {
-                self.push(contact.pair[side].owner, &targets[side], normal * (sign * impulse), stage);
+                self.push(closing.pair[side].owner, &targets[side], normal * (sign * impulse), stage);
             }
         }
         let is_reversed = targets[1].velocity.length_squared() > targets[0].velocity.length_squared();
-        let [a, b] = contact.pair;
+        let [a, b] = closing.pair;
         let (pair, normal) = if is_reversed { ([b, a], -normal) } else { ([a, b], normal) };
-        let gap = contact.manifold.normal * contact.manifold.points()[closing.point].gap;
+        let gap = contact.manifold.normal * contact.manifold.points()[point].gap;
         let position = if b.key() == Key::GROUND {
             a.motion.centre + (arms[0] + gap).as_dvec3()
         } else {
@@ -198,7 +217,7 @@ impl Debris {
                 let guest = &stage.guests[index as usize];
                 (guest.motion, guest.inverse_mass, guest.inverse_inertia)
             }
-            Owner::Frame(_) | Owner::Land => (collider.motion, 0.0, Mat3::ZERO),
+            Owner::Frame(..) | Owner::Land => (collider.motion, 0.0, Mat3::ZERO),
         };
         let arm = arm + (collider.motion.centre - motion.centre).as_vec3();
         Target { inverse_mass, inverse_inertia, arm, velocity: motion.velocity_at(arm) }
@@ -207,20 +226,21 @@ impl Debris {
     fn push(&mut self, owner: Owner, target: &Target, impulse: Vec3, stage: &mut Stage) {
         let (velocity, spin) = (impulse * target.inverse_mass, target.inverse_inertia * target.arm.cross(impulse));
         match owner {
+            _ if !self.is_awake(owner, stage) => {}
             Owner::Piece(piece) => {
                 let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
                 let motion = &mut self.wreckage.clusters[cluster].motion;
                 (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
             }
             Owner::Guest(index) => stage.guests[index as usize].jolt(velocity, spin, impulse),
-            Owner::Frame(_) | Owner::Land => {}
+            Owner::Frame(..) | Owner::Land => {}
         }
     }
 
     /// Takes a timber or a patch out of its frame, and returns the piece that it becomes.
     pub(super) fn knock_out(&mut self, collider: &Collider, stage: &mut Stage) -> u32 {
         let (islands, key, tick) = (stage.town.islands, collider.key(), stage.tick);
-        let Owner::Frame(place) = collider.owner else { unreachable!("only frames are knocked out of") };
+        let Owner::Frame(place, _) = collider.owner else { unreachable!("only frames are knocked out of") };
         let island = &islands[place as usize];
         let bar = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())).expect("a frame's key names its bar");
         let mut strands = 1;
@@ -230,22 +250,17 @@ impl Debris {
                 self.record_break(stage, key, collider.motion.centre);
             }
             None => stage.solver.edit(islands, place as usize, &mut |state| {
-                let reading = island.dynamics.mechanics().map(|mechanics| super::frames::Reading {
-                    scene: stage.town.scene,
-                    island,
-                    mechanics,
-                    state,
-                });
-                strands = reading.map_or(1, |reading| reading.strands(bar));
+                strands = Reading::new(stage.town.scene, island, state).map_or(1, |reading| reading.strands(bar));
                 stage.news.splits.extend(solver::cut(island, state, bar, tick));
                 state.set_loose(bar);
                 true
             }),
         }
-        self.frames.forget(place);
+        self.frames.mark_changed(place);
         stage.news.shaken.push(place);
         let piece = self.wreckage.add(collider.block, [u32::MAX; 2], strands);
         self.wreckage.gather(&[(piece, collider.motion)], None);
+        self.make_room();
         piece
     }
 
@@ -261,7 +276,7 @@ impl Debris {
         let [first, second] = &blow.pair;
         for (struck, other) in [(first, second), (second, first)] {
             let is_foreign = other.block.island != struck.block.island && other.owner != Owner::Land;
-            if let Some(bar) = struck.key().bar().filter(|_| is_foreign && matches!(struck.owner, Owner::Frame(_))) {
+            if let Some(bar) = struck.key().bar().filter(|_| is_foreign && matches!(struck.owner, Owner::Frame(..))) {
                 *self.hits.entry(bar).or_default() += 1;
             }
         }
@@ -274,14 +289,13 @@ impl Debris {
         const LEAST_KICK: f32 = 0.25;
         let mut kicks = Vec::new();
         for contact in contacts.iter().filter(|contact| contact.total != Vec3::ZERO) {
-            let (struck, speed) = (&contact.pair[1], contact.closing().map_or(0.0, |(_, speed)| speed));
-            let Owner::Frame(place) = struck.owner else { continue };
+            let Owner::Frame(place, number) = contact.owners[1] else { continue };
+            let (struck, speed) = (*self.frames.collider(place, number), contact.closing.1);
             let is_face_on = (struck.motion.rotation.inverse() * contact.manifold.normal).z.abs() > 0.5;
             let hold = struck.block.hold * if is_face_on { BROAD } else { BROAD * EDGE_ON };
             if contact.is_lasting && contact.total.length() > hold * TICK && self.wreckage.find(struck.key()).is_none()
             {
-                let piece = self.knock_out(struck, stage);
-                self.after_parting([piece].into_iter());
+                self.knock_out(&struck, stage);
             } else if speed > LEAST_KICK {
                 // It cannot be sent on faster than it was hit.
                 kicks.push((

@@ -1,5 +1,6 @@
 //! Anything that can be hit, as it is at the start of a tick.
 
+use super::tree::Aabb;
 use crate::{
     scene::Wall,
     support::{bounds::Bounds, time::TICK_SECONDS},
@@ -56,8 +57,8 @@ pub(crate) enum Owner {
     Piece(u32),
     /// The rigid body at this place among the tick's guests.
     Guest(u32),
-    /// The standing frame of the island at this place in the model.
-    Frame(u32),
+    /// The standing frame of the island at the first place in the model. The second is among its colliders.
+    Frame(u32, u32),
     Land,
 }
 
@@ -122,20 +123,23 @@ pub(crate) struct Collider {
     pub owner: Owner,
     pub block: Block,
     pub motion: Motion,
+    /// About how far its spin takes its corners in this tick.
+    pub swing: f32,
 }
 
 impl Collider {
+    pub fn new(owner: Owner, block: Block, motion: Motion) -> Self {
+        let spin = if matches!(owner, Owner::Frame(..)) { 0.0 } else { motion.spin.length_squared() };
+        Self { owner, block, motion, swing: ((spin * block.half.length_squared()).sqrt() * TICK).min(MOST_SWING) }
+    }
+
     pub fn ground() -> Self {
-        Self { owner: Owner::Land, block: Block::solid(Key::GROUND, Vec3::ZERO), motion: Motion::default() }
+        Self::new(Owner::Land, Block::solid(Key::GROUND, Vec3::ZERO), Motion::default())
     }
 
     pub fn wall(index: usize, wall: &Wall) -> Self {
         let motion = Motion { centre: wall.centre(), rotation: wall.rotation().as_quat(), ..Motion::default() };
-        Self {
-            owner: Owner::Land,
-            block: Block::solid(Key::wall(index), DVec3::from(wall.size).as_vec3() / 2.0),
-            motion,
-        }
+        Self::new(Owner::Land, Block::solid(Key::wall(index), DVec3::from(wall.size).as_vec3() / 2.0), motion)
     }
 
     pub fn key(&self) -> Key {
@@ -144,19 +148,17 @@ impl Collider {
 
     /// How far it goes in this tick. To contacts a frame stands still, so that its trembling adds no energy.
     pub fn travel(&self) -> Vec3 {
-        if matches!(self.owner, Owner::Frame(_)) { Vec3::ZERO } else { self.motion.velocity * TICK }
-    }
-
-    /// About how far its spin takes its corners in this tick.
-    pub fn swing(&self) -> f32 {
-        let spin = if matches!(self.owner, Owner::Frame(_)) { 0.0 } else { self.motion.spin.length() };
-        (spin * self.block.half.length() * TICK).min(MOST_SWING)
+        if matches!(self.owner, Owner::Frame(..)) { Vec3::ZERO } else { self.motion.velocity * TICK }
     }
 
     /// The box around all that it may touch in this tick.
-    pub fn reach(&self) -> Bounds {
-        let half = Mat3::from_quat(self.motion.rotation).abs() * self.block.half + (SKIN + self.swing());
+    pub fn bounds(&self) -> Bounds {
+        let half = Mat3::from_quat(self.motion.rotation).abs() * self.block.half + (SKIN + self.swing);
         let [low, high] = [self.travel().min(Vec3::ZERO) - half, self.travel().max(Vec3::ZERO) + half];
         Bounds { low: self.motion.centre + low.as_dvec3(), high: self.motion.centre + high.as_dvec3() }
+    }
+
+    pub(super) fn reach(&self) -> Aabb {
+        self.bounds().into()
     }
 }

@@ -1,235 +1,164 @@
-//! Finding a tick's contacts.
+//! A contact between two colliders, and what it takes up from the last tick and leaves for the next.
 
 use super::{
-    Debris, Guest, Stage,
-    collider::{Collider, Owner, SKIN, TICK},
-    narrow::{Manifold, Narrow},
-    tree::Tree,
-    wreckage::Touch,
+    collider::{Collider, Key, Owner, SKIN, TICK},
+    narrow::Manifold,
 };
-use glam::Vec3;
-use rapier3d::parry::shape::Shape;
-use std::ops::Range;
+use glam::{DVec3, Vec3};
 
-/// A piece looks for no more contacts with other loose things than this, however many share its place.
-const MOST_CONTACTS: usize = 24;
-/// Two lone pieces that are both in a faster wind than this, in m/s, pass through each other.
-const STORM: f32 = 25.0;
-/// A blow of this speed, in m/s, wakes what it hits. A slower thing finds a sleeper fixed.
-const WAKING_SPEED: f32 = 0.3;
 /// Things that first meet this many metres inside each other ease apart. A spring would throw them.
 pub(super) const DEEP: f32 = 0.01;
-/// A cluster that has just come loose still rests on what pushes it at least this steeply upward.
-const UPWARD: f32 = 0.7;
+/// Only a steady load is worth starting from. Repeating a blow would throw things apart. In m/s, and in metres.
+const STEADY_SPEED: f32 = 0.5;
+const SAME_POINT: f32 = 0.1;
+
+/// What a contact gives in a substep.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Impulses {
+    /// At each point.
+    pub pushes: [f32; 4],
+    /// On the second collider, and about the normal.
+    pub friction: Vec3,
+    pub twist: f32,
+}
+
+impl Impulses {
+    pub fn presses(&self) -> bool {
+        self.pushes != [0.0; 4]
+    }
+}
+
+/// What a piece or a guest remembers of a contact, from one tick to the next and while it sleeps.
+#[derive(Clone, Copy)]
+pub(crate) struct Touch {
+    pub other: Key,
+    /// Whether the two pass through each other, until they have come apart.
+    pub is_ghost: bool,
+    /// Whether they started inside each other, and are still on their way out.
+    pub is_easing: bool,
+    /// Where the other was, if it is a frame or a guest: those move without telling.
+    pub leans_on: Option<DVec3>,
+    /// From its own centre.
+    pub arms: [Vec3; 4],
+    /// As if it were the first of the two.
+    pub impulses: Impulses,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Contact {
     /// The first is awake, and is a piece or a guest.
-    pub pair: [Collider; 2],
+    pub owners: [Owner; 2],
+    pub keys: [Key; 2],
     pub manifold: Manifold,
+    /// Friction acts at one place, which is this far from the first's centre, and resists turning as if at this radius.
+    pub grip: (Vec3, f32),
+    /// The point that closes first in this tick, and how fast. The speed is zero if none does.
+    pub closing: (u8, f32),
     pub is_ghost: bool,
     pub is_easing: bool,
     /// Whether they pressed on each other in the last tick.
     pub is_lasting: bool,
-    /// On the first, at each point, in a substep.
-    pub impulses: [Vec3; 4],
-    /// On the first, in the whole tick.
+    pub impulses: Impulses,
+    /// On the first, in the whole tick, and the mean of that sum through the tick.
     pub total: Vec3,
+    pub mean: Vec3,
 }
 
 impl Contact {
-    /// The point that closes first, and how fast, if one does in this tick.
-    pub fn closing(&self) -> Option<(usize, f32)> {
-        let speed = |index: usize| {
-            let [a, b] =
-                [0, 1].map(|side| self.pair[side].motion.velocity_at(self.manifold.points()[index].arms[side]));
-            (a - b).dot(self.manifold.normal)
-        };
-        let time = |&(index, speed): &(usize, f32)| self.manifold.points()[index].gap.max(0.0) / speed;
-        let closing =
-            (0..self.manifold.points().len()).map(|index| (index, speed(index))).filter(|&(_, speed)| speed > 0.0);
-        closing.filter(|point| time(point) <= TICK).min_by(|a, b| time(a).total_cmp(&time(b)))
+    /// Between two things that stand still, and have no past.
+    pub fn bare(owners: [Owner; 2], keys: [Key; 2], manifold: Manifold) -> Self {
+        Self {
+            owners,
+            keys,
+            manifold,
+            grip: (Vec3::ZERO, 0.0),
+            closing: (0, 0.0),
+            is_ghost: false,
+            is_easing: false,
+            is_lasting: false,
+            impulses: Impulses::default(),
+            total: Vec3::ZERO,
+            mean: Vec3::ZERO,
+        }
+    }
+
+    /// `touches` are the first's. `have_parted` is asked only of two that overlap.
+    pub fn new(pair: [&Collider; 2], manifold: Manifold, touches: &[Touch], have_parted: impl Fn() -> bool) -> Self {
+        let (speeds, gap) = (closing_speeds(pair, &manifold), manifold.gap());
+        let remembered = touches.iter().find(|touch| touch.other == pair[1].key());
+        let is_ghost = gap < SKIN / 4.0 && (remembered.is_some_and(|it| it.is_ghost) || have_parted());
+        let pressed = remembered.filter(|touch| touch.impulses.presses());
+        Self {
+            grip: grip(&manifold, speeds),
+            closing: first_to_close(&manifold, speeds),
+            is_ghost,
+            is_easing: !is_ghost && gap < -DEEP && remembered.is_none_or(|touch| touch.is_easing),
+            is_lasting: pressed.is_some(),
+            impulses: pressed.filter(|_| !is_ghost).map(|it| taken_up(it, &manifold, speeds)).unwrap_or_default(),
+            ..Self::bare(pair.map(|it| it.owner), pair.map(Collider::key), manifold)
+        }
     }
 
     /// As one of the two remembers it.
-    pub fn touch(&self, side: usize) -> Touch {
-        let (other, sign) = (&self.pair[1 - side], if side == 0 { 1.0 } else { -1.0 });
-        let is_silent = matches!(other.owner, Owner::Frame(_) | Owner::Guest(_)) && !self.is_ghost;
-        let mut points = [[Vec3::ZERO; 2]; 4];
-        for ((kept, point), impulse) in points.iter_mut().zip(self.manifold.points()).zip(self.impulses) {
-            *kept = [point.arms[side], impulse * sign];
-        }
+    pub fn touch(&self, side: usize, leans_on: Option<DVec3>) -> Touch {
+        let Self { is_ghost, is_easing, impulses, .. } = *self;
+        let friction = if side == 0 { impulses.friction } else { -impulses.friction };
+        let arms = [0, 1, 2, 3].map(|point| self.manifold.arms(point)[side]);
         Touch {
-            other: other.key(),
-            is_ghost: self.is_ghost,
-            is_easing: self.is_easing,
-            leans_on: is_silent.then_some(other.motion.centre),
-            points,
+            other: self.keys[1 - side],
+            is_ghost,
+            is_easing,
+            leans_on,
+            arms,
+            impulses: Impulses { friction, ..impulses },
         }
     }
 }
 
-/// Colliders that look for their contacts together.
-struct Movers {
-    colliders: Vec<Collider>,
-    tree: Tree,
+/// By point.
+fn closing_speeds([a, b]: [&Collider; 2], manifold: &Manifold) -> [f32; 4] {
+    let at_centre = (a.motion.velocity - b.motion.velocity_at(-manifold.offset)).dot(manifold.normal);
+    let slope = manifold.normal.cross(a.motion.spin - b.motion.spin);
+    [0, 1, 2, 3].map(|point| at_centre + slope.dot(manifold.arms(point)[0]))
 }
 
-impl Movers {
-    fn new(colliders: Vec<Collider>, is_plain: bool) -> Self {
-        Self { tree: Tree::new(colliders.iter().map(Collider::reach).collect(), is_plain), colliders }
+fn first_to_close(manifold: &Manifold, speeds: [f32; 4]) -> (u8, f32) {
+    let (mut first, mut soonest) = ((0, 0.0), TICK);
+    for ((index, point), speed) in (0..).zip(manifold.points()).zip(speeds) {
+        if point.gap.max(0.0) < soonest * speed {
+            (first, soonest) = ((index, speed), point.gap.max(0.0) / speed);
+        }
     }
+    first
 }
 
-impl Debris {
-    /// Also wakes what is hit, so that it takes its share of the momentum in the same tick.
-    pub(super) fn find_contacts(&mut self, stage: &mut Stage) -> Vec<Contact> {
-        let clusters = self.wreckage.clusters.iter().filter(|cluster| cluster.is_awake);
-        let pieces = clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece));
-        let movers = pieces.chain(guest_colliders(stage.guests, true)).collect();
-        let mut contacts = self.contacts_of(movers, stage);
+/// The middle of the points that will be in touch, and their mean distance from it.
+fn grip(manifold: &Manifold, speeds: [f32; 4]) -> (Vec3, f32) {
+    let mut gaps = [f32::MAX; 4];
+    for ((gap, point), speed) in gaps.iter_mut().zip(manifold.points()).zip(speeds) {
+        *gap = (point.gap - speed * TICK).max(0.0);
+    }
+    let least = gaps.into_iter().fold(f32::MAX, f32::min);
+    let weights = gaps.map(|gap| (SKIN - (gap - least)).max(0.0));
+    let (points, share) = (manifold.points().iter().zip(weights), weights.iter().sum::<f32>().recip());
+    let middle = points.clone().map(|(point, weight)| point.arm * weight).sum::<Vec3>() * share;
+    (middle, points.map(|(point, weight)| point.arm.distance(middle) * weight).sum::<f32>() * share)
+}
 
-        let is_hit = |it: &&Contact| !it.is_ghost && it.closing().is_some_and(|(_, speed)| speed > WAKING_SPEED);
-        let mut woken = Vec::new();
-        for owner in contacts.iter().filter(is_hit).map(|contact| contact.pair[1].owner) {
-            match owner {
-                Owner::Piece(piece) if self.wake(self.wreckage.pieces[piece as usize].cluster) => {
-                    woken.extend(self.wreckage.cluster_of(piece).pieces.iter().map(|&it| self.wreckage.collider(it)));
-                }
-                Owner::Guest(index) if stage.guests[index as usize].wake() => {
-                    woken.push(stage.guests[index as usize].collider(index));
-                }
-                _ => {}
+/// Hands the last tick's impulses to the nearest points that are steady.
+fn taken_up(touch: &Touch, manifold: &Manifold, speeds: [f32; 4]) -> Impulses {
+    let (points, mut pushes) = (manifold.points(), [0.0; 4]);
+    for (arm, push) in touch.arms.into_iter().zip(touch.impulses.pushes).filter(|&(_, push)| push > 0.0) {
+        let (mut nearest, mut least) = (None, SAME_POINT * SAME_POINT);
+        for (index, point) in points.iter().enumerate() {
+            if point.arm.distance_squared(arm) < least {
+                (nearest, least) = (Some(index), point.arm.distance_squared(arm));
             }
         }
-        contacts.append(&mut self.contacts_of(woken, stage));
-        contacts
-    }
-
-    /// Among these, and with all that sleeps or stands.
-    fn contacts_of(&mut self, movers: Vec<Collider>, stage: &Stage) -> Vec<Contact> {
-        if movers.is_empty() {
-            return Vec::new();
-        }
-        let Stage { town, .. } = *stage;
-        let places = self.frames.near(movers.iter().map(Collider::reach), town);
-        self.frames.read(&places, town, &*stage.solver, &self.holes);
-        self.sleepers.tidy();
-        let movers = Movers::new(movers, town.is_plain);
-        let idle_guests = Movers::new(guest_colliders(stage.guests, false).collect(), town.is_plain);
-        let search = Search { debris: self, stage, movers: &movers, idle_guests: &idle_guests };
-        town.workers.map_runs(movers.colliders.len(), |run| search.run(run)).concat()
-    }
-}
-
-fn guest_colliders(guests: &[Guest], awake: bool) -> impl Iterator<Item = Collider> {
-    (0..).zip(guests).filter(move |(_, guest)| guest.is_awake == awake).map(|(index, guest)| guest.collider(index))
-}
-
-struct Search<'a, 's> {
-    debris: &'a Debris,
-    stage: &'a Stage<'s>,
-    movers: &'a Movers,
-    idle_guests: &'a Movers,
-}
-
-impl Search<'_, '_> {
-    fn run(&self, run: Range<usize>) -> Vec<Contact> {
-        let (mut narrow, mut near, mut contacts) = (Narrow::default(), Vec::new(), Vec::new());
-        for own in &self.movers.colliders[run] {
-            if matches!(own.owner, Owner::Piece(_)) {
-                let ground = narrow.on_ground(own, self.stage.land);
-                contacts.extend(ground.map(|manifold| self.contact([*own, Collider::ground()], manifold)));
-            }
-            let mut meet = |other: &Collider| {
-                let manifold = narrow.between([own, other], [own, other].map(|it| self.shape(it)))?;
-                Some(self.contact([*own, *other], manifold))
-            };
-            self.find_fixed(own, &mut near);
-            contacts.extend(near.iter().filter_map(&mut meet));
-            self.find_loose(own, &mut near);
-            let most = if matches!(own.owner, Owner::Piece(_)) { MOST_CONTACTS } else { usize::MAX };
-            contacts.extend(near.iter().filter_map(&mut meet).take(most));
-        }
-        contacts
-    }
-
-    /// Frames, walls and guests, in the order of their keys.
-    fn find_fixed(&self, own: &Collider, near: &mut Vec<Collider>) {
-        near.clear();
-        self.debris.frames.each_within(own.reach(), |other| near.push(*other));
-        if matches!(own.owner, Owner::Piece(_)) {
-            let (walls, guests) = (&self.stage.land.walls, self.idle_guests);
-            self.debris.walls.each_within(own.reach(), |wall| near.push(Collider::wall(wall, &walls[wall])));
-            guests.tree.each_within(own.reach(), |guest| near.push(guests.colliders[guest]));
-        }
-        near.sort_unstable_by_key(Collider::key);
-    }
-
-    /// Pieces. Of two that are awake the smaller finds the contact, as it has the fewer.
-    fn find_loose(&self, own: &Collider, near: &mut Vec<Collider>) {
-        let rank =
-            |it: &Collider| (matches!(it.owner, Owner::Piece(_)), it.block.half.length_squared().to_bits(), it.key());
-        near.clear();
-        self.movers.tree.each_within(own.reach(), |other| {
-            let other = &self.movers.colliders[other];
-            if rank(own) < rank(other) && self.may_meet(own, other) {
-                near.push(*other);
-            }
-        });
-        self.debris.sleepers.each_within(own.reach(), |piece| near.push(self.debris.wreckage.collider(piece as u32)));
-        // By their distance in the list, so that in a crowd each finds others than its neighbour does.
-        near.sort_unstable_by_key(|other| other.key().0.wrapping_sub(own.key().0));
-    }
-
-    fn may_meet(&self, own: &Collider, other: &Collider) -> bool {
-        let Debris { wreckage, wind_speeds, .. } = self.debris;
-        match (own.owner, other.owner) {
-            (Owner::Piece(a), Owner::Piece(b)) => {
-                let clusters = [a, b].map(|piece| wreckage.pieces[piece as usize].cluster as usize);
-                let is_flurry = |cluster: usize| {
-                    wreckage.clusters[cluster].pieces.len() == 1
-                        && wind_speeds.get(cluster).is_some_and(|&it| it > STORM)
-                };
-                clusters[0] != clusters[1] && !clusters.into_iter().all(is_flurry)
-            }
-            (own, other) => !matches!((own, other), (Owner::Guest(_), Owner::Guest(_))),
+        if let Some(index) = nearest.filter(|&index| speeds[index].abs() < STEADY_SPEED && points[index].gap < DEEP) {
+            pushes[index] += push;
         }
     }
-
-    fn shape(&self, collider: &Collider) -> Option<&dyn Shape> {
-        let Owner::Guest(index) = collider.owner else { return None };
-        Some(&*self.stage.guests[index as usize].shape.0).filter(|shape| shape.as_cuboid().is_none())
-    }
-
-    /// Takes up what the first remembers of the second.
-    fn contact(&self, pair: [Collider; 2], manifold: Manifold) -> Contact {
-        let remembered = self.debris.touches_of(&pair[0]).iter().find(|touch| touch.other == pair[1].key());
-        let is_inside = manifold.points()[0].gap < SKIN / 4.0;
-        let is_ghost =
-            is_inside && (remembered.is_some_and(|it| it.is_ghost) || self.have_just_parted(&pair, &manifold));
-        let mut impulses = [Vec3::ZERO; 4];
-        for &[arm, impulse] in remembered.iter().flat_map(|touch| &touch.points).filter(|_| !is_ghost) {
-            let distance = |index: &usize| manifold.points()[*index].arms[0].distance(arm);
-            let nearest = (0..manifold.points().len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            nearest.filter(|index| distance(index) < 0.1).into_iter().for_each(|index| impulses[index] += impulse);
-        }
-        let is_lasting = remembered.is_some_and(|touch| touch.points.iter().any(|&[_, impulse]| impulse != Vec3::ZERO));
-        let is_easing = !is_ghost && manifold.points()[0].gap < -DEEP && remembered.is_none_or(|touch| touch.is_easing);
-        Contact { pair, manifold, is_ghost, is_easing, is_lasting, impulses, total: Vec3::ZERO }
-    }
-
-    /// The parts of a building overlap at their joints, and would be wedged if they had to ease apart there.
-    fn have_just_parted(&self, pair: &[Collider; 2], manifold: &Manifold) -> bool {
-        let wreckage = &self.debris.wreckage;
-        let is_fresh =
-            |it: &Collider| matches!(it.owner, Owner::Piece(piece) if wreckage.pieces[piece as usize].is_fresh);
-        let is_seated = match pair.map(|it| it.owner) {
-            [Owner::Piece(piece), Owner::Frame(_)] => {
-                wreckage.cluster_of(piece).pieces.len() > 4 && -manifold.normal.y > UPWARD
-            }
-            _ => false,
-        };
-        pair[0].block.island == pair[1].block.island && pair.iter().any(is_fresh) && !is_seated
-    }
+    let kept = pushes.iter().sum::<f32>() / touch.impulses.pushes.iter().sum::<f32>();
+    Impulses { pushes, friction: touch.impulses.friction * kept, twist: touch.impulses.twist * kept }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Answer {
 impl Guest {
     pub(super) fn collider(&self, index: u32) -> Collider {
         let block = Block { mass: self.inverse_mass.recip(), ..Block::solid(Key::body(self.id), self.half) };
-        Collider { owner: Owner::Guest(index), block, motion: self.motion }
+        Collider::new(Owner::Guest(index), block, self.motion)
     }
 
     /// Returns whether it slept.
@@ -52,11 +52,18 @@ impl Guest {
         self.answer.impulse += impulse;
     }
 
-    /// Takes an impulse at `arm`, of which it had `mean` on average through the tick.
-    pub(super) fn take(&mut self, arm: Vec3, impulse: Vec3, mean: Vec3) {
-        for (change, impulse) in [(&mut self.answer.early, mean), (&mut self.answer.whole, impulse)] {
-            *change = [change[0] + impulse * self.inverse_mass, change[1] + self.inverse_inertia * arm.cross(impulse)];
-        }
+    /// Takes an impulse, of which it had `mean` on average through the tick.
+    pub(super) fn take(&mut self, impulse: Vec3, mean: Vec3) {
+        self.answer.early[0] += mean * self.inverse_mass;
+        self.answer.whole[0] += impulse * self.inverse_mass;
         self.answer.impulse += impulse;
+    }
+
+    /// Takes the spin that the contacts left it with, and the mean through the tick.
+    pub(super) fn take_spin(&mut self, spin: Vec3, mean: Vec3) {
+        if spin != self.motion.spin {
+            self.answer.early[1] += mean - self.motion.spin;
+            self.answer.whole[1] += spin - self.motion.spin;
+        }
     }
 }

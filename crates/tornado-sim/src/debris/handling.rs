@@ -16,7 +16,7 @@ impl Debris {
     pub fn cut(&mut self, piece: u32, stage: &mut Stage) {
         if self.wreckage.cluster_of(piece).pieces.len() > 1 {
             self.break_off(&self.wreckage.collider(piece), stage);
-            self.follow_handling();
+            self.follow_handling(stage);
         }
     }
 
@@ -37,7 +37,7 @@ impl Debris {
             }
         }
         for (_, collider) in
-            self.within(centre, radius, stage).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(_)))
+            self.within(centre, radius, stage).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(..)))
         {
             let Some(velocity) = velocity_at(nearest(collider, centre)) else { continue };
             let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
@@ -46,7 +46,7 @@ impl Debris {
                 self.throw(cluster, velocity.normalize() * (2.0 * left * collider.block.mass).sqrt());
             }
         }
-        self.follow_handling();
+        self.follow_handling(stage);
     }
 
     /// Spends `energy` on breaking what is within `radius` of a place, nearest first, and the rest on throwing that.
@@ -67,16 +67,15 @@ impl Debris {
         for cluster in thrown {
             self.throw(cluster, direction * (speed * self.wreckage.clusters[cluster as usize].mass));
         }
-        self.follow_handling();
+        self.follow_handling(stage);
     }
 
     /// The timbers and patches near a place, each with its distance, nearest first.
     fn within(&mut self, at: DVec3, radius: f64, stage: &Stage) -> Vec<(f64, Collider)> {
         let bounds = Bounds { low: at - radius, high: at + radius };
-        let places = self.frames.near([bounds].into_iter(), stage.town);
-        self.frames.read(&places, stage.town, &*stage.solver, &self.holes);
         let mut near = Vec::new();
-        self.frames.each_within(bounds, |collider| near.push(*collider));
+        self.frames.refresh(stage.solver);
+        self.frames.find(bounds.into(), self.site(stage), &mut Vec::new(), |collider| near.push(*collider));
         let Wreckage { clusters, .. } = &self.wreckage;
         let clusters = clusters.iter().filter(|it| it.motion.centre.distance(at) <= radius + f64::from(it.radius));
         near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
@@ -106,10 +105,9 @@ impl Debris {
         cluster.motion.velocity += impulse / cluster.mass;
     }
 
-    fn follow_handling(&mut self) {
-        self.after_parting(0..self.wreckage.pieces.len() as u32);
+    fn follow_handling(&mut self, stage: &Stage) {
+        self.take_up_newest(stage.land);
         self.leave_trails(false);
-        self.count_awake();
     }
 }
 

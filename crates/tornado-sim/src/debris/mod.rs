@@ -12,19 +12,27 @@ mod contacts;
 mod frames;
 mod guest;
 mod handling;
+mod moving;
 mod narrow;
+mod reading;
 mod release;
 mod rest;
+mod row;
 mod saved;
+mod search;
+mod sleepers;
 mod solve;
+mod sweep;
 mod tree;
 mod wreckage;
 
 pub(crate) use blows::{Blow, LEAST_IMPACT};
 pub(crate) use collider::{Collider, Key, Motion, Owner, Stuff};
-pub(crate) use frames::{Town, patch_key, squarely};
+pub(crate) use frames::Town;
 pub(crate) use guest::{Answer, Guest};
+pub(crate) use reading::{patch_key, squarely};
 pub(crate) use saved::SavedDebris;
+pub(crate) use tree::Method;
 pub(crate) use wreckage::Wreckage;
 
 use crate::{
@@ -34,12 +42,17 @@ use crate::{
     wind::WindField,
 };
 use air::{Air, Load};
-use frames::Frames;
+use contacts::{Contact, Touch};
+use frames::{Fixtures, Frames, Site};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
+use search::Searching;
+use sleepers::Sleepers;
 use std::{collections::BTreeMap, ops::Range};
-use tree::Tree;
-use wreckage::Touch;
+
+/// A lone piece flies from when it is in a wind of the first speed, in m/s, until it is slower than the second.
+const STORM: f32 = 15.0;
+const LANDED: f32 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct Debris {
@@ -56,13 +69,16 @@ pub(crate) struct Debris {
     /// By the id of each island that has pieces.
     pub trails: FxHashMap<u32, Trail>,
     clock: u64,
-    awake_pieces: u64,
-    /// By piece.
-    sleepers: Tree,
-    walls: Tree,
+    /// By piece: as it sleeps, or as it was at the start of the tick.
+    colliders: Vec<Collider>,
+    /// By piece, in this tick.
+    loads: Vec<Load>,
+    sleepers: Sleepers,
+    walls: Fixtures,
     frames: Frames,
-    /// By cluster, in this tick.
-    wind_speeds: Vec<f32>,
+    /// Room for a tick's work.
+    searching: Searching,
+    contacts: Vec<Contact>,
 }
 
 /// What whoever draws an island needs to know of its pieces.
@@ -95,13 +111,14 @@ pub(crate) struct News {
     pub shaken: Vec<u32>,
 }
 
-impl Stage<'_> {
+impl<'a> Stage<'a> {
     fn gravity(&self) -> Vec3 {
         Vec3::NEG_Y * self.town.scene.gravity as f32
     }
 
-    fn air(&self) -> Air<'_> {
-        Air { winds: self.winds, land: self.land, is_vacuum: self.winds.is_empty() && self.town.scene.gravity == 0.0 }
+    fn air(&self) -> Air<'a> {
+        let is_vacuum = self.winds.is_empty() && self.town.scene.gravity == 0.0;
+        Air { winds: self.winds, land: self.land, level: self.town.method.level, is_vacuum }
     }
 
     fn find_guest(&self, id: u64) -> Option<usize> {
@@ -110,103 +127,121 @@ impl Stage<'_> {
 }
 
 impl Debris {
-    pub fn new(land: &Land, is_plain: bool) -> Self {
+    pub fn new(land: &Land, method: Method) -> Self {
         let mut debris = Self::default();
-        debris.index(land, is_plain);
+        debris.index(land, method);
         debris
     }
 
     /// Works out all that is no part of the state.
-    fn index(&mut self, land: &Land, is_plain: bool) {
-        let reach = |piece: u32| match self.wreckage.cluster_of(piece).is_awake {
-            true => Bounds::EMPTY,
-            false => self.wreckage.collider(piece).reach(),
-        };
-        self.sleepers = Tree::new((0..self.wreckage.pieces.len() as u32).map(reach).collect(), is_plain);
-        let walls = land.walls.iter().enumerate().map(|(index, wall)| Collider::wall(index, wall).reach());
-        (self.walls, self.frames) = (Tree::new(walls.collect(), is_plain), Frames::default());
+    fn index(&mut self, land: &Land, method: Method) {
+        (self.colliders, self.loads, self.sleepers, self.frames) = Default::default();
+        self.make_room();
+        let asleep = self.wreckage.clusters.iter().filter(|cluster| !cluster.is_awake);
+        for &piece in asleep.flat_map(|cluster| &cluster.pieces) {
+            self.sleepers.insert(piece, self.colliders[piece as usize].reach());
+        }
+        let walls = land.walls.iter().enumerate().map(|(index, wall)| Collider::wall(index, wall));
+        self.walls = Fixtures::new(walls.collect(), method);
         self.clock += 1;
         self.trails.values_mut().for_each(|trail| trail.revision = self.clock);
         self.leave_trails(true);
-        self.count_awake();
+    }
+
+    /// Gives new pieces their places in the lists that go by piece.
+    fn make_room(&mut self) {
+        let new = self.colliders.len() as u32..self.wreckage.pieces.len() as u32;
+        self.colliders.extend(new.map(|piece| self.wreckage.collider(piece)));
+        self.loads.resize(self.colliders.len(), Load::default());
     }
 
     /// Takes the state of `other`. Revisions go on rising.
-    pub fn become_like(&mut self, other: Self, land: &Land, is_plain: bool) {
+    pub fn become_like(&mut self, other: Self, land: &Land, method: Method) {
         *self = Self { trails: std::mem::take(&mut self.trails), clock: self.clock, ..other };
-        self.index(land, is_plain);
+        self.index(land, method);
     }
 
     pub fn awake_pieces(&self) -> u64 {
-        self.awake_pieces
+        (self.wreckage.pieces.len() - self.sleepers.count()) as u64
     }
 
     /// Moves the pieces through one tick.
     pub fn step(&mut self, stage: &mut Stage) {
+        self.frames.refresh(stage.solver);
         self.review_sleepers(stage);
-        self.count_awake();
-        if self.awake_pieces == 0 && !stage.guests.iter().any(|guest| guest.is_awake) {
+        if self.awake_pieces() == 0 && !stage.guests.iter().any(|guest| guest.is_awake) {
             return;
         }
-        let loads = self.blow(stage);
-        let mut contacts = self.find_contacts(stage);
-        for cluster in self.wreckage.clusters.iter().filter(|cluster| cluster.is_awake) {
-            cluster.pieces.iter().for_each(|&piece| self.wreckage.pieces[piece as usize].is_fresh = false);
-        }
-        let masses = Vec::from_iter(self.wreckage.clusters.iter().map(|cluster| cluster.mass));
-        let mut harm = self.weigh_blows(&mut contacts, stage);
-        // The load on a cluster that has since fallen apart would be too much for any part of it.
-        let kept = loads.iter().zip(masses).zip(&self.wreckage.clusters);
-        let loads =
-            Vec::from_iter(kept.map(|((&load, mass), now)| if now.mass == mass { load } else { Load::default() }));
-        self.advance(&mut contacts, &loads, stage);
-        self.remember(&contacts, stage);
-        self.load_frames(&contacts, stage);
+        let (mut searching, mut contacts) = (std::mem::take(&mut self.searching), std::mem::take(&mut self.contacts));
+        self.find_loads(stage);
+        self.tear_and_throw(stage);
+        self.find_contacts(stage, &mut searching, &mut contacts);
+        let awake = (0..).zip(&mut self.wreckage.pieces).filter(|&(piece, _)| !self.sleepers.contains(piece));
+        awake.for_each(|(_, piece)| piece.is_fresh = false);
+        let snapped = self.weigh_blows(&mut contacts, stage);
+        self.advance(&mut contacts, stage);
         self.leave_trails(false);
-        self.settle(stage);
-
-        harm.snapped.sort_unstable();
-        harm.snapped.dedup();
-        for piece in harm.snapped {
-            if self.wreckage.pieces[piece as usize].strands == 1 && self.wreckage.cluster_of(piece).is_awake {
-                self.wreckage.snap(piece);
-            }
-        }
-        self.after_parting(0..self.wreckage.pieces.len() as u32);
-        self.surface(stage.land);
-        self.count_awake();
+        self.settle(&contacts, stage);
+        self.load_frames(&contacts, stage);
+        self.snap(snapped);
+        self.take_up_newest(stage.land);
+        (self.searching, self.contacts) = (searching, contacts);
     }
 
-    /// Finds the air's load on each cluster, and tears off what that is too much for.
-    fn blow(&mut self, stage: &mut Stage) -> Vec<Load> {
-        let (air, wreckage) = (stage.air(), &self.wreckage);
-        let on_run = |run: Range<usize>| {
-            let on = |cluster: &wreckage::Cluster| {
-                if cluster.is_awake { air.on(cluster, wreckage) } else { Default::default() }
-            };
-            wreckage.clusters[run].iter().map(on).collect::<Vec<_>>()
-        };
-        let blown = Vec::from_iter(stage.town.workers.map_runs(wreckage.clusters.len(), on_run).into_iter().flatten());
-        self.wind_speeds = blown.iter().map(|blown| blown.wind_speed).collect();
-        let torn: Vec<u32> = blown.iter().flat_map(|blown| &blown.torn).copied().collect();
-        for piece in torn.iter().map(|&piece| self.wreckage.collider(piece)) {
+    /// Finds where each awake piece is, and the air's load on it.
+    fn find_loads(&mut self, stage: &Stage) {
+        let (Self { wreckage, colliders, loads, sleepers, .. }, air) = (self, stage.air());
+        let length = stage.town.workers.run_length(colliders.len());
+        let mut runs =
+            Vec::from_iter((0..).step_by(length).zip(colliders.chunks_mut(length).zip(loads.chunks_mut(length))));
+        stage.town.workers.for_each(&mut runs, |(first, (colliders, loads))| {
+            let all = (*first..).zip(colliders.iter_mut().zip(loads.iter_mut()));
+            air.blow(all.filter(|&(piece, _)| !sleepers.contains(piece)).map(|(piece, (collider, load))| {
+                *collider = wreckage.collider(piece);
+                (&*collider, wreckage.cluster_of(piece).pieces.len() > 1, load)
+            }));
+        });
+    }
+
+    /// Tears off the joined pieces that their loads are too much for, and finds which lone ones fly.
+    fn tear_and_throw(&mut self, stage: &mut Stage) {
+        let mut torn = Vec::new();
+        for cluster in self.wreckage.clusters.iter_mut().filter(|cluster| cluster.is_awake) {
+            if let [piece] = cluster.pieces[..] {
+                let is_thrown = cluster.is_flying || self.loads[piece as usize].wind_speed > STORM;
+                cluster.is_flying = is_thrown && cluster.motion.velocity.length_squared() > LANDED * LANDED;
+            } else {
+                let is_torn = |piece: usize| self.loads[piece].force.length() > self.colliders[piece].block.hold;
+                torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
+            }
+        }
+        for piece in torn.iter().map(|&piece| &self.colliders[piece as usize]) {
             self.record_break(stage, piece.key(), piece.motion.centre);
         }
         self.wreckage.detach(&torn);
-        blown.iter().map(|blown| if blown.torn.is_empty() { blown.load } else { Load::default() }).collect()
     }
 
-    /// Lets those of `pieces` that are alone, and stand for several timbers, fall into those.
-    fn after_parting(&mut self, pieces: impl Iterator<Item = u32>) {
-        for piece in pieces {
-            let is_bundle = self.wreckage.pieces[piece as usize].strands > 1;
-            if is_bundle
-                && self.wreckage.cluster_of(piece).pieces.len() == 1
-                && self.wreckage.cluster_of(piece).is_awake
-            {
-                self.wreckage.unbundle(piece);
+    fn snap(&mut self, mut pieces: Vec<u32>) {
+        pieces.sort_unstable();
+        pieces.dedup();
+        pieces.retain(|&piece| self.wreckage.pieces[piece as usize].strands == 1 && !self.sleepers.contains(piece));
+        pieces.into_iter().for_each(|piece| self.wreckage.snap(piece));
+    }
+
+    /// Sees to the clusters that have just been put together. A lone bar that stands for several timbers falls into those.
+    fn take_up_newest(&mut self, land: &Land) {
+        self.clock += 1;
+        while let Some(index) = self.wreckage.newest.pop() {
+            let cluster = &mut self.wreckage.clusters[index as usize];
+            match cluster.pieces[..] {
+                [piece] if self.wreckage.pieces[piece as usize].strands > 1 => self.wreckage.unbundle(piece),
+                _ => {
+                    cluster.surface(land);
+                    self.leave_trail(index as usize);
+                }
             }
         }
+        self.make_room();
     }
 
     /// Takes in whatever has come free from the islands in `stage.news.shaken`.
@@ -219,10 +254,7 @@ impl Debris {
             let mut release = |state: &mut _| self.release(scene, island, state, stage.tick, &mut stage.news.splits);
             stage.solver.edit(islands, place as usize, &mut release);
         }
-        if !places.is_empty() {
-            self.leave_trails(false);
-            self.count_awake();
-        }
+        self.take_up_newest(stage.land);
     }
 
     /// For when islands have been added.
@@ -231,7 +263,7 @@ impl Debris {
     }
 
     /// Forgets the pieces of these bars, and wakes what lay on them.
-    pub fn remove(&mut self, bars: Range<u32>, land: &Land, is_plain: bool) {
+    pub fn remove(&mut self, bars: Range<u32>, land: &Land, method: Method) {
         let is_gone = |key: Key| key.bar().is_some_and(|bar| bars.contains(&bar));
         for piece in 0..self.wreckage.pieces.len() {
             if self.wreckage.pieces[piece].touches.iter().any(|touch| is_gone(touch.other)) {
@@ -244,24 +276,55 @@ impl Debris {
         self.wreckage = self.wreckage.keeping(|piece| !is_gone(piece.block.key));
         self.holes.0.retain(|island, _| !bars.contains(island));
         self.hits.retain(|bar, _| !bars.contains(bar));
-        self.index(land, is_plain);
-    }
-
-    fn count_awake(&mut self) {
-        let awake = self.wreckage.clusters.iter().filter(|cluster| cluster.is_awake);
-        self.awake_pieces = awake.map(|cluster| cluster.pieces.len() as u64).sum();
+        self.index(land, method);
     }
 
     fn leave_trails(&mut self, of_sleepers_too: bool) {
         self.clock += 1;
-        for cluster in self.wreckage.clusters.iter().filter(|cluster| cluster.is_awake || of_sleepers_too) {
-            let island = self.wreckage.pieces[cluster.pieces[0] as usize].block.island;
-            let (centre, radius) = (cluster.motion.centre, f64::from(cluster.radius));
-            let trail = self.trails.entry(island).or_insert(Trail { revision: 0, bounds: Bounds::EMPTY });
-            *trail = Trail {
-                revision: self.clock,
-                bounds: trail.bounds.union(Bounds { low: centre - radius, high: centre + radius }),
-            };
+        for index in 0..self.wreckage.clusters.len() {
+            if self.wreckage.clusters[index].is_awake || of_sleepers_too {
+                self.leave_trail(index);
+            }
+        }
+    }
+
+    fn leave_trail(&mut self, cluster: usize) {
+        let cluster = &self.wreckage.clusters[cluster];
+        let island = self.wreckage.pieces[cluster.pieces[0] as usize].block.island;
+        let (centre, radius) = (cluster.motion.centre, f64::from(cluster.radius));
+        let trail = self.trails.entry(island).or_insert(Trail { revision: 0, bounds: Bounds::EMPTY });
+        let bounds = trail.bounds.union(Bounds { low: centre - radius, high: centre + radius });
+        *trail = Trail { revision: self.clock, bounds };
+    }
+
+    fn site<'a>(&'a self, stage: &'a Stage) -> Site<'a> {
+        Site { town: stage.town, solver: stage.solver, holes: &self.holes }
+    }
+
+    /// One side of a contact, as it was at the start of the tick.
+    fn collider(&self, owner: Owner, key: Key, stage: &Stage) -> Collider {
+        match owner {
+            Owner::Piece(piece) => self.colliders[piece as usize],
+            Owner::Guest(guest) => stage.guests[guest as usize].collider(guest),
+            Owner::Frame(place, number) => *self.frames.collider(place, number),
+            Owner::Land => key.wall_index().map_or_else(Collider::ground, |wall| self.walls.colliders[wall]),
+        }
+    }
+
+    /// That of the whole cluster or guest. What cannot be moved has an infinite one.
+    fn mass_of(&self, owner: Owner, stage: &Stage) -> f32 {
+        match owner {
+            Owner::Piece(piece) => self.wreckage.cluster_of(piece).mass,
+            Owner::Guest(guest) => stage.guests[guest as usize].inverse_mass.recip(),
+            Owner::Frame(..) | Owner::Land => f32::INFINITY,
+        }
+    }
+
+    fn is_awake(&self, owner: Owner, stage: &Stage) -> bool {
+        match owner {
+            Owner::Piece(piece) => !self.sleepers.contains(piece),
+            Owner::Guest(guest) => stage.guests[guest as usize].is_awake,
+            Owner::Frame(..) | Owner::Land => false,
         }
     }
 
@@ -279,6 +342,6 @@ impl Debris {
     pub fn memory_bytes(&self) -> usize {
         let Wreckage { pieces, clusters, .. } = &self.wreckage;
         let touches: usize = pieces.iter().map(|piece| size_of_val(&*piece.touches)).sum();
-        size_of_val(&**pieces) + size_of_val(&**clusters) + touches
+        size_of_val(&**pieces) + size_of_val(&**clusters) + size_of_val(&*self.colliders) + touches
     }
 }

@@ -1,6 +1,6 @@
 //! Whatever is no longer joined to an anchor leaves its frame, as rigid pieces.
 
-use super::{Debris, collider::Motion, frames::Reading};
+use super::{Debris, collider::Motion, reading::Reading};
 use crate::{
     model::{Island, Mechanics, Panel},
     scene::Scene,
@@ -23,10 +23,10 @@ impl Debris {
         self.tear_off_hanging_panels(island, mechanics, state, tick, breaks);
         let freed = freed_bars(island, state);
         let reading = Reading { scene, island, mechanics, state };
-        let mut parts = self.add_timbers(&reading, &freed);
-        self.add_patches(&reading, &freed, &mut parts);
+        let mut joints = pinned_joints(&reading, &freed);
+        let mut parts = self.add_timbers(&reading, &freed, &mut joints);
+        self.add_patches(&reading, &freed, &mut joints, &mut parts);
         self.wreckage.gather(&parts, None);
-        self.after_parting(parts.iter().map(|&(piece, _)| piece));
         freed.iter().for_each(|&bar| state.set_loose(bar));
         !freed.is_empty() || breaks.len() > earlier
     }
@@ -49,28 +49,28 @@ impl Debris {
         }
     }
 
-    fn add_timbers(&mut self, reading: &Reading, freed: &[usize]) -> Vec<(u32, Motion)> {
-        let mut joints = pinned_joints(reading, freed);
+    fn add_timbers(&mut self, reading: &Reading, freed: &[usize], joints: &mut Sets) -> Vec<(u32, Motion)> {
         let add = |&bar: &usize| {
             let (block, motion) = reading.timber(bar);
             // A length of wire is not stiff, so it is not rigid with anything.
-            let ends =
-                reading.state.bars[bar].ends.map(|end| if reading.is_wire(bar) { u32::MAX } else { joints.root(end) });
+            let ends = reading.state.bars[bar]
+                .ends
+                .map(|end| if reading.mechanics.rods[bar].is_wire() { u32::MAX } else { joints.root(end) });
             (self.wreckage.add(block, ends, reading.strands(bar)), motion)
         };
         freed.iter().filter(|&&bar| reading.is_timber(bar)).map(add).collect()
     }
 
     /// Each patch is joined to the others of its panel, and to the frame at the nearest fastener that holds.
-    fn add_patches(&mut self, reading: &Reading, freed: &[usize], parts: &mut Vec<(u32, Motion)>) {
-        let (Reading { island, state, .. }, mut joints) = (reading, pinned_joints(reading, freed));
+    fn add_patches(&mut self, reading: &Reading, freed: &[usize], joints: &mut Sets, parts: &mut Vec<(u32, Motion)>) {
+        let Reading { island, state, .. } = reading;
         for (index, panel) in reading.mechanics.panels.iter().enumerate() {
             let is_freed = |&first: &u32| freed.binary_search(&(first.saturating_sub(1) as usize)).is_ok();
             if !panel.fasteners.first().is_some_and(is_freed) {
                 continue;
             }
             let held: Vec<u32> = holding(panel, island, state).map(|bar| state.bars[bar as usize].ends[1]).collect();
-            for (_, block, motion) in reading.patches(index, self.holes.of(island).get(index).copied().unwrap_or(0)) {
+            for (block, motion) in reading.patches(index, self.holes.of(island).get(index).copied().unwrap_or(0)) {
                 let distance = |&point: &u32| island.to_world(state.points[point as usize].now).distance(motion.centre);
                 let nearest = held.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 let ends = [panel.corners[0], nearest.map_or(u32::MAX, |&point| joints.root(point))];

@@ -3,7 +3,8 @@
 use super::{
     Debris,
     collider::{Block, Key, Motion, Stuff},
-    wreckage::{Cluster, Piece, Touch, Wreckage},
+    contacts::{Impulses, Touch},
+    wreckage::{Cluster, Piece, Wreckage},
 };
 use crate::{Result, error::ensure_sound, model::Model, solver::Holes};
 use glam::{Mat3, Quat, Vec3};
@@ -45,8 +46,10 @@ struct SavedTouch {
     is_ghost: bool,
     is_easing: bool,
     leans_on: Option<[f64; 3]>,
-    /// Only those that took an impulse.
-    points: Vec<[[f32; 3]; 2]>,
+    /// Each point that pushed: its place among the four, its arm and its push.
+    points: Vec<(u8, [f32; 4])>,
+    /// Then the twist.
+    friction: [f32; 4],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +61,7 @@ struct SavedCluster {
     calm_ticks: u8,
     lying_ticks: u8,
     is_awake: bool,
+    is_flying: bool,
     mass: f32,
     inverse_inertia: [f32; 9],
     radius: f32,
@@ -74,24 +78,25 @@ fn is_rotation(parts: [f32; 4]) -> bool {
 
 impl SavedTouch {
     fn new(touch: &Touch) -> Self {
-        let points =
-            touch.points.iter().filter(|&&[_, impulse]| impulse != Vec3::ZERO).map(|point| point.map(Into::into));
-        let Touch { other, is_ghost, is_easing, leans_on, .. } = *touch;
-        Self { other: other.0, is_ghost, is_easing, leans_on: leans_on.map(Into::into), points: points.collect() }
+        let Touch { other, is_ghost, is_easing, leans_on, arms, impulses: Impulses { pushes, friction, twist } } =
+            *touch;
+        let points = (0..).zip(arms.into_iter().zip(pushes)).filter(|&(_, (_, push))| push != 0.0);
+        let points = points.map(|(place, (arm, push))| (place, arm.extend(push).into())).collect();
+        let (leans_on, friction) = (leans_on.map(Into::into), friction.extend(twist).into());
+        Self { other: other.0, is_ghost, is_easing, leans_on, points, friction }
     }
 
     fn restore(&self) -> Option<Touch> {
-        let points =
-            std::array::from_fn(|index| self.points.get(index).map_or([Vec3::ZERO; 2], |it| it.map(Vec3::from)));
-        (are_modest(self.points.as_flattened().as_flattened()) && are_modest(&self.leans_on.unwrap_or_default())).then(
-            || Touch {
-                other: Key(self.other),
-                is_ghost: self.is_ghost,
-                is_easing: self.is_easing,
-                leans_on: self.leans_on.map(Into::into),
-                points,
-            },
-        )
+        let Self { other, is_ghost, is_easing, leans_on, friction: rubbing @ [friction @ .., twist], .. } = *self;
+        let (mut arms, mut impulses) =
+            ([Vec3::ZERO; 4], Impulses { pushes: [0.0; 4], friction: friction.into(), twist });
+        for &(place, point @ [arm @ .., push]) in &self.points {
+            *arms.get_mut(usize::from(place)).filter(|_| are_modest(&point) && push > 0.0)? = arm.into();
+            impulses.pushes[usize::from(place)] = push;
+        }
+        let touch =
+            Touch { other: Key(other), is_ghost, is_easing, leans_on: leans_on.map(Into::into), arms, impulses };
+        (are_modest(&rubbing) && are_modest(&leans_on.unwrap_or_default())).then_some(touch)
     }
 }
 
@@ -137,17 +142,42 @@ impl SavedPiece {
 
 impl SavedCluster {
     fn new(cluster: &Cluster) -> Self {
-        let Cluster { motion, before, resting_place, calm_ticks, lying_ticks, is_awake, mass, radius, .. } = *cluster;
+        let Cluster {
+            motion, before, resting_place, calm_ticks, lying_ticks, is_awake, is_flying, mass, radius, ..
+        } = *cluster;
         let poses =
             [(motion.centre, motion.rotation), before, resting_place].map(|(at, turn)| (at.into(), turn.into()));
         let (velocity, spin) = (motion.velocity.into(), motion.spin.into());
-        let (inverse_inertia, pieces) = (cluster.inverse_inertia.to_cols_array(), cluster.pieces.clone());
-        Self { poses, velocity, spin, calm_ticks, lying_ticks, is_awake, mass, inverse_inertia, radius, pieces }
+        let (inverse_inertia, pieces) = (cluster.inverse_inertia.to_cols_array(), cluster.pieces.to_vec());
+        Self {
+            poses,
+            velocity,
+            spin,
+            calm_ticks,
+            lying_ticks,
+            is_awake,
+            is_flying,
+            mass,
+            inverse_inertia,
+            radius,
+            pieces,
+        }
     }
 
     fn restore(self) -> Option<Cluster> {
-        let Self { poses, velocity, spin, calm_ticks, lying_ticks, is_awake, mass, inverse_inertia, radius, pieces } =
-            self;
+        let Self {
+            poses,
+            velocity,
+            spin,
+            calm_ticks,
+            lying_ticks,
+            is_awake,
+            is_flying,
+            mass,
+            inverse_inertia,
+            radius,
+            pieces,
+        } = self;
         let is_sound = poses.iter().all(|&(at, turn)| are_modest(&at) && is_rotation(turn))
             && are_modest([velocity, spin, [radius; 3]].as_flattened())
             && inverse_inertia.iter().chain([&mass]).all(|number| number.is_finite())
@@ -163,10 +193,11 @@ impl SavedCluster {
             calm_ticks,
             lying_ticks,
             is_awake,
+            is_flying,
             mass,
             inverse_inertia,
             radius,
-            pieces,
+            pieces: pieces.into(),
         })
     }
 }

@@ -2,205 +2,149 @@
 //!
 //! Contacts start before things touch, and only take away the speed that would carry them inside. So nothing bounces,
 //! and no energy is gained.
+//!
+//! The answer is that of solving the links one after another: first those between two movers, and then those with
+//! something fixed. Links share a row of lanes only where that leaves every mover with its links in this order.
 
-use super::collider::TICK;
+use super::{
+    collider::TICK,
+    contacts::Contact,
+    row::{Pass, Row, Setup},
+};
+use crate::lanes::{Kernel, Level, Quad, ROW, Real};
 use glam::{Mat3, Vec3};
-use std::f32::consts::TAU;
 
-const SUBSTEPS: usize = 4;
-const SUBSTEP: f32 = TICK / SUBSTEPS as f32;
-/// A contact is a spring of this frequency, in Hz, and this damping ratio.
-const STIFFNESS: f32 = 40.0;
-const DAMPING: f32 = 5.0;
-/// Things are left this many metres inside each other.
-const SLOP: f32 = 0.002;
-/// It pushes no faster than this, in m/s.
-const FASTEST_PUSH: f32 = 1.0;
+pub(super) const SUBSTEPS: usize = 4;
+pub(super) const SUBSTEP: f32 = TICK / SUBSTEPS as f32;
 
-#[derive(Clone, Copy)]
+/// A cluster or a guest, during the substeps.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(super) struct Mover {
-    pub velocity: Vec3,
-    pub spin: Vec3,
+    /// Linear and angular.
+    pub velocity: [Quad; 2],
+    /// How far it has gone, and turned, in this tick.
+    pub shift: [Quad; 2],
+}
+
+/// What does not change about a mover within a tick.
+#[derive(Clone, Copy)]
+pub(super) struct Mobility {
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3,
-    /// Linear and angular.
-    pub acceleration: [Vec3; 2],
-    /// How far it has gone, and turned, in this tick.
-    pub shift: Vec3,
-    pub turn: Vec3,
+    /// What it gains in each substep.
+    pub gain: [Quad; 2],
+}
+
+impl Mobility {
+    pub const FIXED: Self = Self { inverse_mass: 0.0, inverse_inertia: Mat3::ZERO, gain: [[0.0; 4]; 2] };
+}
+
+pub(super) fn quads(vectors: [Vec3; 2]) -> [Quad; 2] {
+    vectors.map(|vector| vector.extend(0.0).into())
+}
+
+pub(super) fn vectors(quads: [Quad; 2]) -> [Vec3; 2] {
+    quads.map(|quad| Vec3::from_slice(&quad))
+}
+
+#[inline(always)]
+fn add(sum: &mut [Quad; 2], term: [Quad; 2], factor: f32) {
+    for index in 0..8 {
+        sum.as_flattened_mut()[index] += term.as_flattened()[index] * factor;
+    }
 }
 
 impl Mover {
-    pub const FIXED: Self = Self {
-        velocity: Vec3::ZERO,
-        spin: Vec3::ZERO,
-        inverse_mass: 0.0,
-        inverse_inertia: Mat3::ZERO,
-        acceleration: [Vec3::ZERO; 2],
-        shift: Vec3::ZERO,
-        turn: Vec3::ZERO,
-    };
-
-    /// How far it would go in a tick if it touched nothing.
-    pub fn free_shift(velocity: Vec3, acceleration: Vec3) -> Vec3 {
-        (velocity + acceleration * (SUBSTEP * (SUBSTEPS + 1) as f32 / 2.0)) * TICK
+    /// After a tick in which it touches nothing.
+    pub fn flown(mut self, mobility: &Mobility) -> Self {
+        add(&mut self.shift, self.velocity, TICK);
+        add(&mut self.shift, mobility.gain, TICK * (SUBSTEPS + 1) as f32 / 2.0);
+        add(&mut self.velocity, mobility.gain, SUBSTEPS as f32);
+        self
     }
 }
 
-/// One direction in which a point of contact pushes.
-#[derive(Clone, Copy)]
-struct Row {
-    direction: Vec3,
-    /// For each mover: its arm across the direction, and the spin that a unit impulse gives it.
-    levers: [Vec3; 2],
-    spins: [Vec3; 2],
-    mass: f32,
-    impulse: f32,
+/// A contact, as the solver sees it.
+pub(super) struct Link<'a> {
+    /// Places among the movers. The one at zero is fixed.
+    pub movers: [u32; 2],
+    /// From each mover's centre to the centre of the contact's first collider.
+    pub offsets: [Vec3; 2],
+    pub friction: f32,
+    pub contact: &'a mut Contact,
 }
 
-impl Row {
-    fn new(direction: Vec3, arms: [Vec3; 2], pair: [&Mover; 2], remembered: Vec3) -> Self {
-        let levers = arms.map(|arm| arm.cross(direction));
-        let spins = [0, 1].map(|side| pair[side].inverse_inertia * levers[side]);
-        let give = pair[0].inverse_mass + pair[1].inverse_mass + levers[0].dot(spins[0]) + levers[1].dot(spins[1]);
-        Self {
-            direction,
-            levers,
-            spins,
-            mass: if give > 0.0 { give.recip() } else { 0.0 },
-            impulse: -remembered.dot(direction),
+/// Takes the movers through a tick, and leaves the impulses in the contacts.
+pub(super) fn solve(movers: &mut [Mover], mobilities: &[Mobility], links: &mut [Link], level: Level) {
+    let plans = [true, false].map(|is_paired| plan(links, is_paired, movers.len(), level));
+    let mut setup = Setup::default();
+    let mut rows = plans.each_ref().map(|plan| vec![<Row as bytemuck::Zeroable>::zeroed(); plan.len()]);
+    for (row, lanes) in rows.iter_mut().flatten().zip(plans.iter().flatten()) {
+        setup.prepare(row, lanes.links().map(|link| &links[link]), mobilities, level);
+    }
+    level.run(Substeps { movers, mobilities, rows: &mut rows });
+    for (row, lanes) in rows.iter().flatten().zip(plans.iter().flatten()) {
+        lanes.links().enumerate().for_each(|(lane, link)| row.report(lane, links[link].contact));
+    }
+}
+
+/// The links of one row.
+#[derive(Clone, Copy, Default)]
+struct Lanes {
+    links: [u32; ROW],
+    count: usize,
+}
+
+impl Lanes {
+    fn links(&self) -> impl Iterator<Item = usize> {
+        self.links[..self.count].iter().map(|&link| link as usize)
+    }
+}
+
+/// Puts each link of one kind in the first row that has room, and comes after its movers' earlier links.
+fn plan(links: &[Link], is_paired: bool, movers: usize, level: Level) -> Vec<Lanes> {
+    let (mut rows, mut free_from, mut open) = (Vec::<Lanes>::new(), vec![0; movers], 0);
+    for (index, link) in (0..).zip(links).filter(|(_, link)| (link.movers[1] > 0) == is_paired) {
+        let [a, b] = link.movers.map(|mover| mover as usize);
+        // With no SIMD a row's lanes take turns, so they need not be independent.
+        let earliest = if matches!(level, Level::Off) { open } else { free_from[a].max(free_from[b]).max(open) };
+        let row = (earliest..rows.len()).find(|&row| rows[row].count < ROW).unwrap_or(rows.len());
+        rows.resize(rows.len().max(row + 1), Lanes::default());
+        let lanes = &mut rows[row];
+        (lanes.links[lanes.count], lanes.count) = (index, lanes.count + 1);
+        (free_from[a], free_from[b], free_from[0]) = (row + 1, row + 1, 0);
+        while rows.get(open).is_some_and(|lanes| lanes.count == ROW) {
+            open += 1;
         }
     }
-
-    /// How fast the two part along it.
-    #[inline]
-    fn speed(&self, a: &Mover, b: &Mover) -> f32 {
-        self.direction.dot(b.velocity - a.velocity) + self.levers[1].dot(b.spin) - self.levers[0].dot(a.spin)
-    }
-
-    #[inline]
-    fn apply(&self, impulse: f32, a: &mut Mover, b: &mut Mover) {
-        a.velocity -= self.direction * (impulse * a.inverse_mass);
-        a.spin -= self.spins[0] * impulse;
-        b.velocity += self.direction * (impulse * b.inverse_mass);
-        b.spin += self.spins[1] * impulse;
-    }
-
-    #[inline]
-    fn raise_to(&mut self, impulse: f32, a: &mut Mover, b: &mut Mover) {
-        self.apply(impulse - self.impulse, a, b);
-        self.impulse = impulse;
-    }
+    rows
 }
 
-/// One point of contact.
-pub(super) struct Constraint {
-    movers: [usize; 2],
-    /// The normal, and two directions of friction.
-    rows: [Row; 3],
-    gap: f32,
-    friction: f32,
-    /// On the first mover, over the substeps so far, and that summed again over them.
-    pub total: Vec3,
-    pub moment: Vec3,
+struct Substeps<'a> {
+    movers: &'a mut [Mover],
+    mobilities: &'a [Mobility],
+    rows: &'a mut [Vec<Row>; 2],
 }
 
-impl Constraint {
-    /// `normal` points from the first mover into the second, and `remembered` is the last impulse on the first.
-    pub fn new(
-        movers: [usize; 2],
-        all: &[Mover],
-        normal: Vec3,
-        arms: [Vec3; 2],
-        gap: f32,
-        friction: f32,
-        remembered: Vec3,
-    ) -> Self {
-        let (pair, (across, other)) = (movers.map(|mover| &all[mover]), normal.any_orthonormal_pair());
-        // Only a steady load is worth starting from. Repeating last tick's blow would throw things apart.
-        let parting = (pair[1].velocity + pair[1].spin.cross(arms[1]) - pair[0].velocity - pair[0].spin.cross(arms[0]))
-            .dot(normal);
-        let is_steady = remembered.dot(normal) < 0.0 && parting.abs() < 0.5 && gap < 0.01;
-        let rows =
-            [normal, across, other].map(|it| Row::new(it, arms, pair, if is_steady { remembered } else { Vec3::ZERO }));
-        Self { movers, rows, gap: gap + SLOP, friction, total: Vec3::ZERO, moment: Vec3::ZERO }
-    }
-
-    /// On the first mover, in the last substep.
-    pub fn impulse(&self) -> Vec3 {
-        -self.rows.iter().map(|row| row.direction * row.impulse).sum::<Vec3>()
-    }
-
-    /// Without `may_ease` it takes back the speed that easing apart gave.
-    #[inline]
-    fn solve(&mut self, a: &mut Mover, b: &mut Mover, may_ease: bool) {
-        const OMEGA: f32 = TAU * STIFFNESS;
-        const GRIP: f32 = SUBSTEP * OMEGA * (2.0 * DAMPING + SUBSTEP * OMEGA);
-        let [normal, across, other] = &mut self.rows;
-        let gap = self.gap + normal.direction.dot(b.shift - a.shift) + normal.levers[1].dot(b.turn)
-            - normal.levers[0].dot(a.turn);
-        let (bias, softness) = match gap > 0.0 {
-            true => (gap / SUBSTEP, 0.0),
-            false if may_ease => {
-                ((gap * (OMEGA / (2.0 * DAMPING + SUBSTEP * OMEGA))).max(-FASTEST_PUSH), 1.0 / (1.0 + GRIP))
-            }
-            false => (0.0, 0.0),
-        };
-        let wanted = ((normal.impulse - normal.mass * (normal.speed(a, b) + bias)) * (1.0 - softness)).max(0.0);
-        if wanted == 0.0 && normal.impulse == 0.0 {
-            return;
-        }
-        normal.raise_to(wanted, a, b);
-        // The two directions are solved as one, with the lesser mass, so that friction always opposes the sliding.
-        let sliding = glam::Vec2::new(across.speed(a, b), other.speed(a, b));
-        let wanted = glam::Vec2::new(across.impulse, other.impulse) - sliding * across.mass.min(other.mass);
-        let wanted = wanted.clamp_length_max(self.friction * normal.impulse);
-        across.raise_to(wanted.x, a, b);
-        other.raise_to(wanted.y, a, b);
-    }
-}
-
-/// Movers that touch no others but one another. The first is fixed.
-pub(super) struct Group {
-    pub movers: Vec<Mover>,
-    pub constraints: Vec<Constraint>,
-}
-
-impl Group {
-    pub fn new() -> Self {
-        Self { movers: vec![Mover::FIXED], constraints: Vec::new() }
-    }
-
-    pub fn solve(&mut self) {
+impl Kernel for Substeps<'_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let Self { movers, mobilities, rows: [paired, fixed] } = self;
         for _ in 0..SUBSTEPS {
-            for Mover { velocity, spin, acceleration, .. } in &mut self.movers {
-                (*velocity, *spin) = (*velocity + acceleration[0] * SUBSTEP, *spin + acceleration[1] * SUBSTEP);
+            for (mover, mobility) in movers.iter_mut().zip(mobilities) {
+                add(&mut mover.velocity, mobility.gain, 1.0);
             }
-            self.each(|constraint, a, b| {
-                if constraint.rows[0].impulse > 0.0 {
-                    constraint.rows.iter().for_each(|row| row.apply(row.impulse, a, b));
+            for pass in [Pass::WarmStart, Pass::First, Pass::Second, Pass::Relax] {
+                for mover in movers.iter_mut().take_while(|_| pass == Pass::Relax) {
+                    add(&mut mover.shift, mover.velocity, SUBSTEP);
                 }
-            });
-            self.each(|constraint, a, b| constraint.solve(a, b, true));
-            self.each(|constraint, a, b| {
-                constraint.solve(a, b, true);
-                constraint.moment += (constraint.total + constraint.impulse()) / SUBSTEPS as f32;
-            });
-            for Mover { velocity, spin, shift, turn, .. } in &mut self.movers {
-                (*shift, *turn) = (*shift + *velocity * SUBSTEP, *turn + *spin * SUBSTEP);
-            }
-            self.each(|constraint, a, b| {
-                constraint.solve(a, b, false);
-                constraint.total += constraint.impulse();
-            });
-        }
-    }
-
-    #[inline]
-    fn each(&mut self, visit: impl Fn(&mut Constraint, &mut Mover, &mut Mover)) {
-        for constraint in &mut self.constraints {
-            if let Ok([a, b]) = self.movers.get_disjoint_mut(constraint.movers) {
-                visit(constraint, a, b);
+                for row in paired.iter_mut() {
+                    row.solve::<F, 2>(token, pass, movers);
+                }
+                for row in fixed.iter_mut() {
+                    row.solve::<F, 1>(token, pass, movers);
+                }
             }
         }
     }

@@ -1,75 +1,162 @@
 //! Finding the boxes that overlap a box.
+//!
+//! A node has sixteen children, which are tested at once. Most trees last for one tick, so they must be quick to build.
 
-use crate::support::bounds::Bounds;
-use rapier3d::parry::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace},
+use crate::{
+    lanes::{Kernel, Level, Line, ROW, Real, V3, lanes_of},
+    support::bounds::Bounds,
 };
+use glam::Vec3;
+
+/// Marks a child that is an item, and no node.
+const LEAF: u32 = 1 << 31;
+
+/// A box in single precision. Rounding keeps the order of numbers, so boxes that overlapped still do.
+#[derive(Clone, Copy)]
+pub(super) struct Aabb {
+    low: Vec3,
+    high: Vec3,
+}
+
+impl From<Bounds> for Aabb {
+    fn from(bounds: Bounds) -> Self {
+        Self { low: bounds.low.as_vec3(), high: bounds.high.as_vec3() }
+    }
+}
+
+impl Default for Aabb {
+    fn default() -> Self {
+        Self { low: Vec3::MAX, high: Vec3::MIN }
+    }
+}
+
+impl Aabb {
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+}
+
+/// How a world searches and solves. Neither choice changes a bit.
+#[derive(Clone, Copy)]
+pub(crate) struct Method {
+    pub level: Level,
+    /// The plain solver builds no trees, and looks at every box.
+    pub is_plain: bool,
+}
+
+struct Node {
+    low: [Line; 3],
+    high: [Line; 3],
+    children: [u32; ROW],
+}
+
+type Item = (Aabb, u32);
 
 /// Its answers come in no fixed order, and do not depend on how it was built.
 #[derive(Default)]
 pub(super) struct Tree {
-    /// By item. It is empty for one that is not in the tree.
-    boxes: Vec<Bounds>,
-    /// The plain solver has none, and looks at every box.
-    bvh: Option<Bvh>,
-    changes: usize,
-}
-
-/// Rounding keeps the order of numbers, so boxes that overlap still do.
-fn rounded(bounds: Bounds) -> Aabb {
-    Aabb::new(bounds.low.as_vec3(), bounds.high.as_vec3())
+    items: Vec<Item>,
+    /// The root is first.
+    nodes: Vec<Node>,
+    bounds: Aabb,
 }
 
 impl Tree {
-    pub fn new(boxes: Vec<Bounds>, is_plain: bool) -> Self {
-        let bvh = (!is_plain).then(|| bvh_of(&boxes));
-        Self { boxes, bvh, changes: 0 }
+    pub fn new(items: impl IntoIterator<Item = Item>, method: Method) -> Self {
+        let mut tree = Self::default();
+        tree.rebuild(items, method);
+        tree
     }
 
-    /// Puts an item in, or takes it out if `bounds` is empty.
-    pub fn set(&mut self, item: u32, bounds: Bounds) {
-        self.boxes.resize(self.boxes.len().max(item as usize + 1), Bounds::EMPTY);
-        let old = std::mem::replace(&mut self.boxes[item as usize], bounds);
-        let Some(bvh) = &mut self.bvh else { return };
-        if !old.is_empty() {
-            bvh.remove(item);
-        }
-        if !bounds.is_empty() {
-            bvh.insert(rounded(bounds), item);
-        }
-        self.changes += 1;
-    }
-
-    /// Changes leave a tree lopsided, so call this after them.
-    pub fn tidy(&mut self) {
-        if let Some(bvh) = self.bvh.as_mut().filter(|bvh| self.changes > 64 + bvh.leaf_count() as usize / 2) {
-            bvh.rebuild(&mut BvhWorkspace::default(), BvhBuildStrategy::Binned);
-            self.changes = 0;
-        }
-    }
-
-    pub fn each_within(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
-        let mut test = |item: usize| {
-            if self.boxes[item].overlaps(bounds) {
-                visit(item);
-            }
+    pub fn rebuild(&mut self, items: impl IntoIterator<Item = Item>, method: Method) {
+        self.items.clear();
+        self.items.extend(items);
+        self.nodes.clear();
+        self.bounds = match method.is_plain || self.items.is_empty() {
+            true => self.items.iter().fold(Aabb::default(), |bounds, item| bounds.union(item.0)),
+            false => add_node(&mut self.nodes, &mut self.items).0,
         };
-        match &self.bvh {
-            Some(bvh) => bvh.intersect_aabb(&rounded(bounds)).for_each(|item| test(item as usize)),
-            None => (0..self.boxes.len()).for_each(test),
+    }
+
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// Adds the items that overlap `bounds` to `found`.
+    #[inline]
+    pub fn find(&self, bounds: Aabb, method: Method, found: &mut Vec<u32>) {
+        if method.is_plain {
+            found.extend(self.items.iter().filter(|item| item.0.overlaps(bounds)).map(|item| item.1));
+        } else if self.bounds.overlaps(bounds) {
+            method.level.run(Query { nodes: &self.nodes, bounds, found });
         }
     }
 }
 
-fn bvh_of(boxes: &[Bounds]) -> Bvh {
-    let leaves = boxes.iter().enumerate().filter(|(_, bounds)| !bounds.is_empty());
-    let leaves = leaves.map(|(item, &bounds)| (item, rounded(bounds)));
-    // Parry numbers the leaves of a tiny tree from zero, whatever they are called.
-    if leaves.clone().nth(2).is_some() {
-        return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+/// Returns the new node as an item.
+fn add_node(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
+    let (index, mut whole, mut size) = (nodes.len(), Aabb::default(), 1);
+    let [low, high] = [f32::MAX, f32::MIN].map(|edge| [Line([edge; ROW]); 3]);
+    nodes.push(Node { low, high, children: [0; ROW] });
+    while size * ROW < items.len() {
+        size *= ROW;
     }
-    let mut bvh = Bvh::new();
-    leaves.for_each(|(item, aabb)| bvh.insert(aabb, item as u32));
-    bvh
+    partition(items, size);
+    for (lane, part) in items.chunks_mut(size).enumerate() {
+        let (bounds, child) = if let [(bounds, item)] = *part { (bounds, item | LEAF) } else { add_node(nodes, part) };
+        V3::from(bounds.low).store(&mut nodes[index].low, lane);
+        V3::from(bounds.high).store(&mut nodes[index].high, lane);
+        (nodes[index].children[lane], whole) = (child, whole.union(bounds));
+    }
+    (whole, index as u32)
+}
+
+/// Orders `items` so that each run of `size` lies close together.
+fn partition(items: &mut [Item], size: usize) {
+    if size == 1 || items.len() <= size {
+        return;
+    }
+    let sample = items.iter().step_by(items.len().div_ceil(ROW)).map(|(bounds, _)| bounds.low + bounds.high);
+    let spread = sample.fold(Aabb::default(), |spread, at| spread.union(Aabb { low: at, high: at }));
+    let (axis, middle) = ((spread.high - spread.low).max_position(), items.len().div_ceil(size) / 2 * size);
+    let centre = |(bounds, _): &Item| bounds.low.as_ref()[axis] + bounds.high.as_ref()[axis];
+    items.select_nth_unstable_by(middle, |a, b| centre(a).total_cmp(&centre(b)));
+    let (first, second) = items.split_at_mut(middle);
+    partition(first, size);
+    partition(second, size);
+}
+
+struct Query<'a> {
+    nodes: &'a [Node],
+    bounds: Aabb,
+    found: &'a mut Vec<u32>,
+}
+
+impl Kernel for Query<'_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let (low, high) = (V3::<F>::splat(token, self.bounds.low), V3::<F>::splat(token, self.bounds.high));
+        // Eight levels hold any number of items.
+        let (mut stack, mut depth) = ([0u32; 8 * ROW], 1);
+        while depth > 0 {
+            depth -= 1;
+            let (node, mut misses) = (&self.nodes[stack[depth] as usize], 0);
+            for part in 0..F::PARTS {
+                let gaps = (V3::load(token, &node.low, part) - high).at_least(low - V3::load(token, &node.high, part));
+                misses |= F::bits(F::splat(token, 0.0).less(gaps.x.at_least(gaps.y).at_least(gaps.z)), part);
+            }
+            for lane in lanes_of(!misses) {
+                let child = node.children[lane];
+                if child >= LEAF {
+                    self.found.push(child - LEAF);
+                } else if child > 0 {
+                    (stack[depth], depth) = (child, depth + 1);
+                }
+            }
+        }
+    }
 }

@@ -1,9 +1,13 @@
 //! Loose pieces, and the rigid clusters that they form while they are still joined.
 
-use super::collider::{Block, Collider, Key, Motion, Owner, Stuff, TICK};
+use super::{
+    collider::{Block, Collider, Key, Motion, Owner, Stuff, TICK},
+    contacts::Touch,
+};
 use crate::support::sets::Sets;
 use glam::{DVec3, Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// A stick's inertia about its length counts as at least this share of that across it, which keeps contacts steady.
 const LEAST_INERTIA: f32 = 0.04;
@@ -30,20 +34,6 @@ pub(crate) struct Piece {
     pub touches: Vec<Touch>,
 }
 
-/// What a piece or a guest remembers of a contact, from one tick to the next and while it sleeps.
-#[derive(Clone, Copy)]
-pub(crate) struct Touch {
-    pub other: Key,
-    /// Whether the two pass through each other, until they have come apart.
-    pub is_ghost: bool,
-    /// Whether they started inside each other, and are still on their way out.
-    pub is_easing: bool,
-    /// Where the other was, if it is a frame or a guest: those move without telling.
-    pub leans_on: Option<DVec3>,
-    /// Each point, from its own centre, and the impulse that it took there in a substep.
-    pub points: [[Vec3; 2]; 4],
-}
-
 /// A rigid body of one or more pieces.
 #[derive(Clone)]
 pub(crate) struct Cluster {
@@ -56,11 +46,13 @@ pub(crate) struct Cluster {
     /// How long it has been slow, and in touch with something.
     pub lying_ticks: u8,
     pub is_awake: bool,
+    /// Whether it is a lone piece that a storm has thrown, and that is still fast. Two such pass through each other.
+    pub is_flying: bool,
     pub mass: f32,
     /// In its own axes.
     pub inverse_inertia: Mat3,
     pub radius: f32,
-    pub pieces: Vec<u32>,
+    pub pieces: SmallVec<[u32; 2]>,
 }
 
 impl Cluster {
@@ -92,12 +84,15 @@ pub(super) fn strands_of(mass: f32, length: f32) -> u8 {
 pub(crate) struct Wreckage {
     pub pieces: Vec<Piece>,
     pub clusters: Vec<Cluster>,
+    /// The clusters that have been put together since this was last emptied.
+    pub newest: Vec<u32>,
     places: FxHashMap<Key, u32>,
 }
 
 impl Wreckage {
     pub fn new(pieces: Vec<Piece>, clusters: Vec<Cluster>) -> Self {
-        Self { places: pieces.iter().map(|piece| piece.block.key).zip(0..).collect(), pieces, clusters }
+        let places = pieces.iter().map(|piece| piece.block.key).zip(0..).collect();
+        Self { places, pieces, clusters, newest: Vec::new() }
     }
 
     pub fn find(&self, key: Key) -> Option<u32> {
@@ -115,7 +110,7 @@ impl Wreckage {
 
     pub fn collider(&self, piece: u32) -> Collider {
         let Piece { block, centre, rotation, .. } = self.pieces[piece as usize];
-        Collider { owner: Owner::Piece(piece), block, motion: self.cluster_of(piece).motion.carrying(centre, rotation) }
+        Collider::new(Owner::Piece(piece), block, self.cluster_of(piece).motion.carrying(centre, rotation))
     }
 
     /// A piece's centre and rotation a tick ago.
@@ -155,6 +150,7 @@ impl Wreckage {
         for joined in sorted.chunk_by(|a, b| a.0 == b.0) {
             let place = reused.take().unwrap_or(self.clusters.len() as u32);
             let cluster = self.assemble(&Vec::from_iter(joined.iter().map(|&(_, part)| part)), place);
+            self.newest.push(place);
             match self.clusters.get_mut(place as usize) {
                 Some(old) => *old = cluster,
                 None => self.clusters.push(cluster),
@@ -193,6 +189,7 @@ impl Wreckage {
             calm_ticks: 0,
             lying_ticks: 0,
             is_awake: true,
+            is_flying: false,
             mass,
             inverse_inertia: inverse / mass,
             radius,

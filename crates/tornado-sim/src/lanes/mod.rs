@@ -7,6 +7,7 @@
 mod level;
 mod maths;
 mod pair;
+mod rotation;
 mod scalar;
 mod vector;
 mod wide;
@@ -14,6 +15,7 @@ mod wide;
 pub use level::Simd;
 pub(crate) use level::{Kernel, Level};
 pub(crate) use maths::{NOISE_SPAN, Sine, noise, scramble};
+pub(crate) use rotation::Rotation;
 pub(crate) use vector::{Quads, V3, Vector};
 
 use std::ops::{Add, Div, Mul, Neg, Sub};

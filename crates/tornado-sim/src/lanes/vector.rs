@@ -44,6 +44,21 @@ impl<F: Real> V3<F> {
     }
 
     #[inline(always)]
+    pub fn cross(self, Self { x, y, z }: Self) -> Self {
+        Self { x: self.y * z - self.z * y, y: self.z * x - self.x * z, z: self.x * y - self.y * x }
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
+    }
+
+    #[inline(always)]
+    pub fn at_least(self, floor: Self) -> Self {
+        Self { x: self.x.at_least(floor.x), y: self.y.at_least(floor.y), z: self.z.at_least(floor.z) }
+    }
+
+    #[inline(always)]
     pub fn select(mask: F::Mask, yes: Self, no: Self) -> Self {
         Self { x: F::select(mask, yes.x, no.x), y: F::select(mask, yes.y, no.y), z: F::select(mask, yes.z, no.z) }
     }

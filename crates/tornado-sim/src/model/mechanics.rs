@@ -87,6 +87,13 @@ pub(crate) struct Rod {
     pub sheltered: bool,
 }
 
+impl Rod {
+    /// A wire is given no strength in compression at which to fail, as it only goes slack.
+    pub fn is_wire(&self) -> bool {
+        self.compression >= UNBREAKABLE && self.tension < UNBREAKABLE
+    }
+}
+
 /// A fastener: a bar of no length, which resists a force in any direction.
 #[derive(Clone, Copy)]
 pub(crate) struct Pin {

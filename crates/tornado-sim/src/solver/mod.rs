@@ -86,8 +86,8 @@ pub(crate) struct Rules {
     /// As in the scene, where zero leaves the choice to us.
     pub substeps: u32,
     pub island_keys: IslandKeys,
-    /// Whether torn joints rub, so that what dangles comes to rest.
-    pub damps_wrecks: bool,
+    /// Whether a damaged frame's joints rub, and tear when they turn far.
+    pub has_contacts: bool,
 }
 
 /// What turns an acceleration into a tick's step.
@@ -104,7 +104,7 @@ impl Rules {
             sleep: scene.sleep,
             substeps: scene.solver.substeps,
             island_keys: scene.conventions().island_keys,
-            damps_wrecks: scene.has_contacts(),
+            has_contacts: scene.has_contacts(),
         }
     }
 

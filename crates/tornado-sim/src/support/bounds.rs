@@ -23,10 +23,6 @@ impl Bounds {
         self.low.x > self.high.x
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
-        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
-    }
-
     pub fn centre(self) -> DVec3 {
         if self.is_empty() { DVec3::ZERO } else { (self.low + self.high) / 2.0 }
     }

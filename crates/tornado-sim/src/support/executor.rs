@@ -155,12 +155,19 @@ impl Workers {
         }
     }
 
-    /// Cuts `0..count` into a few runs for each thread. The results are in their order.
+    /// Cuts `0..count` into a few runs for each thread.
+    pub fn runs(self, count: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
+        let length = self.run_length(count);
+        (0..count).step_by(length).map(move |first| first..count.min(first + length))
+    }
+
+    pub fn run_length(self, count: usize) -> usize {
+        count.div_ceil(if self == Self::Parallel { 16 * rayon::current_num_threads() } else { 1 }).max(1)
+    }
+
+    /// The results are in the order of the runs.
     pub fn map_runs<R: Send>(self, count: usize, work: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
-        let runs = if self == Self::Parallel { 16 * rayon::current_num_threads() } else { 1 };
-        let length = count.div_ceil(runs).max(1);
-        let runs: Vec<_> = (0..count).step_by(length).map(|first| first..count.min(first + length)).collect();
-        self.map(&runs, |run| work(run.clone()))
+        self.map(&Vec::from_iter(self.runs(count)), |run| work(run.clone()))
     }
 
     pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {

@@ -2,16 +2,20 @@
 
 use super::World;
 use crate::{
-    debris::{Debris, News, Stage, Town},
+    debris::{Debris, Method, News, Stage, Town},
     solver::Break,
     support::executor::Workers,
 };
 
 impl World {
+    pub(super) fn method(&self) -> Method {
+        Method { level: self.level, is_plain: self.is_reference }
+    }
+
     /// The breaks that `work` makes come with those of the tick in hand, or else of the next.
     pub(super) fn with_debris<T>(&mut self, workers: Workers, work: impl FnOnce(&mut Debris, &mut Stage) -> T) -> T {
         let mut stage = Stage {
-            town: Town { scene: &self.scene, islands: &self.model.islands, is_plain: self.is_reference, workers },
+            town: Town { scene: &self.scene, islands: &self.model.islands, method: self.method(), workers },
             tick: self.ticks,
             land: &self.land,
             winds: &self.weather.winds,

@@ -194,7 +194,7 @@ impl World {
         self.pending_breaks.clear();
         self.recent_impacts.clear();
         self.recent_impulses.clear();
-        self.debris.become_like(debris.unwrap_or_default(), &self.land, self.is_reference);
+        self.debris.become_like(debris.unwrap_or_default(), &self.land, self.method());
         if let Some(plan) = other_plan {
             self.model = plan;
         }

@@ -86,7 +86,7 @@ impl World {
 
         self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
         let first_bar = |index| islands.get(index).map_or(u32::MAX, Island::id);
-        self.debris.remove(first_bar(gone.start)..first_bar(gone.end), &self.land, self.is_reference);
+        self.debris.remove(first_bar(gone.start)..first_bar(gone.end), &self.land, self.method());
         self.model.remove_structure(place, gone);
         let islands = &mut self.model.islands;
         self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));

@@ -9,6 +9,7 @@
 
 mod air;
 mod drag;
+mod hinges;
 mod panels;
 mod pins;
 mod plain;
@@ -162,8 +163,14 @@ impl Work {
         breaks: &mut Vec<Break>,
     ) {
         self.store_points(state, tick.substepping);
-        if tick.rules.damps_wrecks && state.points.len() > island.points() {
+        if tick.rules.has_contacts && state.points.len() > island.points() {
             self.rub(state);
+            for (bar, end) in hinges::torn_ends(island, mechanics, state) {
+                let point = state.bars[bar].ends[end];
+                if island.is_anchor(point) || self.nodes[point as usize].degree > 1 {
+                    self.split(island, state, [bar, end], tick, breaks);
+                }
+            }
         }
         pins::to_axial_forces(mechanics, state);
         for (bar, rod) in mechanics.rods.iter().enumerate().filter(|_| tick.substepping.settling.is_none()) {
@@ -195,11 +202,23 @@ impl Work {
 
     fn break_bar(&mut self, island: &Island, state: &mut State, bar: usize, tick: &Tick, breaks: &mut Vec<Break>) {
         let ends = state.bars[bar].ends;
-        let degrees = ends.map(|end| self.nodes[end as usize].degree);
+        // A point that a split has just made has no node yet.
+        let degrees = ends.map(|end| self.nodes.get(end as usize).map_or(1, |node| node.degree));
         let rules = Rules { uproot: true, ..tick.rules };
         if let Some(end) = rules.end_to_split(ends.map(|end| island.is_anchor(end)), degrees) {
-            self.nodes[ends[end] as usize].degree -= 1;
-            breaks.push(Break::new(tick.number, island, bar, end, state.split(island, bar, end)));
+            self.split(island, state, [bar, end], tick, breaks);
         }
+    }
+
+    fn split(
+        &mut self,
+        island: &Island,
+        state: &mut State,
+        [bar, end]: [usize; 2],
+        tick: &Tick,
+        breaks: &mut Vec<Break>,
+    ) {
+        self.nodes[state.bars[bar].ends[end] as usize].degree -= 1;
+        breaks.push(Break::new(tick.number, island, bar, end, state.split(island, bar, end)));
     }
 }

@@ -1,0 +1,107 @@
+//! Taking each awake cluster to where the tick leaves it.
+
+use super::{
+    Debris, Stage,
+    advance::Solved,
+    collider::{Collider, TICK},
+    solve::vectors,
+    wreckage::Cluster,
+};
+use crate::{contact::Land, support::bounds::Bounds};
+use glam::{DVec3, Quat, Vec3};
+use rapier3d::parry::{
+    query::{Ray, RayCast},
+    shape::Cuboid,
+};
+
+/// In m/s, and in radians a second.
+const FASTEST: f32 = 400.0;
+const FASTEST_SPIN: f32 = 60.0;
+/// In metres. A piece that ends up further than this from where its speed led is checked on its new way.
+const DEFLECTED: f32 = 0.02;
+
+impl Debris {
+    pub(super) fn move_clusters(&mut self, solved: &Solved, stage: &Stage) {
+        let mut clusters = std::mem::take(&mut self.wreckage.clusters);
+        let length = stage.town.workers.run_length(clusters.len());
+        let mut runs = Vec::from_iter((0..).step_by(length).zip(clusters.chunks_mut(length)));
+        stage.town.workers.for_each(&mut runs, |(first, clusters)| {
+            let mut found = Vec::new();
+            for (index, cluster) in (*first..).zip(clusters.iter_mut()).filter(|(_, cluster)| cluster.is_awake) {
+                self.move_cluster(cluster, index, solved, stage, &mut found);
+            }
+        });
+        self.wreckage.clusters = clusters;
+    }
+
+    /// `found` is scratch.
+    fn move_cluster(&self, cluster: &mut Cluster, index: usize, solved: &Solved, stage: &Stage, found: &mut Vec<u32>) {
+        let mover = solved.mover(index).copied().unwrap_or_else(|| {
+            let (mover, mobility) = self.start_of(cluster, stage);
+            mover.flown(&mobility)
+        });
+        let ([mut velocity, spin], [mut shift, turn]) = (vectors(mover.velocity), vectors(mover.shift));
+        if shift.distance_squared(cluster.motion.velocity * TICK) > DEFLECTED * DEFLECTED
+            && let Some((share, normal)) = self.first_obstacle(cluster, shift, stage, found)
+        {
+            (shift, velocity) = (shift * share, velocity - normal * velocity.dot(normal).min(0.0));
+        }
+        let motion = &mut cluster.motion;
+        cluster.before = (motion.centre, motion.rotation);
+        motion.centre += shift.as_dvec3();
+        motion.rotation = turned(motion.rotation, turn.clamp_length_max(FASTEST_SPIN * TICK));
+        (motion.velocity, motion.spin) = (velocity.clamp_length_max(FASTEST), spin.clamp_length_max(FASTEST_SPIN));
+        cluster.surface(stage.land);
+        cluster.count_calm(stage.gravity().length(), solved.mover(index).is_some());
+    }
+
+    /// A piece that a contact has turned aside, or swung around, was not swept along its new way. This gives the share
+    /// of the way at which its centre would enter a frame or a wall, and the normal there.
+    fn first_obstacle(
+        &self,
+        cluster: &Cluster,
+        shift: Vec3,
+        stage: &Stage,
+        found: &mut Vec<u32>,
+    ) -> Option<(f32, Vec3)> {
+        let [piece] = cluster.pieces[..] else { return None };
+        let (own, from, mut first) = (&self.wreckage.pieces[piece as usize], cluster.motion.centre, None);
+        let mut cast = |other: &Collider| {
+            let inward = other.motion.rotation.inverse();
+            let ray = Ray::new(inward * (from - other.motion.centre).as_vec3(), inward * shift);
+            let is_ghost = own.is_fresh || own.touches.iter().any(|touch| touch.is_ghost && touch.other == other.key());
+            let hit = Cuboid::new(other.block.half).cast_local_ray_and_get_normal(&ray, 1.0, true);
+            if let Some(hit) = hit.filter(|hit| hit.time_of_impact > 0.0 && !is_ghost)
+                && first.is_none_or(|(share, key, _)| (hit.time_of_impact, other.key()) < (share, key))
+                && self.wreckage.find(other.key()).is_none()
+            {
+                first = Some((hit.time_of_impact, other.key(), other.motion.rotation * hit.normal));
+            }
+        };
+        let way = Bounds::around([from, from + DVec3::from(shift)]).into();
+        self.frames.find(way, self.site(stage), found, &mut cast);
+        self.walls.tree.find(way, stage.town.method, found);
+        found.drain(..).for_each(|wall| cast(&self.walls.colliders[wall as usize]));
+        let clearance = own.block.half.min_element();
+        first.map(|(share, _, normal)| ((share - clearance / shift.dot(-normal)).clamp(0.0, 1.0), normal))
+    }
+}
+
+/// `turn` is along the axis, and as long as the angle. The series is for the tangent of half of that.
+fn turned(rotation: Quat, turn: Vec3) -> Quat {
+    let square = turn.length_squared();
+    let half = turn * (0.5 + square * (1.0 / 24.0 + square / 240.0));
+    (Quat::from_vec4(half.extend(1.0)) * rotation).normalize()
+}
+
+impl Cluster {
+    /// Brings back up a lone piece whose centre has swung or snapped its way under the ground.
+    pub(super) fn surface(&mut self, land: &Land) {
+        let motion = &mut self.motion;
+        if self.pieces.len() == 1 && motion.centre.y < land.top && land.altitude(motion.centre) < 0.0 {
+            let up = land.ground_under(motion.centre).normal.as_vec3();
+            motion.centre = land.above_ground(motion.centre.with_y(1e-3));
+            motion.velocity -= up * motion.velocity.dot(up).min(0.0);
+        }
+    }
+}
