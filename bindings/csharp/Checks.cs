@@ -156,6 +156,10 @@ static class Checks
         world.MoveBody(car, pose, 1);
         world.Run(20);
         Check(world.ImpulseOn(car).Z < -3 && world.BodyTag(car) == 7);
+
+        Vector[] corners = null;
+        ulong rock = world.AddBodies("{ shape = 'hull', points = [[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]] }").First;
+        Check(world.BodyHull(rock, ref corners, out Vector centre) == 12 && Math.Abs(centre.Y - 1) < 1e-5);
     }
 
     static void SavedWorldsGoOnToTheSameBits()

@@ -98,6 +98,8 @@ namespace TornadoSim
         [DllImport(Library)]
         public static extern Status tornado_world_impulse_on(Handle world, ulong id, out Vector impulse);
         [DllImport(Library)] public static extern Status tornado_world_body_tag(Handle world, ulong id, out ulong tag);
+        [DllImport(Library)]
+        public static extern Status tornado_world_body_hull(Handle world, ulong id, ref List corners, out Vector centre);
 
         [DllImport(Library)] public static extern Status tornado_world_snapshot(Handle world, ref List bytes);
         [DllImport(Library)] public static extern Status tornado_world_checkpoint(Handle world, ref List bytes);

@@ -4,7 +4,7 @@ namespace TornadoSim
 {
     public enum Piece { Bar, Body, Cube, Fragment }
 
-    public enum Shape { Cube, Sphere, Cylinder, Capsule }
+    public enum Shape { Cube, Sphere, Cylinder, Capsule, Hull }
 
     public struct Place
     {

@@ -160,6 +160,16 @@ namespace TornadoSim
             return tag;
         }
 
+        /// <summary>The mesh of a hull, three corners to a triangle, and its centre of mass among its points.</summary>
+        public int BodyHull(ulong id, ref Vector[] corners, out Vector centre)
+        {
+            var found = new Vector();
+            int count = Fill(this, 0, ref corners,
+                (Handle world, int _, ref List list) => tornado_world_body_hull(world, id, ref list, out found));
+            centre = found;
+            return count;
+        }
+
         /// <summary>What gave way in each of Breaks.</summary>
         public int BreakSubjects(ref Subject[] subjects) => Fill(this, NewSubjects, ref subjects, CallPlain);
 

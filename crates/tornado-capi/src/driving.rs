@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::contacts::point;
-use crate::memory::given;
+use crate::memory::{List, given};
 use crate::records::{Place, Vector};
 use crate::status::{Failure, Status};
 use crate::world::World;
@@ -61,5 +61,21 @@ pub extern "C" fn tornado_world_body_tag(world: World, id: u64, tag: Option<&mut
         let body = world.body(id).ok_or_else(|| Failure(Status::BadInput, format!("there is no body {id}")))?;
         given(tag, "tag")?.write(body.tag);
         Ok(())
+    })
+}
+
+/// The mesh of a body that is a hull: three corners to a triangle, counter-clockwise from outside, in the unit cube that
+/// its transform scales. `centre` gets its centre of mass among the `points` that it was given, and may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn tornado_world_body_hull(
+    world: World,
+    id: u64,
+    corners: Option<&mut List<Vector>>,
+    centre: Option<&mut MaybeUninit<Vector>>,
+) -> Status {
+    world.with(|world| {
+        let hull = world.hull(id).ok_or_else(|| Failure(Status::BadInput, format!("no hull has the id {id}")))?;
+        centre.map(|centre| centre.write(hull.centre().into()));
+        given(corners, "corners")?.fill_with(3 * hull.triangles().len(), hull.triangles().flatten().map(Vector::from))
     })
 }

@@ -60,6 +60,8 @@ pub enum Shape {
     Sphere = 1,
     Cylinder = 2,
     Capsule = 3,
+    /// tornado_world_body_hull() has its mesh.
+    Hull = 4,
 }
 
 /// Where to draw a solid: scale it, turn it, then move it.
@@ -182,6 +184,7 @@ impl Transform {
             scene::Shape::Sphere => Shape::Sphere,
             scene::Shape::Cylinder => Shape::Cylinder,
             scene::Shape::Capsule => Shape::Capsule,
+            scene::Shape::Hull => Shape::Hull,
             // Every shape fills the unit cube, which stands in for one that C has no name for.
             _ => Shape::Cube,
         };

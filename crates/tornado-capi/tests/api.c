@@ -278,6 +278,17 @@ static void a_house_is_probed_punched_and_hit(void) {
   OK(tornado_world_free(world));
 }
 
+static void a_hull_gives_its_mesh(void) {
+  TornadoWorld world = world_of("version = 2\n"
+                                "bodies = [{ shape = 'hull', points = [[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]] }, {}]");
+  TornadoVector corner[12], centre;
+  TornadoListVector corners = ROOM(corner);
+  OK(tornado_world_body_hull(world, 0, &corners, &centre));
+  CHECK(corners.count == 12 && fabs(centre.x - 1) < 1e-5 && fabs(corner->x) < 0.501);
+  FAILS(tornado_world_body_hull(world, 1, &corners, NULL), BAD_INPUT, "no hull");
+  OK(tornado_world_free(world));
+}
+
 static void a_car_is_driven_into_a_crate(void) {
   TornadoWorld world = world_of("version = 2\ngravity = 0\n"
                                 "bodies = [{ sides = [2, 1, 4], kinematic = true, tag = 7 }, { at = [0, 9, 0] }]");
@@ -308,6 +319,7 @@ int main(void) {
   the_ground_is_the_levels_own();
   text_and_faces_come_back();
   a_house_is_probed_punched_and_hit();
+  a_hull_gives_its_mesh();
   a_car_is_driven_into_a_crate();
   return EXIT_SUCCESS;
 }

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use tornado_sim::{Fragment, Part, Scene, Simd, Thing, World};
 
 const HEAVY: &str = "[[material]]\nname = 'heavy'\ndensity = 8000\nmodulus = 1e9\ntensile_strength = 1e12\n";
+const GEM: &str = "points = [[0.2, 0, 0], [-0.2, 0, 0], [0, 0.15, 0], [0, -0.15, 0], [0, 0, 0.3], [0, 0, -0.3]]";
 const HOUSE: &str = "[[structure]]\nkind = 'house'\n";
 
 fn scene(text: &str) -> Scene {
@@ -181,6 +182,18 @@ fn a_roof_that_is_cut_free_stays_on_its_walls() {
 }
 
 #[test]
+fn a_tower_that_topples_comes_down_on_a_house_and_not_through_it() {
+    let mut world = after(&format!("[[structure]]\nkind = 'tower'\nat = [0, 0, -16]\n{HOUSE}"), 0);
+    let is_near_foot = |[_, y, z]: [f64; 3]| y < 0.1 && (-16.0..-8.0).contains(&z);
+    let legs = world.bars().filter(|bar| bar.ends.into_iter().any(is_near_foot));
+    Vec::from_iter(legs.map(|bar| bar.id)).into_iter().for_each(|leg| _ = world.cut(leg).unwrap());
+    world.run(300);
+    let on_roof = |impact: &&tornado_sim::Impact| impact.struck.part == Some(Part::Roof) && !impact.struck.loose;
+    assert!(world.impacts().iter().find(on_roof).is_some_and(|impact| impact.position[1] > 2.4));
+    assert!(world.damage()[1].hits > 0);
+}
+
+#[test]
 fn a_kinematic_car_ploughs_on_and_reports_what_it_took() {
     let car = "[[bodies]]\nsides = [1.8, 1.4, 4.5]\nkinematic = true\ntag = 7\nat = [0, 0.8, -10]\n";
     let lying = sticks(&[[[-0.5, 0.5, -6.0], [0.5, 0.5, -6.0]]], 0.1, 0, "heavy");
@@ -339,7 +352,7 @@ proptest! {
     fn a_blow_keeps_momentum_gains_no_energy_and_does_not_miss(
         (way, along, other) in (direction(), direction(), direction()),
         (speed, thickness, mass, off_centre) in (3.0..100.0f64, 0.03..0.2f64, 1.0..300.0f64, -0.7..0.7f64),
-        shape in prop::sample::select(vec!["cube", "sphere", "cylinder", "capsule", "timber"]),
+        shape in prop::sample::select(vec!["cube", "sphere", "cylinder", "capsule", "hull", "timber"]),
         material in prop::sample::select(vec!["heavy", "timber"]),
     ) {
         let target = DVec3::new(0.0, 50.0, 0.0);
@@ -347,7 +360,7 @@ proptest! {
         let mut segments = vec![stick(target, along)];
         segments.extend((shape == "timber").then(|| stick(start, other * 0.8)));
         let tables = sticks(&segments, thickness, 0, material);
-        let striker = body(start.into(), (way * speed).into(), mass, 0.3, &format!("shape = '{shape}'"));
+        let striker = body(start.into(), (way * speed).into(), mass, 0.3, &format!("shape = '{shape}'\n{}", if shape == "hull" { GEM } else { "" }));
         let mut world = after(&format!("gravity = 0\n{HEAVY}{}{}", tables.toml(), if shape == "timber" { "" } else { &striker }), 0);
         if shape == "timber" {
             launch(&mut world, start, way * speed);

@@ -165,7 +165,7 @@ const INDICES: Option<u32> = Some(34963);
 impl Document {
     fn add_object(&mut self, object: &Object, recording: &Recording) {
         let (key, index) = match object.geometry {
-            Geometry::Solid(solid) => ("mesh", self.solid_mesh(solid, object.colour)),
+            Geometry::Solid(solid) => ("mesh", self.solid_mesh(solid, object.colour, recording)),
             Geometry::Triangle(corners) => {
                 let primitive =
                     json!({ "attributes": { "POSITION": self.add_corners(&corners) }, "material": object.colour });
@@ -212,9 +212,9 @@ impl Document {
         self.meshes.add(json!({ "primitives": [primitive] }))
     }
 
-    fn solid_mesh(&mut self, solid: Solid, colour: usize) -> usize {
+    fn solid_mesh(&mut self, solid: Solid, colour: usize, recording: &Recording) -> usize {
         if !self.solids.contains_key(&solid) {
-            let mesh = solid.mesh();
+            let mesh = solid.mesh(&recording.hulls);
             let indices = json!({ "componentType": 5123, "type": "SCALAR" });
             let accessors = [
                 self.add_corners(&mesh.corners.iter().map(|&at| at.into()).collect::<Vec<_>>()),

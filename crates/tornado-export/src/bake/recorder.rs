@@ -6,7 +6,7 @@ use std::io;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use tornado_render::Camera;
 use tornado_sim::scene::{self, Funnel, Shape};
-use tornado_sim::{Bar, Chunk, Face, Role, Scene, World};
+use tornado_sim::{Bar, Body, Chunk, Face, Role, Scene, World};
 
 use super::cast::Cast;
 use super::object::{Geometry, Group, Pose};
@@ -213,11 +213,20 @@ impl Recorder {
 
     fn show_bodies(&mut self, world: &World, fraction: f32) -> io::Result<()> {
         for body in world.bodies() {
-            let ((at, rotation), solid) = (body.pose_at(fraction), Geometry::Solid(solid_of(body.shape)));
+            let ((at, rotation), solid) = (body.pose_at(fraction), self.geometry_of(&body, world));
             let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), body.extents.into());
             self.loose.push(self.cast.show((Group::Bodies, body.id), solid, body.colour, pose)?);
         }
         Ok(())
+    }
+
+    fn geometry_of(&mut self, body: &Body, world: &World) -> Geometry {
+        let Some(hull) = world.hull(body.id) else { return Geometry::Solid(solid_of(body.shape)) };
+        self.cast.find((Group::Bodies, body.id)).map(|(geometry, _)| geometry).unwrap_or_else(|| {
+            let hulls = &mut self.cast.recording.hulls;
+            hulls.extend((hulls.last() != Some(hull)).then(|| hull.clone()));
+            Geometry::Solid(Solid::Hull(hulls.len() as u32 - 1))
+        })
     }
 
     fn show_debris(&mut self, world: &World, fraction: f32) -> io::Result<()> {

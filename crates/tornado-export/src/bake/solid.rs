@@ -1,6 +1,9 @@
 //! The meshes of the shapes that pieces share. Each fills a unit cube, and a piece's scale gives it its size.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::Arc;
+
+use tornado_sim::scene::Hull;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Solid {
@@ -9,6 +12,8 @@ pub enum Solid {
     Cylinder,
     /// Round at the ends when it is scaled to be twice as tall as wide.
     Capsule,
+    /// A place among the recording's hulls.
+    Hull(u32),
 }
 
 pub struct Mesh {
@@ -18,7 +23,7 @@ pub struct Mesh {
 }
 
 impl Solid {
-    pub fn mesh(self) -> Mesh {
+    pub fn mesh(self, hulls: &[Arc<Hull>]) -> Mesh {
         const SIDES: u16 = 20;
         let dome = |from: f32, height: f32, middle: f32| {
             (0..=5)
@@ -36,6 +41,10 @@ impl Solid {
             Self::Cylinder => lathe(&[(0.5, -0.5), (0.5, 0.5)], SIDES),
             Self::Sphere => rounded(0.5),
             Self::Capsule => rounded(0.25),
+            Self::Hull(index) => {
+                let corners = Vec::from_iter(hulls[index as usize].triangles().flatten());
+                Mesh { indices: (0..corners.len() as u16).collect(), corners }
+            }
         }
     }
 }
@@ -71,7 +80,7 @@ mod tests {
             (Solid::Capsule, 5.0 * PI / 24.0),
         ];
         for (solid, wanted) in wanted {
-            let Mesh { corners, indices } = solid.mesh();
+            let Mesh { corners, indices } = solid.mesh(&[]);
             let corner = |index: u16| Vec3::from(corners[usize::from(index)]);
             let volume: f32 = indices.chunks(3).map(|t| corner(t[0]).dot(corner(t[1]).cross(corner(t[2]))) / 6.0).sum();
             assert!((0.95..1.001).contains(&(volume / wanted)), "{volume}, not {wanted}");

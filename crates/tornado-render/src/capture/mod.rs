@@ -58,7 +58,7 @@ impl Capture {
         self.frames += 1;
         read_backdrop(world, origin, &mut frame.backdrop);
         read_boxes(world, frame);
-        solids::read(world, origin, shot.look.colouring, |bounds| culler.needs(bounds), &mut frame.solids);
+        solids::read(world, origin, shot.look.colouring, |bounds| culler.needs(bounds), frame);
         self.track.read(world.ticks(), &shot.camera, &mut frame.scar);
         self.chunks.read(world, shot, origin, deadline, &mut frame.chunks);
     }

@@ -1,11 +1,14 @@
 //! Rigid bodies and debris, and the fixed things that they meet: walls, the floor and the pads on it.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use tornado_sim::scene::Shape;
 use tornado_sim::{Fragment, World};
 
+use crate::frame::Frame;
 use crate::frame::paint::{Finish, Paint};
-use crate::frame::solids::{Mesh, SolidInstance};
+use crate::frame::solids::{HullInstances, Mesh, SolidInstance};
 use crate::view::palette::{self, Colouring, Rgb};
 
 /// A floor with edges is drawn as a slab that stands this many metres above the ground.
@@ -14,19 +17,25 @@ const CONCRETE: Rgb = [62, 68, 78];
 const WALL: Rgb = [122, 124, 128];
 const PAD_HEIGHT: f64 = 0.02;
 
-/// Replaces the instances of each of `Mesh::ALL`. Bodies are kept if their bounds pass `is_needed`.
+/// Replaces a frame's solids and hulls. Bodies are kept if their bounds pass `is_needed`.
 pub(crate) fn read(
     world: &World,
     origin: DVec3,
     colouring: Colouring,
     is_needed: impl Fn([DVec3; 2]) -> bool,
-    solids: &mut [Vec<SolidInstance>; 4],
+    Frame { solids, hulls, .. }: &mut Frame,
 ) {
     solids.iter_mut().for_each(Vec::clear);
+    hulls.clear();
     for body in world.bodies() {
         let (centre, margin) = (DVec3::from(body.position), f64::from(body.size) + 3.0);
         if is_needed([centre - margin, centre + margin]) {
-            solids[mesh_of(body.shape) as usize].push(SolidInstance::body(&body, origin, colouring));
+            let instance = SolidInstance::body(&body, origin, colouring);
+            match (world.hull(body.id), hulls.last_mut()) {
+                (None, _) => solids[mesh_of(body.shape) as usize].push(instance),
+                (Some(hull), Some(last)) if *hull == last.hull => last.instances.push(instance),
+                (Some(hull), _) => hulls.push(HullInstances { hull: Arc::clone(hull), instances: vec![instance] }),
+            }
         }
     }
     let is_shown = |fragment: &Fragment| {

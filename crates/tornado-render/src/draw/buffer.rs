@@ -41,4 +41,11 @@ impl Instances {
             pass.draw_indexed(indices.clone(), 0, 0..*count);
         }
     }
+
+    pub fn draw_unindexed(&self, pass: &mut wgpu::RenderPass<'_>, vertices: std::ops::Range<u32>) {
+        for (buffer, count) in &self.pages {
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(vertices.clone(), 0..*count);
+        }
+    }
 }

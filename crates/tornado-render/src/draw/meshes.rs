@@ -2,12 +2,15 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use tornado_sim::scene::Hull;
 
+use crate::draw::buffer::Instances;
 use crate::draw::gpu::Gpu;
-use crate::frame::solids::Mesh;
+use crate::frame::solids::{HullInstances, Mesh};
 
 /// Bodies are small and many, so they get few sides.
 const SIDES: u16 = 10;
@@ -71,6 +74,34 @@ impl Meshes {
     pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_vertex_buffer(1, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+    }
+}
+
+/// A hull's mesh, and the bodies that have it.
+pub(crate) struct HullBuffers {
+    hull: Arc<Hull>,
+    vertices: wgpu::Buffer,
+    instances: Instances,
+}
+
+impl HullBuffers {
+    /// Takes over `old` if that is of the same hull.
+    pub fn new(gpu: &Gpu, HullInstances { hull, instances }: &HullInstances, old: Option<Self>) -> Self {
+        let mut buffers = old.filter(|old| old.hull == *hull).unwrap_or_else(|| {
+            let vertices = hull.triangles().flat_map(|corners| {
+                let [a, b, c] = corners.map(Vec3::from);
+                [a, b, c].map(|position| Vertex { position, normal: (b - a).cross(c - a).normalize_or(Vec3::Y) })
+            });
+            let vertices = gpu.filled(&Vec::from_iter(vertices), wgpu::BufferUsages::VERTEX);
+            Self { hull: Arc::clone(hull), vertices, instances: Instances::default() }
+        });
+        buffers.instances.write(gpu, instances);
+        buffers
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_vertex_buffer(1, self.vertices.slice(..));
+        self.instances.draw_unindexed(pass, 0..3 * self.hull.triangles().len() as u32);
     }
 }
 

@@ -157,6 +157,7 @@ impl Renderer {
         pass.set_pipeline(&pipelines.solids);
         self.meshes.bind(pass);
         self.resident.solids.iter().zip(&self.meshes.ranges).for_each(|(solids, mesh)| solids.draw(pass, mesh.clone()));
+        self.resident.hulls.iter().for_each(|hull| hull.draw(pass));
         pass.set_pipeline(&pipelines.terrain);
         self.resident.terrain.iter().for_each(|terrain| terrain.draw(pass, &test));
     }

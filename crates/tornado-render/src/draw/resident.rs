@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::draw::buffer::Instances;
 use crate::draw::gpu::Gpu;
+use crate::draw::meshes::HullBuffers;
 use crate::draw::targets::SCAR;
 use crate::draw::terrain::Terrain;
 use crate::frame::scar::Region;
@@ -27,6 +28,7 @@ pub(crate) struct Resident {
     pub cubes: Instances,
     pub lines: Instances,
     pub solids: [Instances; 4],
+    pub hulls: Vec<HullBuffers>,
     pub terrain: Option<Terrain>,
     pub scar_map: wgpu::TextureView,
     pub scar_region: Region,
@@ -43,6 +45,7 @@ impl Resident {
             cubes: Instances::default(),
             lines: Instances::default(),
             solids: Default::default(),
+            hulls: Vec::new(),
             terrain: None,
             scar_map: gpu.target([SCAR_TEXELS; 2], SCAR, 1),
             scar_region: Region::default(),
@@ -62,6 +65,8 @@ impl Resident {
         self.cubes.write(gpu, &frame.cubes);
         self.lines.write(gpu, &frame.lines);
         self.solids.iter_mut().zip(&frame.solids).for_each(|(instances, solids)| instances.write(gpu, solids));
+        let mut old = std::mem::take(&mut self.hulls).into_iter();
+        self.hulls.extend(frame.hulls.iter().map(|hull| HullBuffers::new(gpu, hull, old.next())));
         self.load_chunks(gpu, &frame.chunks);
     }
 

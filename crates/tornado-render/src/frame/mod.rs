@@ -13,7 +13,7 @@ use glam::DVec3;
 use self::boxes::BoxInstance;
 use self::ground::Ground;
 use self::scar::ScarUpdate;
-use self::solids::SolidInstance;
+use self::solids::{HullInstances, SolidInstance};
 use self::tornado::TornadoShape;
 use self::triangles::TriangleInstance;
 use crate::view::legend::Legend;
@@ -36,6 +36,7 @@ pub struct Frame {
     pub(crate) lines: Vec<BoxInstance>,
     /// For each of `Mesh::ALL`.
     pub(crate) solids: [Vec<SolidInstance>; 4],
+    pub(crate) hulls: Vec<HullInstances>,
     pub(crate) legend: Option<Legend>,
 }
 

@@ -1,8 +1,13 @@
 //! The mesh that draws a rigid body, a fragment, a wall, a floor or a pad.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Quat, Vec3};
-use tornado_sim::{Body, Fragment, scene::Shape};
+use tornado_sim::{
+    Body, Fragment,
+    scene::{Hull, Shape},
+};
 
 use crate::frame::paint::{Finish, Paint};
 use crate::view::palette::{self, Colouring};
@@ -17,6 +22,13 @@ pub(crate) enum Mesh {
 
 impl Mesh {
     pub const ALL: [Self; 4] = [Self::Cube, Self::Sphere, Self::Cylinder, Self::Capsule];
+}
+
+/// Bodies that have the same hull.
+#[derive(Clone)]
+pub(crate) struct HullInstances {
+    pub hull: Arc<Hull>,
+    pub instances: Vec<SolidInstance>,
 }
 
 /// A mesh at two ticks. Positions are offsets from the frame's origin.
@@ -44,7 +56,11 @@ impl SolidInstance {
             previous_rotation: body.previous_rotation,
             rotation: body.rotation,
             // A cylinder's mesh and a capsule's have their own proportions.
-            scale: if body.shape == Shape::Cube { body.extents.into() } else { Vec3::splat(body.size) },
+            scale: if matches!(body.shape, Shape::Cube | Shape::Hull) {
+                body.extents.into()
+            } else {
+                Vec3::splat(body.size)
+            },
             paint: colour.map_or(Paint::new(palette::bytes(body.colour), Finish::Natural), |colour| {
                 Paint::new(colour, Finish::Coded)
             }),

@@ -91,12 +91,13 @@ impl RigidBodies {
     /// One drop of a grid, which is now among the newcomers. `None` if it is too crowded.
     fn count_in(&mut self, bodies: &Bodies, group: Option<usize>, origin: DVec3, seed: u64) -> Option<Vec<BodyState>> {
         let (properties, first) = (BodyProperties::of(bodies, group), self.next_id());
+        let centre = properties.extras.hull.as_ref().map_or(DVec3::ZERO, |hull| Vec3::from(hull.centre()).into());
         let velocity = bodies.velocity.map(|speed| speed as f32);
         let grid = Vec::from_iter(bodies.places().zip(first..).map(|(place, id)| {
             let mut random = Purpose::Scatter.random(seed, 0).stream(id);
             let [x, z] = [(); 2].map(|()| random.between(-bodies.scatter, bodies.scatter));
-            let position = self.land.place(place + DVec3::new(x, 0.0, z)) - origin;
-            BodyState { velocity, ..BodyState::at_rest(id, properties, position.as_vec3().into()) }
+            let position = self.land.place(place + DVec3::new(x, 0.0, z)) + centre - origin;
+            BodyState { velocity, ..BodyState::at_rest(id, properties.clone(), position.as_vec3().into()) }
         }));
         self.newcomers.admit(&grid, self.engine.as_deref()).then_some(grid)
     }

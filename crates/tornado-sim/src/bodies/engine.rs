@@ -235,9 +235,12 @@ impl Engine {
 
 /// A body's shape, at a `share` of its size.
 pub(super) fn solid(properties: &BodyProperties, share: f32) -> SharedShape {
+    if let Some(hull) = &properties.extras.hull {
+        return hull.solid(share);
+    }
     let [radius, half_height, half_depth] = properties.extents().map(|side| share * side / 2.0);
     match properties.shape {
-        Shape::Cube => SharedShape::cuboid(radius, half_height, half_depth),
+        Shape::Cube | Shape::Hull => SharedShape::cuboid(radius, half_height, half_depth),
         Shape::Sphere => SharedShape::ball(radius),
         Shape::Cylinder => SharedShape::cylinder(half_height, radius),
         Shape::Capsule => SharedShape::capsule_y(half_height - radius, radius),

@@ -4,7 +4,7 @@
 //! sinks in, rolls on a shorter radius, and is too slow. Here it gets the support and the friction that it missed.
 
 use super::{bounce::restitution_of, engine::Handle};
-use crate::support::time::TICK_SECONDS;
+use crate::{contact::convex::has_flat_sides, support::time::TICK_SECONDS};
 use glam::{Mat3, Vec3};
 use rapier3d::prelude::{ContactManifold, PhysicsWorld, RigidBody};
 
@@ -26,7 +26,7 @@ pub(super) fn hold_up_rollers(physics: &mut PhysicsWorld) {
         let shape = physics.colliders[body.colliders()[0]].shape();
         let (radius, axis) = (shape.ccd_thickness(), shape.as_ball().is_none().then(|| *body.rotation() * Vec3::Y));
         // The turning point rises faster than the body falls.
-        if shape.as_cuboid().is_none() && body.angvel().length_squared() * radius > physics.gravity.length() {
+        if !has_flat_sides(shape) && body.angvel().length_squared() * radius > physics.gravity.length() {
             let manifolds = physics.contact_pairs_with(body.colliders()[0]).flat_map(|pair| pair.solver_manifolds());
             let rolls = |tread: &Tread| axis.is_none_or(|axis| axis.dot(tread.normal).abs() < MOST_TILT);
             let sunk = manifolds.filter_map(|manifold| Tread::of(manifold, body.translation(), radius)).filter(rolls);

@@ -10,7 +10,7 @@ use crate::{
     Result,
     contact::Land,
     error::ensure_sound,
-    scene::{MOST_BODIES, Scene, Shape, Target},
+    scene::{Hull, MOST_BODIES, Scene, Shape, Target},
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -70,9 +70,22 @@ struct PropertyFields {
     extras: Extras,
 }
 
-/// A section of its own, for the bodies that have any: each one's id, sides, whether it is kinematic, and its tag.
+/// A section of its own, for the bodies that have any.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SavedExtras(Vec<(u64, Option<[f32; 3]>, bool, u64)>);
+pub(crate) struct SavedExtras {
+    /// The points of each.
+    hulls: Vec<Vec<[f32; 3]>>,
+    bodies: Vec<ExtraFields>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ExtraFields {
+    id: u64,
+    sides: Option<[f32; 3]>,
+    hull: Option<u32>,
+    is_kinematic: bool,
+    tag: u64,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Shape")]
@@ -81,6 +94,7 @@ enum ShapeCodes {
     Sphere,
     Cylinder,
     Capsule,
+    Hull,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,15 +115,24 @@ impl RigidBodies {
             origin: self.origin.into(),
             entered: self.entered,
             done: self.done.clone(),
-            states: self.states.iter().copied().map(SavedBody).collect(),
+            states: self.states.iter().cloned().map(SavedBody).collect(),
         }
     }
 
     pub fn save_extras(&self) -> Option<SavedExtras> {
-        let extras = self.states.iter().map(|state| (state.id, state.properties.extras));
-        let extras = extras.filter(|&(_, extras)| extras != Extras::default());
-        let saved = Vec::from_iter(extras.map(|(id, it)| (id, it.sides, it.is_kinematic, it.tag)));
-        (!saved.is_empty()).then_some(SavedExtras(saved))
+        let mut saved = SavedExtras::default();
+        for state in self.states.iter().filter(|state| state.properties.extras != Extras::default()) {
+            let Extras { sides, ref hull, is_kinematic, tag } = state.properties.extras;
+            // The bodies of a grid come together, and share theirs.
+            let hull = hull.as_ref().map(|hull| {
+                if saved.hulls.last().is_none_or(|last| last != hull.points()) {
+                    saved.hulls.push(hull.points().to_vec());
+                }
+                saved.hulls.len() as u32 - 1
+            });
+            saved.bodies.push(ExtraFields { id: state.id, sides, hull, is_kinematic, tag });
+        }
+        (!saved.bodies.is_empty()).then_some(saved)
     }
 
     /// The extra that makes a resumed run exact to the bit. There is none until a body has been stepped.
@@ -120,9 +143,11 @@ impl RigidBodies {
 
 impl SavedBodies {
     pub fn add_extras(&mut self, extras: SavedExtras) {
-        for (id, sides, is_kinematic, tag) in extras.0 {
+        let hulls = Vec::from_iter(extras.hulls.into_iter().map(|points| Hull::around(points).map(Arc::new)));
+        for ExtraFields { id, sides, hull, is_kinematic, tag } in extras.bodies {
+            let hull = hull.and_then(|hull| hulls.get(hull as usize)?.clone());
             if let Ok(index) = self.states.binary_search_by_key(&id, |saved| saved.0.id) {
-                self.states[index].0.properties.extras = Extras { sides, is_kinematic, tag };
+                self.states[index].0.properties.extras = Extras { sides, hull, is_kinematic, tag };
             }
         }
     }

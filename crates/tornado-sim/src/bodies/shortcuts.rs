@@ -1,6 +1,7 @@
 //! Quick answers to Rapier's commonest questions about two shapes. What is not answered here goes to its own code.
 
 use super::terrain::{self, Reach, Terrain};
+use crate::contact::convex::{self, Features};
 use glam::Vec3;
 use rapier3d::{
     geometry::{Capsule, ContactData, ContactManifold, ContactManifoldData, HalfSpace, Shape, TypedShape},
@@ -77,6 +78,7 @@ fn radius_of(shape: &dyn Shape) -> f32 {
         TypedShape::Cuboid(cuboid) => cuboid.half_extents.length(),
         TypedShape::Cylinder(cylinder) => glam::vec2(cylinder.radius, cylinder.half_height).length(),
         TypedShape::Capsule(capsule) => capsule.segment.b.length() + capsule.radius,
+        TypedShape::ConvexPolyhedron(hull) => hull.points().iter().fold(0.0, |most, at| most.max(at.length())),
         _ => f32::INFINITY,
     }
 }
@@ -90,10 +92,10 @@ fn touch_face(
     manifold: &mut ContactManifold,
 ) -> Answer<()> {
     let face = face_under(block, pose.translation, radius_of(body)).ok_or(Unsupported)?;
-    let (features, rounding) = body.as_polygonal_feature_map().ok_or(Unsupported)?;
+    let features = Features::of(body).ok_or(Unsupported)?;
     let (plane, shift) = (HalfSpace::new(face.normal), face.normal * face.offset);
     let pose = Pose::from_parts(pose.translation - shift, pose.rotation);
-    contact_manifold_halfspace_pfm(&pose, &plane, features, rounding, prediction, manifold, body_first);
+    contact_manifold_halfspace_pfm(&pose, &plane, &features, features.rounding, prediction, manifold, body_first);
     for point in &mut manifold.points {
         *(if body_first { &mut point.local_p2 } else { &mut point.local_p1 }) += shift;
     }
@@ -162,13 +164,16 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Shortcuts {
         if manifolds.is_empty() {
             manifolds.push(ContactManifold::new());
         }
-        if touch_sides([first, second], pose, prediction, &mut manifolds[0]).is_ok() {
-            Ok(())
-        } else if radii[0] > radii[1] {
-            touch_face([first, second], pose, prediction, false, &mut manifolds[0])
-        } else {
-            touch_face([second, first], &pose.inverse(), prediction, true, &mut manifolds[0])
-        }
+        let (shapes, manifold) = ([first, second], &mut manifolds[0]);
+        let quick = touch_sides(shapes, pose, prediction, manifold).or_else(|_| {
+            if radii[0] > radii[1] {
+                touch_face(shapes, pose, prediction, false, manifold)
+            } else {
+                touch_face([second, first], &pose.inverse(), prediction, true, manifold)
+            }
+        });
+        let has_hull = shapes.iter().any(|shape| shape.as_convex_polyhedron().is_some());
+        if quick.is_err() && has_hull { convex::touch(pose, shapes, [None; 2], prediction, manifold) } else { quick }
     }
 
     unsupported! {

@@ -3,7 +3,7 @@
 //! Rapier puts to sleep whatever moves at under 0.1 m/s for half a second, which suits only the Earth's gravity.
 
 use super::bounce::is_loaded;
-use crate::support::time::TICK_SECONDS;
+use crate::{contact::convex::has_flat_sides, support::time::TICK_SECONDS};
 use glam::Vec3;
 use rapier3d::prelude::{Collider, PhysicsWorld, RigidBody, RigidBodyActivation};
 
@@ -27,7 +27,7 @@ fn threshold(body: &RigidBody, collider: &Collider, gravity: Vec3) -> f32 {
     // It gains at least this speed in half a second, if it falls.
     let falling = gravity / (2.0 + damping);
     // A slow body that nothing brakes would go on for ever. Friction does not brake one that can roll.
-    let sliding = if collider.shape().as_cuboid().is_some() { collider.friction() * gravity } else { 0.0 };
+    let sliding = if has_flat_sides(collider.shape()) { collider.friction() * gravity } else { 0.0 };
     let coasting = 0.001 + (damping + sliding) / 6.0;
     RigidBodyActivation::default_normalized_linear_threshold().min(falling / 8.0).min(coasting).max(STILL)
 }

@@ -1,12 +1,16 @@
 //! One body in plain numbers, apart from Rapier.
 
 use crate::{
-    scene::{Bodies, Shape},
+    scene::{Bodies, Hull, Shape},
     wind::BodyInAir,
 };
+use std::sync::Arc;
+
+/// To the air a hull is a box with this share of its extents.
+const HULL_FULLNESS: f32 = 0.85;
 
 /// What never changes about a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BodyProperties {
     pub group: Option<u32>,
     pub shape: Shape,
@@ -21,9 +25,10 @@ pub(crate) struct BodyProperties {
 }
 
 /// What only a body of version 2 can have.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Extras {
     pub sides: Option<[f32; 3]>,
+    pub hull: Option<Arc<Hull>>,
     pub is_kinematic: bool,
     pub tag: u64,
 }
@@ -42,6 +47,7 @@ impl BodyProperties {
             colour: bodies.paint(),
             extras: Extras {
                 sides: bodies.sides.map(|sides| sides.map(|side| side as f32)),
+                hull: bodies.hull().map(Arc::new),
                 is_kinematic: bodies.kinematic == Some(true),
                 tag: bodies.tag.unwrap_or(0),
             },
@@ -50,7 +56,7 @@ impl BodyProperties {
 
     /// The sides of the box that fits it, along its own axes.
     pub fn extents(&self) -> [f32; 3] {
-        self.extras.sides.unwrap_or(self.shape.extents(self.size))
+        self.extras.hull.as_deref().map(Hull::extents).or(self.extras.sides).unwrap_or(self.shape.extents(self.size))
     }
 }
 
@@ -62,7 +68,7 @@ pub(crate) struct Pose {
     pub rotation: [f32; 4],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BodyState {
     pub id: u64,
     pub properties: BodyProperties,
@@ -75,16 +81,16 @@ pub(crate) struct BodyState {
 
 impl BodyState {
     pub fn in_air(&self) -> BodyInAir {
-        let (BodyProperties { shape, size, mass, .. }, rotation) =
-            (self.properties, glam::Quat::from_array(self.now.rotation));
+        let BodyProperties { shape, size, mass, ref extras, .. } = self.properties;
+        let around_hull = extras.hull.as_ref().map(|hull| glam::Vec3::from(hull.extents()) * HULL_FULLNESS);
         BodyInAir {
             position: self.now.position.into(),
             velocity: self.velocity.into(),
-            rotation,
+            rotation: glam::Quat::from_array(self.now.rotation),
             shape,
             size,
             mass,
-            sides: self.properties.extras.sides.map(Into::into),
+            sides: around_hull.or(extras.sides.map(Into::into)),
         }
     }
 
@@ -101,6 +107,7 @@ impl BodyState {
         let vectors = [self.now.position, self.before.position, self.velocity, self.spin];
         within(&[size], 0.01, 100.0)
             && within(&self.properties.extents(), 0.005, 100.0)
+            && (self.properties.shape == Shape::Hull) == self.properties.extras.hull.is_some()
             && within(&[mass], 0.001, 1e7)
             && within(&[damping, angular_damping, friction, restitution], 0.0, 1000.0)
             && within(&colour, 0.0, 1.0)

@@ -4,7 +4,7 @@
 //! the ground has no end, and its heights stay out of Rapier's saved state.
 
 use crate::{
-    contact::{Facet, Land, Relief},
+    contact::{Facet, Land, Relief, convex},
     support::bounds::Bounds,
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -75,21 +75,10 @@ impl Terrain {
             }
             let (id, limits) = (id_of(facet), self.normals(relief, facet));
             let (manifold, limits) = (bring_to(manifolds, kept, id), Some(&limits as &dyn NormalConstraints));
-            let ask = |pose: &Pose, [first, second]: [&dyn Shape; 2], [one, other]: [_; 2], manifold| {
-                DefaultQueryDispatcher.contact_manifold_convex_convex(
-                    pose,
-                    first,
-                    second,
-                    one,
-                    other,
-                    reach.prediction,
-                    manifold,
-                )
-            };
             _ = if reach.body_first {
-                ask(&pose.inverse(), [body, &triangle], [None, limits], manifold)
+                convex::touch(&pose.inverse(), [body, &triangle], [None, limits], reach.prediction, manifold)
             } else {
-                ask(pose, [&triangle, body], [limits, None], manifold)
+                convex::touch(pose, [&triangle, body], [limits, None], reach.prediction, manifold)
             };
             kept += 1;
         }

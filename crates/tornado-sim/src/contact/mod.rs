@@ -1,6 +1,7 @@
 //! Contacts with what never moves: the ground and the walls.
 
 mod blocks;
+pub(crate) mod convex;
 mod plane;
 mod relief;
 pub(crate) mod response;

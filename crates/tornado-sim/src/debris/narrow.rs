@@ -6,12 +6,12 @@ use super::{
     collider::{Collider, SKIN},
     sweep::Meeting,
 };
-use crate::contact::Land;
+use crate::contact::{Land, convex};
 use glam::{Mat3, Vec3};
 use rapier3d::{
     math::Pose,
     parry::{
-        query::{self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions},
+        query::{self, ContactManifold, ShapeCastOptions},
         shape::{Cuboid, Shape},
     },
 };
@@ -154,9 +154,7 @@ impl Narrow {
         self.manifold.clear();
         // Parry starts its search from the last normal, which would tie a pair's bits to the pair before it.
         (self.manifold.local_n1, self.manifold.local_n2) = Default::default();
-        DefaultQueryDispatcher
-            .contact_manifold_convex_convex(&pose(start + way), first, second, None, None, range, &mut self.manifold)
-            .ok()?;
+        convex::touch(&pose(start + way), [first, second], [None; 2], range, &mut self.manifold).ok()?;
 
         let normal = (a.motion.rotation * self.manifold.local_n1).try_normalize()?;
         let (near, closed) = (self.manifold.points.iter().filter(|point| point.dist <= range), -way.dot(normal));

@@ -18,9 +18,9 @@ pub(crate) use edit::parse_value;
 pub use schema::Setting;
 pub(crate) use script::{Action, Assignment, Command, Edit, Entry, Focus, Script, Target};
 pub use tables::{
-    Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Lattice, Lerp, Material, MaterialId,
-    Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb, Swirl, Table,
-    Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
+    Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp, Material,
+    MaterialId, Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb,
+    Swirl, Table, Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
 };
 pub(crate) use tables::{BodyChange, Key, Punch};
 pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike};

@@ -46,7 +46,7 @@ pub(crate) struct BodyInAir {
     pub shape: Shape,
     pub size: f32,
     pub mass: f32,
-    /// For a box that is no cube.
+    /// For a box that is no cube, or the box that stands in for a hull.
     pub sides: Option<Vec3>,
 }
 
@@ -57,7 +57,7 @@ impl BodyInAir {
         let disc = FRAC_PI_4 * width * width;
         match self.shape {
             // A cube that is turned shows more area and has a lower coefficient, and the two nearly cancel.
-            Shape::Cube => [1.05 * width * width; 2],
+            Shape::Cube | Shape::Hull => [1.05 * width * width; 2],
             Shape::Sphere => [0.47 * disc; 2],
             Shape::Cylinder => [0.85 * disc, 0.7 * width * length],
             Shape::Capsule => [0.3 * disc, 0.55 * (disc + width * (length - width))],

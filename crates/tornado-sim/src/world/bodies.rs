@@ -3,11 +3,11 @@
 use super::World;
 use crate::{
     Error, Result,
-    scene::{Action, Bodies, Command, Scene, Shape},
+    scene::{Action, Bodies, Command, Hull, Scene, Shape},
     support::{bounds::Bounds, floats::StandardFloats, time::nearest_tick},
 };
 use glam::{DVec3, Quat};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 const PAD_WIDTH: f64 = 3.5;
 
@@ -22,9 +22,9 @@ pub struct Body {
     pub id: u64,
     /// The place of its grid in [`Scene::bodies`], or `None` if [`World::add_bodies`] made it.
     pub group: Option<usize>,
-    /// Its shape. A cylinder or a capsule lies along its own y axis.
+    /// Its shape. A cylinder or a capsule lies along its own y axis. For a hull, see [`World::hull`].
     pub shape: Shape,
-    /// Its centre.
+    /// Its centre of mass.
     pub position: [f64; 3],
     /// Where that was a tick ago.
     pub previous: [f64; 3],
@@ -38,7 +38,7 @@ pub struct Body {
     pub spin: [f32; 3],
     /// Its longest edge, its diameter or its whole height.
     pub size: f32,
-    /// The sides of the box that fits it, along its own axes.
+    /// The sides of the box around its centre that fits it, along its own axes.
     pub extents: [f32; 3],
     /// Its mass, in kilograms.
     pub mass: f32,
@@ -95,6 +95,11 @@ impl World {
     /// The body with this id, unless it has been removed.
     pub fn body(&self, id: u64) -> Option<Body> {
         self.bodies.index_of(id).map(|index| self.view_body(index))
+    }
+
+    /// The shape of the body with this id, if that is a hull. Bodies that were dropped together share one.
+    pub fn hull(&self, id: u64) -> Option<&Arc<Hull>> {
+        self.bodies.state(self.bodies.index_of(id)?).properties.extras.hull.as_ref()
     }
 
     fn view_body(&self, index: usize) -> Body {

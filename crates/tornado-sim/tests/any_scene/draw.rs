@@ -71,7 +71,11 @@ impl Draw {
         if let Some(value) = self.by_name(path) {
             return value;
         }
-        let words = list(&node["oneOf"]).iter().map(|variant| &variant["const"]).chain(list(&node["enum"]));
+        let words = list(&node["oneOf"])
+            .iter()
+            .filter(|it| self.allows(it))
+            .map(|variant| &variant["const"])
+            .chain(list(&node["enum"]));
         let words = match kind(node) {
             "boolean" => vec![json!(false), json!(true)],
             _ => words.filter(|word| word.is_string()).cloned().collect(),
@@ -143,7 +147,19 @@ impl Draw {
                 table.insert(key.clone(), self.value(inner, &path));
             }
         }
+        // A hull needs points, and nothing else may have them.
+        if table.get("shape").is_some_and(|shape| shape == "hull") {
+            table.remove("sides");
+            table.insert("points".into(), self.rock());
+        } else if path.ends_with("bodies") {
+            table.remove("points");
+        }
         table
+    }
+
+    fn rock(&mut self) -> Value {
+        let sides = [(); 3].map(|()| self.between(-4.0, 3.0).exp());
+        (0..4 + self.below(30)).map(|_| json!(sides.map(|side| self.between(-side, side)))).collect()
     }
 
     pub fn allows(&self, node: &Value) -> bool {

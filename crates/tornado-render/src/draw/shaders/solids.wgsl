@@ -20,7 +20,7 @@ fn solid_corner(solid: Solid) -> Corner {
     let before = solid.previous_rotation * select(1.0, -1.0, dot(solid.previous_rotation, solid.rotation) < 0.0);
     let rotation = normalize(mix(before, solid.rotation, globals.fraction));
     let centre = mix(solid.previous, solid.position, globals.fraction) - globals.eye;
-    return Corner(centre + turned_by(rotation, solid.vertex * solid.scale), turned_by(rotation, solid.normal));
+    return Corner(centre + turned_by(rotation, solid.vertex * solid.scale), turned_by(rotation, normalize(solid.normal / solid.scale)));
 }
 
 @vertex

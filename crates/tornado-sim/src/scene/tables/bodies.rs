@@ -1,5 +1,6 @@
 //! The `[[bodies]]` and `[[wall]]` tables, and the floor.
 
+use super::hull::{FARTHEST_POINT, Hull, MOST_POINTS};
 use crate::support::{bounds::Bounds, time::nearest_tick};
 use glam::{DQuat, DVec3};
 use schemars::JsonSchema;
@@ -29,6 +30,10 @@ pub struct Bodies {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "[f64; 3]", inner(range(min = 0.01, max = 100)), extend("x-unit" = "m", "x-since" = 2))]
     pub sides: Option<[f64; 3]>,
+    /// The points that a hull is wrapped around, measured from the body's place in the grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vec<[f64; 3]>", length(min = 4, max = MOST_POINTS), extend("x-unit" = "m", "x-since" = 2))]
+    pub points: Option<Vec<[f64; 3]>>,
     /// Whether they keep their velocity whatever they meet, for a game to move them. They push and break things.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
@@ -84,6 +89,7 @@ impl Default for Bodies {
             shape: Shape::Cube,
             size: 0.3,
             sides: None,
+            points: None,
             kinematic: None,
             tag: None,
             mass: 1.0,
@@ -110,11 +116,22 @@ impl Bodies {
     }
 
     pub(crate) fn largest_side(&self) -> f64 {
-        self.sides.map_or(self.size, |sides| DVec3::from(sides).max_element())
+        let sides = self.points.as_ref().map(|_| self.own_bounds().size()).or(self.sides.map(DVec3::from));
+        sides.map_or(self.size, DVec3::max_element)
     }
 
-    fn extents(&self) -> [f32; 3] {
-        self.sides.map_or(self.shape.extents(self.size as f32), |sides| sides.map(|side| side as f32))
+    /// The box around one body, from its place in the grid.
+    fn own_bounds(&self) -> Bounds {
+        if let Some(points) = &self.points {
+            return Bounds::around(points.iter().copied().map(DVec3::from));
+        }
+        let extents = self.sides.map_or(self.shape.extents(self.size as f32), |sides| sides.map(|side| side as f32));
+        let half = glam::Vec3::from(extents).as_dvec3() / 2.0;
+        Bounds { low: -half, high: half }
+    }
+
+    pub(crate) fn hull(&self) -> Option<Hull> {
+        Hull::around(self.points.as_ref()?.iter().map(|point| point.map(|number| number as f32)).collect())
     }
 
     pub(crate) fn paint(&self) -> [f32; 3] {
@@ -133,8 +150,8 @@ impl Bodies {
 
     /// The box around one drop.
     pub(crate) fn bounds(&self) -> Bounds {
-        let (centres, half) = (self.centres(), glam::Vec3::from(self.extents()).as_dvec3() / 2.0);
-        Bounds { low: centres.low - half, high: centres.high + half }
+        let (centres, own) = (self.centres(), self.own_bounds());
+        Bounds { low: centres.low + own.low, high: centres.high + own.high }
     }
 
     /// Whether so many drops at once would put too many bodies inside one another.
@@ -146,8 +163,8 @@ impl Bodies {
 
     /// The key at fault and the cause, if the grid cannot be dropped.
     pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
-        if self.sides.is_some() && self.shape != Shape::Cube {
-            return Some(("sides", format!("only a cube has sides; give a {} its `size`", self.shape)));
+        if let Some(fault) = self.fault_in_shape() {
+            return Some(fault);
         }
         if self.count() > MOST_BODIES {
             let count = self.count();
@@ -155,6 +172,32 @@ impl Bodies {
         } else {
             self.is_too_crowded(1).then(|| ("spacing", crowded("space them further apart, or use a smaller grid")))
         }
+    }
+
+    fn fault_in_shape(&self) -> Option<(&'static str, String)> {
+        let (is_hull, Bounds { low, high }) = (self.shape == Shape::Hull, self.own_bounds());
+        let cause = match self.points {
+            _ if self.sides.is_some() && self.shape != Shape::Cube => {
+                let key = if is_hull { "points" } else { "size" };
+                return Some(("sides", format!("only a cube has sides; give a {} its `{key}`", self.shape)));
+            }
+            None if is_hull => {
+                "a hull needs at least four, as in `points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]`"
+            }
+            None => return None,
+            Some(_) if !is_hull => "only a hull has points; add `shape = \"hull\"`",
+            Some(_) if high.max(-low).max_element() > FARTHEST_POINT.into() => {
+                return Some((
+                    "points",
+                    format!("each must be within {FARTHEST_POINT} m of zero; place the body with `at`"),
+                ));
+            }
+            Some(_) if self.largest_side() < 0.01 || self.hull().is_none() => {
+                "they are flat, or too close together: a hull must be 1 cm long and 5 mm thick"
+            }
+            Some(_) => return None,
+        };
+        Some(("points", cause.into()))
     }
 
     /// The cause, if it is dropped too many times at once.
@@ -193,13 +236,16 @@ pub enum Shape {
     Cylinder,
     /// A cylinder with round ends that starts upright, blue by default.
     Capsule,
+    /// The convex hull of `points`, orange by default.
+    #[schemars(extend("x-since" = 2))]
+    Hull,
 }
 
 impl Shape {
     /// The sides of the box that fits a body of this size, along the body's own axes.
     pub(crate) fn extents(self, size: f32) -> [f32; 3] {
         match self {
-            Self::Cube | Self::Sphere => [size; 3],
+            Self::Cube | Self::Sphere | Self::Hull => [size; 3],
             Self::Cylinder | Self::Capsule => [size / 2.0, size, size / 2.0],
         }
     }
@@ -210,6 +256,7 @@ impl Shape {
             Self::Sphere => [0.2, 0.78, 0.28],
             Self::Cylinder => [0.88, 0.2, 0.78],
             Self::Capsule => [0.18, 0.42, 0.95],
+            Self::Hull => [0.95, 0.5, 0.15],
         }
     }
 }
@@ -221,6 +268,7 @@ impl fmt::Display for Shape {
             Self::Sphere => "sphere",
             Self::Cylinder => "cylinder",
             Self::Capsule => "capsule",
+            Self::Hull => "hull",
         })
     }
 }
