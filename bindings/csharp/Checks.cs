@@ -142,6 +142,7 @@ static class Checks
         Check(Array.FindIndex(impacts, 0, count, it => it.Striker.Thing == Thing.Body && it.Speed > 35 && it.Broke) >= 0);
         Check(world.Fragments(ref fragments) > 1 && fragments[1].Mass > 1 && fragments[1].Awake);
         Check(world.Damage(ref damage) == 1 && damage[0].Hits > 0 && damage[0].PeakGust == -1 && damage[0].WallsGone >= 0);
+        Check(damage[0].Indicator == Indicator.House && damage[0].Degree > 0 && damage[0].FellToward == -1);
     }
 
     static void ACarIsDrivenIntoACrate()

@@ -4,9 +4,15 @@ namespace TornadoSim
 {
     public enum Thing { Nothing, Ground, Wall, Body, Fragment }
 
-    public enum Part { None, Frame, Truss, RoofSheet, Wall, Partition, Other }
+    public enum Part
+    {
+        None, Frame, Truss, RoofSheet, Wall, Partition, Other,
+        Covering, Window, Door, Floor, Foundation, Trunk, Limb, Foliage, Wire
+    }
 
     public enum State { Intact, Damaged, RoofSheetsLost, RoofGone, OuterWallsDown, AllWallsDown, Collapsed }
+
+    public enum Indicator { Structure, House, Barn, Tower, CityTower, MobileHome, Tree, Pole, Fence, Car }
 
     public struct Subject
     {
@@ -65,5 +71,8 @@ namespace TornadoSim
         public State State;
         public uint Hits;
         public float PeakGust, BarsBroken, FrameGone, RoofSheetsGone, RoofGone, OuterWallsGone, WallsGone;
+        public Indicator Indicator;
+        public int Degree;
+        public float Moved, FellToward;
     }
 }

@@ -26,6 +26,15 @@ pub enum Part {
     Wall = 4,
     Partition = 5,
     Other = 6,
+    Covering = 7,
+    Window = 8,
+    Door = 9,
+    Floor = 10,
+    Foundation = 11,
+    Trunk = 12,
+    Limb = 13,
+    Foliage = 14,
+    Wire = 15,
 }
 
 /// How badly a building is damaged, from the least to the worst.
@@ -38,6 +47,21 @@ pub enum State {
     OuterWallsDown = 4,
     AllWallsDown = 5,
     Collapsed = 6,
+}
+
+/// What a building is. Later releases may add more.
+#[repr(C)]
+pub enum Indicator {
+    Structure = 0,
+    House = 1,
+    Barn = 2,
+    Tower = 3,
+    CityTower = 4,
+    MobileHome = 5,
+    Tree = 6,
+    Pole = 7,
+    Fence = 8,
+    Car = 9,
 }
 
 /// A thing, and what it is a part of.
@@ -118,7 +142,7 @@ pub struct Damage {
     pub state: State,
     /// Impacts from bodies and from other buildings' debris.
     pub hits: u32,
-    /// In m/s, or -1 until a vortex reaches it.
+    /// In m/s, or -1 until a wind with a speed reaches it.
     pub peak_gust: f32,
     pub bars_broken: f32,
     pub frame_gone: f32,
@@ -126,6 +150,13 @@ pub struct Damage {
     pub roof_gone: f32,
     pub outer_walls_gone: f32,
     pub walls_gone: f32,
+    pub indicator: Indicator,
+    /// Its degree of damage on the Enhanced Fujita scale: 0 if it is untouched, and -1 for a car.
+    pub degree: i32,
+    /// How far it has moved as a whole, in metres.
+    pub moved: f32,
+    /// In compass degrees, or -1 if it has not fallen.
+    pub fell_toward: f32,
 }
 
 impl Subject {
@@ -146,6 +177,15 @@ impl Subject {
             sim::Part::RoofSheet => Part::RoofSheet,
             sim::Part::Wall => Part::Wall,
             sim::Part::Partition => Part::Partition,
+            sim::Part::Covering => Part::Covering,
+            sim::Part::Window => Part::Window,
+            sim::Part::Door => Part::Door,
+            sim::Part::Floor => Part::Floor,
+            sim::Part::Foundation => Part::Foundation,
+            sim::Part::Trunk => Part::Trunk,
+            sim::Part::Limb => Part::Limb,
+            sim::Part::Foliage => Part::Foliage,
+            sim::Part::Wire => Part::Wire,
             sim::Part::Other | _ => Part::Other,
         });
         let material = subject.material.and_then(|own| scene.all_materials().position(|(id, _)| id == own));
@@ -179,6 +219,23 @@ impl Fragment {
     }
 }
 
+impl From<sim::BuildingKind> for Indicator {
+    fn from(kind: sim::BuildingKind) -> Self {
+        match kind {
+            sim::BuildingKind::House => Self::House,
+            sim::BuildingKind::Barn => Self::Barn,
+            sim::BuildingKind::Tower => Self::Tower,
+            sim::BuildingKind::CityTower => Self::CityTower,
+            sim::BuildingKind::MobileHome => Self::MobileHome,
+            sim::BuildingKind::Tree => Self::Tree,
+            sim::BuildingKind::Pole => Self::Pole,
+            sim::BuildingKind::Fence => Self::Fence,
+            sim::BuildingKind::Car => Self::Car,
+            sim::BuildingKind::Structure | _ => Self::Structure,
+        }
+    }
+}
+
 impl From<&sim::BuildingDamage> for Damage {
     fn from(damage: &sim::BuildingDamage) -> Self {
         let or_none = |number: Option<f32>| number.unwrap_or(-1.0);
@@ -203,6 +260,10 @@ impl From<&sim::BuildingDamage> for Damage {
             roof_gone: or_none(damage.roof_gone),
             outer_walls_gone: or_none(damage.outer_walls_gone),
             walls_gone: or_none(damage.walls_gone),
+            indicator: damage.kind.into(),
+            degree: damage.degree.map_or(-1, i32::from),
+            moved: damage.moved as f32,
+            fell_toward: or_none(damage.fell_toward.map(|bearing| bearing as f32)),
         }
     }
 }

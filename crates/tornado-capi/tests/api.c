@@ -275,6 +275,7 @@ static void a_house_is_probed_punched_and_hit(void) {
   OK(tornado_world_damage(world, &buildings));
   CHECK(impacts.count > 0 && impact->energy >= 50 && fragments.count > 1 && fragment->subject.loose);
   CHECK(damage->hits > 0 && damage->state >= TORNADO_STATE_DAMAGED && damage->peak_gust == -1);
+  CHECK(damage->indicator == TORNADO_INDICATOR_HOUSE && damage->degree > 0 && damage->fell_toward == -1);
   OK(tornado_world_free(world));
 }
 

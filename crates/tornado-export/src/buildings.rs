@@ -28,6 +28,10 @@ pub struct Row {
     pub outer_walls_gone: Option<f32>,
     pub walls_gone: Option<f32>,
     pub hits: u32,
+    pub id: Option<String>,
+    pub dod: Option<u8>,
+    pub moved: f64,
+    pub fell_toward: Option<f64>,
 }
 
 impl Row {
@@ -46,6 +50,10 @@ impl Row {
             outer_walls_gone: building.outer_walls_gone,
             walls_gone: building.walls_gone,
             hits: building.hits,
+            id: building.id.clone(),
+            dod: building.degree,
+            moved: building.moved,
+            fell_toward: building.fell_toward,
         }
     }
 }
@@ -98,7 +106,9 @@ impl Buildings {
         }
         let in_state = |(state, count)| format!("{} {}", words::count(count), words::phrase(state).to_lowercase());
         let mut lines = Vec::new();
-        if self.count > 1 {
+        if self.listed.iter().any(|building| !is_a_building(building) || building.kind == BuildingKind::MobileHome) {
+            lines.extend(self.by_kind());
+        } else if self.count > 1 {
             lines.push(self.states().into_iter().map(in_state).collect::<Vec<_>>().join(", "));
         }
         let struck = self.listed.iter().filter(|building| building.hits > 0).count() as u64;
@@ -117,8 +127,24 @@ impl Buildings {
         gust.into_iter().chain(labels.zip(lines)).collect()
     }
 
+    /// A line for each kind, with how many reached each degree of damage.
+    fn by_kind(&self) -> impl Iterator<Item = String> {
+        let mut kinds = BTreeMap::<_, BTreeMap<_, u64>>::new();
+        for it in &self.listed {
+            *kinds.entry(it.kind).or_default().entry((it.degree, outcome(it))).or_default() += 1;
+        }
+        kinds.into_iter().map(|(kind, outcomes)| {
+            let each = Vec::from_iter(
+                outcomes.iter().map(|((_, outcome), &count)| format!("{} {outcome}", words::count(count))),
+            );
+            format!("{}: {}", words::counted(outcomes.values().sum(), &kind.to_string()), each.join(", "))
+        })
+    }
+
     fn worst(&self, most: usize) -> Vec<&BuildingDamage> {
-        let rank = |building: &BuildingDamage| (building.state, building.bars_broken, building.peak_gust);
+        let rank = |building: &BuildingDamage| {
+            (is_a_building(building), building.state, building.bars_broken, building.peak_gust)
+        };
         let mut all: Vec<_> = self.listed.iter().collect();
         all.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(Ordering::Equal));
         all.truncate(most);
@@ -126,9 +152,30 @@ impl Buildings {
     }
 }
 
+/// As against a tree, a pole, a fence or a car.
+pub fn is_a_building(building: &BuildingDamage) -> bool {
+    !matches!(building.kind, BuildingKind::Tree | BuildingKind::Pole | BuildingKind::Fence | BuildingKind::Car)
+}
+
+fn outcome(building: &BuildingDamage) -> String {
+    match (building.degree, building.state) {
+        (_, DamageState::Intact) => "untouched".into(),
+        (None, DamageState::Collapsed) => "overturned".into(),
+        (None, _) => "moved".into(),
+        _ if matches!(building.kind, BuildingKind::Fence | BuildingKind::Structure) => "damaged".into(),
+        (Some(degree), _) => format!("at degree {degree}"),
+    }
+}
+
 fn in_words(building: &BuildingDamage) -> String {
     let [x, z] = building.position.map(|metres| metres.round() + 0.0);
     let gust = building.peak_gust.map(|gust| format!(", gust {}", words::gust(gust.into()))).unwrap_or_default();
     let state = words::phrase(building.state).to_lowercase();
-    format!("{} at ({x}, {z}){gust}: {state}, {:.0}% of bars broken", building.kind, 100.0 * building.bars_broken)
+    let broken = format!("{state}, {:.0}% of bars broken", 100.0 * building.bars_broken);
+    let damage = match building.degree {
+        _ if !is_a_building(building) => outcome(building),
+        Some(degree @ 1..) if building.walls_gone.is_some() => format!("{broken}, degree {degree}"),
+        _ => broken,
+    };
+    format!("{} at ({x}, {z}){gust}: {damage}", building.kind)
 }

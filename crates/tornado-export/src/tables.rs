@@ -41,18 +41,39 @@ impl<W: Write> Table<W> {
     }
 
     fn building(&mut self, before: &[&dyn Display], row: &Row) -> csv::Result<()> {
-        let cell = |number: Option<f32>| number.map(|number| number.to_string()).unwrap_or_default();
         let [gust, frame, sheets, roof, outer_walls, walls] =
             [row.peak_gust, row.frame_gone, row.roof_sheets_gone, row.roof_gone, row.outer_walls_gone, row.walls_gone]
                 .map(cell);
-        let Row { first_bar, kind, x, z, state, bars_broken, hits, .. } = row;
-        let own: [&dyn Display; _] =
-            [first_bar, kind, x, z, &gust, state, bars_broken, &frame, &sheets, &roof, &outer_walls, &walls, hits];
+        let Row { first_bar, kind, x, z, state, bars_broken, hits, moved, .. } = row;
+        let (id, dod, fell_toward) = (cell(row.id.as_deref().map(as_text)), cell(row.dod), cell(row.fell_toward));
+        let own: [&dyn Display; _] = [
+            first_bar,
+            kind,
+            x,
+            z,
+            &gust,
+            state,
+            bars_broken,
+            &frame,
+            &sheets,
+            &roof,
+            &outer_walls,
+            &walls,
+            hits,
+            &id,
+            &dod,
+            moved,
+            &fell_toward,
+        ];
         self.row(&[before, &own].concat())
     }
 }
 
-const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits";
+fn cell(value: Option<impl Display>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
     Table::write(out, |table| table.header("tick,bar,end,x,y,z"))
@@ -129,7 +150,7 @@ pub fn write_cubes(out: impl Write, world: &World) -> io::Result<()> {
 pub fn write_bodies(out: impl Write, world: &World) -> io::Result<()> {
     Table::write(out, |table| {
         table.header("body,shape,x,y,z,vx,vy,vz,qx,qy,qz,qw")?;
-        world.bodies().try_for_each(|body| {
+        world.bodies().chain(world.props()).try_for_each(|body| {
             let ([x, y, z], [vx, vy, vz], [qx, qy, qz, qw]) = (&body.position, &body.velocity, &body.rotation);
             table.row(&[&body.id, &body.shape, x, y, z, vx, vy, vz, qx, qy, qz, qw])
         })

@@ -1,10 +1,13 @@
 //! From a scene to its model: each structure's generator is chosen and run, and its frames are separated into islands.
 
 use crate::{
-    Error, Files, Result,
+    Error, Files, Result, assemble,
     contact::Land,
-    generate::{Context, Generator, city::CityGenerator, footing},
-    model::{self, Frame, Island, Lot, MOST_BARS, Model, NextIds, StructureRecord, Topologies, Totals},
+    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing},
+    load_path,
+    model::{
+        self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Model, NextIds, StructureRecord, Topologies, Totals,
+    },
     scene::{Form, Scene, SolverKind, Structure},
     support::{
         bounds::Bounds,
@@ -18,6 +21,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What the `physical` solver needs for each bar, beyond a generator's forecast, with every bar awake.
 const PHYSICAL_BYTES: u64 = 200;
+/// A design, shared out among the components that it stands for.
+const COMPONENT_BYTES: u64 = 10;
 /// So many frames are held at once.
 const FRAMES_AT_ONCE: usize = 256;
 
@@ -39,7 +44,7 @@ pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn F
     ensure_fits(scene, &sources, &yard.resolver.files)?;
 
     let mut model = Model::starting_at(NextIds { structure: ids.end, ..first });
-    model.structures = ids.map(|id| StructureRecord { id, islands: 0, totals: Totals::NONE }).collect();
+    model.structures = ids.map(|id| StructureRecord { id, islands: 0, assemblies: 0, totals: Totals::NONE }).collect();
     let jobs_of = |(place, source): (usize, &Source)| (0..source.generator.frames()).map(move |index| (place, index));
     let (jobs, done) = (Vec::from_iter(sources.iter().enumerate().flat_map(jobs_of)), AtomicUsize::new(0));
     for some in jobs.chunks(FRAMES_AT_ONCE) {
@@ -55,9 +60,24 @@ pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn F
     Ok(model)
 }
 
+/// Its ids start at zero.
+pub(crate) fn assembly_of(design: Design) -> Assembly {
+    Assembly::new(design, assemble::lay_out, load_path::safe_pressure)
+}
+
 /// The generator of each kind of structure. Those in `v1` serve every version that has no other.
-fn generator<'a>(form: &'a Form, layout: Random) -> Box<dyn Generator + 'a> {
+fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random) -> Box<dyn Generator + 'a> {
+    let is_assembled = scene.conventions().assembles_buildings;
     match form {
+        Form::House(house) if is_assembled => Box::new(Framed(house)),
+        Form::Barn(barn) if is_assembled => Box::new(Framed(barn)),
+        Form::Suburb(suburb) if is_assembled => Box::new(Framed(suburb)),
+        Form::MobileHome(home) => Box::new(Framed(home)),
+        Form::Tree(tree) => Box::new(tree),
+        Form::Pole(pole) => Box::new(pole),
+        Form::Fence(fence) => Box::new(fence),
+        Form::Car(car) => Box::new(car),
+        Form::Street(street) => Box::new(street),
         Form::Town(town) => Box::new(town),
         Form::City(city) => Box::new(CityGenerator::new(city, layout)),
         Form::Lattice(lattice) => Box::new(lattice),
@@ -85,7 +105,7 @@ impl<'a> Source<'a> {
     /// The structure's `id` chooses its random numbers.
     fn new(scene: &'a Scene, structure: &'a Structure, id: u32) -> Self {
         let [layout, scatter] = [Purpose::Structure, Purpose::Scatter].map(|it| it.random(scene.seed, id as usize));
-        Self { scene, structure, generator: generator(&structure.form, layout), layout, scatter }
+        Self { scene, structure, generator: generator(&structure.form, scene, layout), layout, scatter }
     }
 
     fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
@@ -96,7 +116,9 @@ impl<'a> Source<'a> {
         let built = self.erect(self.generator.frame(index, &context)?, land, topologies);
         let stands = |built: &Built| trial(scene, land, &built.islands, &built.lots);
         let sturdier = self.generator.sturdier_frame(index, &context).filter(|_| !stands(&built));
-        Ok(sturdier.map(|frame| self.erect(frame, land, topologies)).filter(stands).unwrap_or(built))
+        let built = sturdier.map(|frame| self.erect(frame, land, topologies)).filter(stands).unwrap_or(built);
+        let assemblies = self.generator.designs(index, &context).into_iter().map(assembly_of);
+        Ok(Built { assemblies: assemblies.filter(|assembly| !assembly.ids.is_empty()).collect(), ..built })
     }
 
     fn erect(&self, mut frame: Frame, land: &Land, topologies: &Topologies) -> Built {
@@ -106,6 +128,7 @@ impl<'a> Source<'a> {
         let (totals, starts_asleep) = (totals_of(&frame), scene.sleep && self.generator.stands(scene, structure));
         Built {
             islands: model::separate(&frame, scene.solver.kind, topologies, starts_asleep),
+            assemblies: Vec::new(),
             lots: Lot::of_frame(&frame, totals.bounds),
             totals,
             warnings: frame.warnings,
@@ -125,7 +148,9 @@ fn totals_of(frame: &Frame) -> Totals {
 /// What one frame builds, numbered from zero.
 struct Built {
     islands: Vec<Island>,
+    assemblies: Vec<Assembly>,
     lots: Vec<Lot>,
+    /// Of the islands.
     totals: Totals,
     warnings: Vec<String>,
 }
@@ -146,8 +171,18 @@ impl Built {
         model.islands.append(&mut self.islands);
         model.lots.append(&mut self.lots);
         model.warnings.append(&mut self.warnings);
-        Ok(())
+        self.assemblies.into_iter().try_for_each(|assembly| join_assembly(assembly, model, place))
     }
+}
+
+fn join_assembly(assembly: Assembly, model: &mut Model, place: usize) -> Result<()> {
+    let (assembly, record) = (assembly.starting_at(model.next_ids.bar), &mut model.structures[place]);
+    ensure_countable(assembly.ids.end.into())?;
+    let totals = Totals::of_assembly(&assembly);
+    (record.assemblies, record.totals) = (record.assemblies + 1, record.totals.plus(totals));
+    (model.next_ids.bar, model.totals) = (assembly.ids.end, model.totals.plus(totals));
+    model.assemblies.push(assembly);
+    Ok(())
 }
 
 fn ensure_fits(scene: &Scene, sources: &[Source], files: &Files) -> Result<()> {
@@ -155,7 +190,8 @@ fn ensure_fits(scene: &Scene, sources: &[Source], files: &Files) -> Result<()> {
     let (mut bars, mut bytes) = (0_u64, 0_u64);
     for forecast in sources.iter().map(|source| source.generator.forecast(files)) {
         bars = bars.saturating_add(forecast.bars);
-        bytes = bytes.saturating_add(forecast.bars.saturating_mul(forecast.bytes_a_bar + mechanics));
+        let each = if forecast.bytes_a_bar > 0 { forecast.bytes_a_bar + mechanics } else { COMPONENT_BYTES };
+        bytes = bytes.saturating_add(forecast.bars.saturating_mul(each));
     }
     ensure_countable(bars)?;
     memory::ensure_room(bytes, &format!("the scene's {bars} bars"), "ask for fewer `bars` or `cells`")

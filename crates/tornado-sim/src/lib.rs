@@ -19,6 +19,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod assemble;
 mod bodies;
 mod build;
 mod contact;
@@ -27,6 +28,7 @@ mod error;
 mod generate;
 mod import;
 mod lanes;
+mod load_path;
 mod model;
 pub mod scene;
 mod snapshot;
@@ -44,7 +46,7 @@ struct Manual;
 
 pub use error::{Error, ErrorKind, Result};
 pub use lanes::Simd;
-pub use model::{BuildingKind, Part, Role};
+pub use model::{BuildingKind, Part, Role, Surface};
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
@@ -53,7 +55,7 @@ pub use support::files::Files;
 pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
-    Bar, Body, BuildingDamage, BuildingId, Chunk, Core, Counts, Cube, DamageState, Face, Fragment, FragmentId,
-    FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Probe, Profile, Shown, Subject, Survey, Thing, Transform,
-    VortexView, World,
+    Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
+    Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Probe, Profile, Shown, Subject,
+    Survey, Thing, Transform, VortexView, World,
 };

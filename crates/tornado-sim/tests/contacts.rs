@@ -46,8 +46,13 @@ fn velocity(world: &World) -> Vec3 {
 fn a_car_rams_a_house_and_a_nudge_does_not() {
     let car = body([0.0, 0.9, -12.0], [0.0, 0.0, 30.0], 1500.0, 1.8, "friction = 0");
     let rammed = after(&format!("{HOUSE}{car}"), 50);
-    assert!(rammed.counts().breaks > 0 && (5.0..29.0).contains(&velocity(&rammed).z), "{}", velocity(&rammed));
-    let first = rammed.impacts().iter().find(|impact| impact.struck.part == Some(Part::Wall)).unwrap();
+    let reached = rammed.bodies().next().unwrap().position[2];
+    assert!(
+        rammed.counts().breaks > 0 && reached > 1.0 && velocity(&rammed).z < 25.0,
+        "{reached} {}",
+        velocity(&rammed)
+    );
+    let first = rammed.impacts().first().unwrap();
     assert!(first.broke && first.striker.thing == Thing::Body(0) && (first.position[2] + 4.0).abs() < 0.3, "{first:?}");
     assert!(rammed.damage()[0].hits > 0);
 
@@ -58,7 +63,7 @@ fn a_car_rams_a_house_and_a_nudge_does_not() {
     assert_eq!((without.counts().breaks, velocity(&without).z.round()), (0, 30.0));
 
     let nudged = after(&format!("{HOUSE}{}", body([1.0, 0.25, -5.0], [0.0, 0.0, 1.0], 20.0, 0.5, "friction = 0")), 400);
-    assert!(nudged.counts().breaks == 0 && nudged.bodies().next().unwrap().position[2] < -4.3);
+    assert!(nudged.counts().breaks == 0 && nudged.bodies().next().unwrap().position[2] < -4.2);
 }
 
 /// The speed that a 4 kg timber has left after it meets a wall end on, and whether it got in.
@@ -66,7 +71,7 @@ fn missile(speed: f64, seed: u64) -> (f32, bool) {
     let timber = sticks(&[[[0.55, 0.7, -7.2], [0.55, 0.7, -4.4]]], 0.058, 0, "timber");
     let mut world = after(&format!("seed = {seed}\ngravity = 0\n{HOUSE}{}", timber.toml()), 0);
     world.strike([0.55, 0.7, -5.9], 1.0, speed / 0.9).unwrap();
-    world.run(25);
+    world.run(12);
     let timber = world.fragments().next().unwrap();
     (timber.velocity[2], timber.position[2] > -5.0)
 }
@@ -173,12 +178,18 @@ fn a_wind_picks_up_a_lying_timber_and_bowls_it_along() {
 }
 
 #[test]
-fn a_roof_that_is_cut_free_stays_on_its_walls() {
+fn a_roof_that_is_cut_to_pieces_lands_on_its_walls() {
     let mut world = after(HOUSE, 0);
-    let seats = world.bars().filter(|bar| bar.strength.unwrap()[1] >= 1e30 && bar.strength.unwrap()[0] < 1e30);
-    Vec::from_iter(seats.map(|bar| bar.id)).into_iter().for_each(|seat| _ = world.cut(seat).unwrap());
-    world.run(300);
-    assert!(world.fragments().len() > 100 && world.fragments().all(|it| it.position[1] > 2.3 && !it.awake));
+    let roof = world.components().filter(|it| matches!(it.part, Part::Roof | Part::RoofSheet));
+    Vec::from_iter(roof.map(|it| it.id.bar())).into_iter().for_each(|bar| _ = world.cut(bar).unwrap());
+    world.run(1500);
+    let lying_on_walls = world.fragments().filter(|it| it.position[1] > 2.4).count();
+    assert!(
+        lying_on_walls > 15 && world.fragments().all(|it| !it.awake),
+        "{lying_on_walls} of {}",
+        world.fragments().len()
+    );
+    assert!(world.damage()[0].outer_walls_gone < Some(0.1));
 }
 
 #[test]
@@ -255,7 +266,8 @@ fn a_storm_throws_debris_at_the_neighbours_and_all_of_it_sleeps_within_a_minute(
     assert_eq!(world.counts().awake_bars, 0, "{:?}", Vec::from_iter(world.fragments().filter(|it| it.awake).take(4)));
     let fragments: Vec<Fragment> = world.fragments().collect();
     assert!(fragments.iter().all(|it| (0.0..8.0).contains(&it.position[1])));
-    assert!(fragments.iter().any(|it| it.subject.part == Some(Part::Frame) && it.extents[0] < 0.07 && it.mass < 6.0));
+    let wholes = std::collections::BTreeSet::from_iter(fragments.iter().map(|it| it.id.bar()));
+    assert!(wholes.len() + 10 < fragments.len(), "hardly any have snapped or torn in two");
 }
 
 #[test]

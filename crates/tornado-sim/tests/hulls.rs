@@ -87,7 +87,7 @@ proptest! {
 
     /// On a coarse grid many points are alike, or lie in a line or a plane.
     #[test]
-    fn any_rock_ends_on_the_ground(
+    fn any_rock_comes_to_rest_on_the_ground(
         cells in prop::collection::vec([0..1000u32, 0..1000, 0..1000], 8..60),
         steps in prop::sample::select(vec![3, 5, 1000]),
         sides in [0.1..2.0, 0.1..2.0, 0.1..2.0],
@@ -96,6 +96,7 @@ proptest! {
         let points = Vec::from_iter(cells.iter().map(place));
         let mut world = World::new(&scene(&points, "velocity = [3, -20, 0]").unwrap()).unwrap();
         world.run(1000);
-        prop_assert!(clearance(&world, 0).abs() < 0.012, "{}", clearance(&world, 0));
+        let rock = world.body(0).unwrap();
+        prop_assert!(clearance(&world, 0).abs() < 0.012 && Vec3::from(rock.velocity).length() < 0.03, "{} {rock:?}", clearance(&world, 0));
     }
 }

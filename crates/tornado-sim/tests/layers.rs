@@ -2,9 +2,25 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-const LAYERS: [&str; 16] = [
-    "error", "support", "lanes", "scene", "model", "import", "contact", "generate", "v1", "build", "wind", "solver",
-    "debris", "bodies", "snapshot", "world",
+const LAYERS: [&str; 18] = [
+    "error",
+    "support",
+    "lanes",
+    "scene",
+    "model",
+    "import",
+    "contact",
+    "assemble",
+    "generate",
+    "v1",
+    "wind",
+    "load_path",
+    "build",
+    "solver",
+    "debris",
+    "bodies",
+    "snapshot",
+    "world",
 ];
 
 /// The words in a module's `use crate::` lines that name a module, leaving out its tests.

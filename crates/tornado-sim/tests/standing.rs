@@ -154,7 +154,7 @@ fn what_cannot_stand_gets_a_warning_and_what_can_gets_none() {
         (PHYSICAL, "'lattice', cells = [1, 10, 1], spacing = 100", true),
         (PHYSICAL, "'lattice', cells = [2, 2, 2]", false),
         (PHYSICAL, "'house', material = 'steel'", false),
-        ("gravity = 400\nsolver.kind = 'physical'", "'barn'", true),
+        ("gravity = 400\nsolver.kind = 'physical'", "'tower'", true),
         ("gravity = 400", "'city', bars = 90_000", true),
         ("solver.break_stretch = 0.001", "'tower'", true),
     ];

@@ -22,6 +22,7 @@ pub struct Object {
 pub enum Group {
     Bars,
     Faces,
+    Components,
     Bodies,
     Debris,
     Walls,
@@ -49,14 +50,23 @@ pub struct Pose {
 }
 
 impl Group {
-    pub const ALL: [Self; 7] =
-        [Self::Bars, Self::Faces, Self::Bodies, Self::Debris, Self::Walls, Self::Funnel, Self::Cameras];
+    pub const ALL: [Self; 8] = [
+        Self::Bars,
+        Self::Faces,
+        Self::Components,
+        Self::Bodies,
+        Self::Debris,
+        Self::Walls,
+        Self::Funnel,
+        Self::Cameras,
+    ];
 
     /// What the group is called, and what one of its objects is.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Bars => ("Bars", "bar"),
             Self::Faces => ("Faces", "face"),
+            Self::Components => ("Components", "component"),
             Self::Bodies => ("Bodies", "body"),
             Self::Debris => ("Debris", "fragment"),
             Self::Walls => ("Walls", "wall"),

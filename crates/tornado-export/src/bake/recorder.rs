@@ -6,12 +6,12 @@ use std::io;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use tornado_render::Camera;
 use tornado_sim::scene::{self, Funnel, Shape};
-use tornado_sim::{Bar, Body, Chunk, Face, Role, Scene, World};
+use tornado_sim::{Bar, Body, Chunk, Component, ComponentShape, Face, Role, Scene, World};
 
 use super::cast::Cast;
 use super::object::{Geometry, Group, Pose};
 use super::recording::Recording;
-use super::solid::Solid;
+use super::solid::{Mesh, Solid};
 use super::terrain::{self, Terrain};
 
 /// A scene further from zero than half of this, in metres, gets an origin of its own.
@@ -70,7 +70,10 @@ pub fn forecast(world: &World, extras: Extras) -> (u64, u64) {
     let shown_bars = if survey.faces + survey.braces == 0 {
         counts.bars
     } else {
-        world.chunks().flat_map(Chunk::bars).filter(|bar| extras.shows(bar)).count() as u64
+        let shown = |chunk: Chunk| {
+            if chunk.has_components() { chunk.len() } else { chunk.bars().filter(|bar| extras.shows(bar)).count() }
+        };
+        world.chunks().map(shown).sum::<usize>() as u64
     };
     let others = survey.faces + counts.bodies + if extras.funnel { world.cubes().count() as u64 } else { 0 };
     (shown_bars + others, shown_bars.min(counts.awake_bars) + others)
@@ -148,6 +151,9 @@ impl Recorder {
     }
 
     fn show_chunk(&mut self, chunk: Chunk, fraction: f32) -> io::Result<Vec<u32>> {
+        if let Some(components) = chunk.components() {
+            return components.map(|component| self.show_component(&component, fraction)).collect();
+        }
         let (extras, mut objects) = (self.extras, Vec::new());
         for bar in chunk.bars().filter(|bar| extras.shows(bar)) {
             let key = (Group::Bars, bar.id.into());
@@ -222,15 +228,31 @@ impl Recorder {
 
     fn geometry_of(&mut self, body: &Body, world: &World) -> Geometry {
         let Some(hull) = world.hull(body.id) else { return Geometry::Solid(solid_of(body.shape)) };
-        self.cast.find((Group::Bodies, body.id)).map(|(geometry, _)| geometry).unwrap_or_else(|| {
-            let hulls = &mut self.cast.recording.hulls;
-            hulls.extend((hulls.last() != Some(hull)).then(|| hull.clone()));
-            Geometry::Solid(Solid::Hull(hulls.len() as u32 - 1))
-        })
+        let known = self.cast.find((Group::Bodies, body.id)).map(|(geometry, _)| geometry);
+        known.unwrap_or_else(|| Geometry::Solid(self.own_solid(Mesh::of_hull(hull))))
+    }
+
+    fn own_solid(&mut self, mesh: Mesh) -> Solid {
+        let meshes = &mut self.cast.recording.meshes;
+        meshes.extend((meshes.last() != Some(&mesh)).then_some(mesh));
+        Solid::Own(meshes.len() as u32 - 1)
+    }
+
+    fn show_component(&mut self, component: &Component, fraction: f32) -> io::Result<u32> {
+        let (key, (at, rotation)) = ((Group::Components, component.id.0), component.pose_at(fraction));
+        let geometry = self.cast.find(key).map(|(geometry, _)| geometry).unwrap_or_else(|| {
+            Geometry::Solid(match component.shape {
+                ComponentShape::Log => Solid::Cylinder,
+                ComponentShape::Clump => Solid::Sphere,
+                _ => Mesh::of_prism(component).map_or(Solid::Cube, |mesh| self.own_solid(mesh)),
+            })
+        });
+        let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), component.extents.into());
+        self.cast.show(key, geometry, component.colour, pose)
     }
 
     fn show_debris(&mut self, world: &World, fraction: f32) -> io::Result<()> {
-        for fragment in world.fragments().filter(|fragment| fragment.drawn) {
+        for fragment in world.fragments().filter(|it| it.drawn && world.component_as_built(it.id.bar()).is_none()) {
             let (at, rotation) = fragment.pose_at(fraction);
             let pose = Pose::new(self.offsets([at])[0], Quat::from_array(rotation), fragment.extents.into());
             self.loose.push(self.cast.show((Group::Debris, fragment.id.0), CUBE, fragment.colour, pose)?);

@@ -3,21 +3,21 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
-use tornado_sim::scene::Hull;
 
 use super::object::{Object, Pose};
 use super::palette::Palette;
+use super::solid::Mesh;
 use super::terrain::Terrain;
 
 pub struct Recording {
     pub objects: Vec<Object>,
     pub terrain: Option<Terrain>,
     pub palette: Palette,
-    pub hulls: Vec<Arc<Hull>>,
+    /// Those of hulls, and of components that are no boxes.
+    pub meshes: Vec<Mesh>,
     /// Poses are single-precision offsets from this place.
     pub origin: DVec3,
     pub fps: f64,
@@ -56,8 +56,8 @@ impl Frame<'_> {
 impl Recording {
     pub fn new(spool: File, origin: DVec3, fps: f64) -> Self {
         let spool = BufWriter::with_capacity(1 << 16, spool);
-        let (objects, terrain, palette, hulls, fields_of_view) = Default::default();
-        Self { objects, terrain, palette, hulls, origin, fps, frames: 0, fields_of_view, starts: vec![0], spool }
+        let (objects, terrain, palette, meshes, fields_of_view) = Default::default();
+        Self { objects, terrain, palette, meshes, origin, fps, frames: 0, fields_of_view, starts: vec![0], spool }
     }
 
     /// The indices of the objects that move.

@@ -1,9 +1,8 @@
 //! The meshes of the shapes that pieces share. Each fills a unit cube, and a piece's scale gives it its size.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
-use std::sync::Arc;
 
-use tornado_sim::scene::Hull;
+use tornado_sim::{Component, scene::Hull};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Solid {
@@ -12,18 +11,46 @@ pub enum Solid {
     Cylinder,
     /// Round at the ends when it is scaled to be twice as tall as wide.
     Capsule,
-    /// A place among the recording's hulls.
-    Hull(u32),
+    /// A place among the recording's own meshes.
+    Own(u32),
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Mesh {
     pub corners: Vec<[f32; 3]>,
     /// Three to a triangle, counter-clockwise from outside.
     pub indices: Vec<u16>,
 }
 
+impl Mesh {
+    fn of_triangles(corners: Vec<[f32; 3]>) -> Self {
+        Self { indices: (0..corners.len() as u16).collect(), corners }
+    }
+
+    pub fn of_hull(hull: &Hull) -> Self {
+        Self::of_triangles(hull.triangles().flatten().collect())
+    }
+
+    /// `None` if it is the whole cube.
+    pub fn of_prism(component: &Component) -> Option<Self> {
+        let [wide, high, _] = component.extents;
+        let quads = Vec::from_iter(component.outline().map(|quad| quad.map(|[x, y]| [x / wide, y / high])));
+        if matches!(&quads[..], [quad] if quad.as_flattened().iter().all(|part| (part.abs() - 0.5).abs() < 1e-3)) {
+            return None;
+        }
+        let faces = quads.into_iter().flat_map(|quad| {
+            let [front, back] = [0.5, -0.5].map(|z| quad.map(|[x, y]| [x, y, z]));
+            let sides = [[0, 1], [1, 2], [2, 3], [3, 0]].map(|[a, b]| [front[a], back[a], back[b], front[b]]);
+            [front, [3, 2, 1, 0].map(|corner| back[corner])].into_iter().chain(sides)
+        });
+        let triangles =
+            faces.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).filter(|[a, b, c]| a != b && b != c && c != a);
+        Some(Self::of_triangles(triangles.flatten().collect()))
+    }
+}
+
 impl Solid {
-    pub fn mesh(self, hulls: &[Arc<Hull>]) -> Mesh {
+    pub fn mesh(self, own: &[Mesh]) -> Mesh {
         const SIDES: u16 = 20;
         let dome = |from: f32, height: f32, middle: f32| {
             (0..=5)
@@ -41,10 +68,7 @@ impl Solid {
             Self::Cylinder => lathe(&[(0.5, -0.5), (0.5, 0.5)], SIDES),
             Self::Sphere => rounded(0.5),
             Self::Capsule => rounded(0.25),
-            Self::Hull(index) => {
-                let corners = Vec::from_iter(hulls[index as usize].triangles().flatten());
-                Mesh { indices: (0..corners.len() as u16).collect(), corners }
-            }
+            Self::Own(index) => own[index as usize].clone(),
         }
     }
 }

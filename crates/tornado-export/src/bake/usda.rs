@@ -111,7 +111,7 @@ impl<'a> Set<'a> {
 
         writeln!(out, "    def Scope \"Prototypes\" {{")?;
         for (index, (solid, colour)) in kinds.into_iter().enumerate() {
-            let mesh = solid.mesh(&self.recording.hulls);
+            let mesh = solid.mesh(&self.recording.meshes);
             let (corners, indices) = (mesh.corners.iter().copied(), mesh.indices.iter().map(|&i| usize::from(i)));
             write_plain_mesh(self.recording, out, &format!("shape_{index}"), corners, indices, colour)?;
         }

@@ -4,7 +4,7 @@ use tornado_sim::{BuildingDamage, BuildingKind, DamageState};
 use vello_cpu::kurbo::{Circle, Point, Rect};
 
 use super::view::View;
-use crate::buildings::Buildings;
+use crate::buildings::{Buildings, is_a_building};
 use crate::canvas::{Canvas, TextStyle};
 use crate::paper::style::{PAPER, TEXT, state_colour};
 
@@ -54,7 +54,11 @@ pub fn draw_gust(canvas: &mut Canvas, at: Point, gust: f32) {
 }
 
 fn seen<'a>(view: &'a View, buildings: &'a Buildings) -> impl Iterator<Item = &'a BuildingDamage> {
-    buildings.listed.iter().filter(|building| view.ground.contains(<(f64, f64)>::from(building.position)))
+    buildings
+        .listed
+        .iter()
+        .filter(|it| is_a_building(it))
+        .filter(|building| view.ground.contains(<(f64, f64)>::from(building.position)))
 }
 
 fn disc(view: &View, building: &BuildingDamage) -> Circle {

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
-use tornado_sim::{Bar, Chunk, World};
+use tornado_sim::{Bar, Chunk, Component, Part, World};
 use web_time::Instant;
 
 use crate::frame::boxes::{self, BoxInstance};
@@ -13,7 +13,7 @@ use crate::frame::triangles::TriangleInstance;
 use crate::frame::{ChunkInstances, ChunkUpdate};
 use crate::view::look::Models;
 use crate::view::palette::{self, Colouring, Materials};
-use crate::view::shot::Shot;
+use crate::view::shot::{Culler, Shot};
 
 /// How many chunks are converted between two looks at the clock.
 const CHUNKS_AT_ONCE: usize = 32;
@@ -32,6 +32,8 @@ struct Version {
     colouring: Colouring,
     /// When loads are shown, the stretch that they are a share of. It can change while a chunk sleeps.
     break_stretch: Option<f64>,
+    /// Likewise the tick, for components, whose loads change while they stand still.
+    tick: Option<u64>,
     models: Models,
     /// The share of the bars that is kept.
     share: f32,
@@ -42,6 +44,7 @@ struct Record {
     /// The revision that `bounds` belongs to.
     measured: Option<u64>,
     bounds: [DVec3; 2],
+    has_components: bool,
     /// What the renderer holds.
     sent: Option<Version>,
     unseen_for: u32,
@@ -64,12 +67,13 @@ impl Chunks {
         &mut self,
         world: &World,
         shot: &Shot,
+        culler: &Culler,
         origin: DVec3,
         deadline: Option<Instant>,
         update: &mut ChunkUpdate,
     ) {
         self.measure(world);
-        self.cull(shot, &mut update.evicted);
+        self.cull(culler, &mut update.evicted);
         (update.count, update.keeps_every_bar) = (self.records.len(), world.counts().bars <= FEW_BARS);
         self.find_stale(world, shot, origin, shot.detail_distance(update.keeps_every_bar));
         self.convert_stale(world, deadline, &mut update.changed);
@@ -86,13 +90,12 @@ impl Chunks {
         for (record, chunk) in self.records.iter_mut().zip(world.chunks()) {
             if record.measured.replace(chunk.revision()) != Some(chunk.revision()) {
                 let [low, high] = chunk.bounds().map(DVec3::from);
-                record.bounds = [low - MARGIN, high + MARGIN];
+                (record.bounds, record.has_components) = ([low - MARGIN, high + MARGIN], chunk.has_components());
             }
         }
     }
 
-    fn cull(&mut self, shot: &Shot, evicted: &mut Vec<usize>) {
-        let culler = shot.culler();
+    fn cull(&mut self, culler: &Culler, evicted: &mut Vec<usize>) {
         self.needed.clear();
         evicted.clear();
         for (index, record) in self.records.iter_mut().enumerate() {
@@ -114,7 +117,9 @@ impl Chunks {
         self.stale.clear();
         self.stale.extend(self.needed.iter().filter_map(|&(index, distance)| {
             let (record, share) = (&self.records[index], share_at(distance / detail_distance));
-            let wanted = Version { revision: record.measured?, origin, colouring, break_stretch, models, share };
+            let (tick, share) =
+                if record.has_components { (break_stretch.map(|_| world.ticks()), 1.0) } else { (None, share) };
+            let wanted = Version { revision: record.measured?, origin, colouring, break_stretch, tick, models, share };
             (record.sent != Some(wanted)).then_some((index, wanted))
         }));
         // What has never been shown goes first, so that busy chunks nearby cannot starve it.
@@ -152,13 +157,25 @@ fn share_at(remoteness: f64) -> f32 {
     0.5f32.powi((2.0 * remoteness.max(1.0).log2()) as i32)
 }
 
+fn is_framing(part: Part) -> bool {
+    matches!(part, Part::Frame | Part::Roof | Part::Trunk | Part::Limb | Part::Wire | Part::Foundation)
+}
+
 fn convert(chunk: Chunk<'_>, ground: &Ground, materials: &Materials, version: Version, out: &mut ChunkInstances) {
     let Version { origin, colouring, models, share, .. } = version;
+    out.boxes.clear();
+    out.triangles.clear();
+    out.components.clear();
+    if let Some(components) = chunk.components() {
+        let colours = (colouring != Colouring::Natural)
+            .then(|| Vec::from_iter(chunk.bars().map(|bar| (bar.id, colouring.of(&bar, materials)))));
+        let is_shown = |it: &Component| if models == Models::Faces { !it.hidden } else { is_framing(it.part) };
+        let colour = |it: &Component| colours.as_ref().map(|all| all[(it.id.bar() - all[0].0) as usize].1);
+        return components.filter(is_shown).for_each(|it| out.components.add(&it, origin, ground, colour(&it)));
+    }
     let paint = |bar: &Bar| Paint::new(colouring.of(bar, materials), colouring.into());
     let kept = chunk.bars().filter(|bar| boxes::rank(bar.id) < share && models.shows(bar.role));
-    out.boxes.clear();
     out.boxes.extend(kept.map(|bar| BoxInstance::bar(&bar, origin, paint(&bar))));
-    out.triangles.clear();
     out.triangles.extend(chunk.faces().take_while(|_| models == Models::Faces).map(|face| {
         let paint = match colouring {
             Colouring::Natural => Paint::new(palette::bytes(face.colour), colouring.into()),

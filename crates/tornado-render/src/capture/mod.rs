@@ -4,6 +4,7 @@
 mod camera;
 mod chunks;
 mod guides;
+mod scraps;
 mod solids;
 mod track;
 mod wind;
@@ -15,13 +16,16 @@ use web_time::Instant;
 
 use self::chunks::Chunks;
 pub use self::guides::outline;
+use self::scraps::Scraps;
 use self::track::Track;
 use crate::frame::boxes::BoxInstance;
 use crate::frame::ground::Ground;
 use crate::frame::tornado::TornadoShape;
+use crate::frame::weather::Weather;
 use crate::frame::{Backdrop, Frame};
 use crate::view::legend::Legend;
-use crate::view::palette::Materials;
+use crate::view::look::Style;
+use crate::view::palette::{Colouring, Materials};
 use crate::view::shot::Shot;
 
 /// The origin moves in steps of this many metres. The ground's pattern repeats over it, so a step cannot be seen.
@@ -34,12 +38,15 @@ pub struct Capture {
     origin: DVec3,
     chunks: Chunks,
     track: Track,
+    scraps: Scraps,
 }
 
 impl Capture {
-    /// Notes where the tornadoes are, for the scar. Call it at least every five ticks, whether or not they are drawn.
+    /// Notes where the tornadoes are, for the scar, and what has broken, for the scraps. Call it after each run of up to
+    /// five ticks, whether or not they are drawn.
     pub fn record_track(&mut self, world: &World) {
         self.track.record(world);
+        self.scraps.record(world);
     }
 
     /// Call this when the world has been changed at a tick that it went back to.
@@ -53,14 +60,21 @@ impl Capture {
         if (target - self.origin).abs().max_element() > ORIGIN_STEP {
             self.origin = (target / ORIGIN_STEP).round() * ORIGIN_STEP;
         }
-        let (origin, materials, culler) = (self.origin, Materials::of(world.scene()), shot.culler());
+        self.scraps.record(world);
+        frame.backdrop.weather = Weather { sky: world.scene().sky.unwrap_or_default(), arc: self.scraps.arc };
+        let (origin, materials, culler) =
+            (self.origin, Materials::of(world.scene()), shot.culler(frame.backdrop.weather.sun()));
         (frame.number, frame.shot, frame.legend) = (self.frames, *shot, Legend::of(&shot.look, &materials));
         self.frames += 1;
         read_backdrop(world, origin, &mut frame.backdrop);
-        read_boxes(world, frame);
+        read_cubes(world, frame);
+        read_lines(world, frame);
+        if (shot.look.style, shot.look.colouring) == (Style::Storm, Colouring::Natural) {
+            self.scraps.read(shot, &culler, origin, &mut frame.scraps);
+        }
         solids::read(world, origin, shot.look.colouring, |bounds| culler.needs(bounds), frame);
         self.track.read(world.ticks(), &shot.camera, &mut frame.scar);
-        self.chunks.read(world, shot, origin, deadline, &mut frame.chunks);
+        self.chunks.read(world, shot, &culler, origin, deadline, &mut frame.chunks);
     }
 }
 
@@ -72,12 +86,24 @@ fn read_backdrop(world: &World, origin: DVec3, backdrop: &mut Backdrop) {
     backdrop.tornadoes.extend(TornadoShape::all(world));
 }
 
-/// The funnels' cubes, and the lines.
-fn read_boxes(world: &World, frame: &mut Frame) {
-    let Backdrop { origin, seconds, ref tornadoes, .. } = frame.backdrop;
-    let look = frame.shot.look;
+fn read_cubes(world: &World, frame: &mut Frame) {
+    let (origin, seconds, mut cubes) = (frame.backdrop.origin, frame.backdrop.seconds, world.cubes().zip(0..));
     frame.cubes.clear();
-    frame.cubes.extend(world.cubes().zip(0..).map(|(cube, index)| BoxInstance::cube(&cube, index, origin, seconds)));
+    frame.scraps.clear();
+    for tornado in world.funnels().map(|funnel| &world.scene().tornadoes[funnel.tornado]) {
+        let own = cubes.by_ref().take(tornado.funnel.cubes as usize);
+        match tornado.wind {
+            Wind::Vortex(_) => {
+                frame.scraps.extend(own.map(|(cube, index)| scraps::litter(&cube, index, origin, seconds)))
+            }
+            _ => frame.cubes.extend(own.map(|(cube, index)| BoxInstance::cube(&cube, index, origin, seconds))),
+        }
+    }
+}
+
+fn read_lines(world: &World, frame: &mut Frame) {
+    let Backdrop { origin, ref tornadoes, .. } = frame.backdrop;
+    let look = frame.shot.look;
     frame.lines.clear();
     if look.wind {
         frame.lines.extend(tornadoes.iter().flat_map(|tornado| wind::arrows(world, tornado, origin)));
@@ -94,14 +120,14 @@ impl Ground {
 impl TornadoShape {
     pub fn all(world: &World) -> impl Iterator<Item = Self> {
         world.funnels().map(|funnel| {
-            let density = match world.scene().tornadoes[funnel.tornado].wind {
+            let (density, grown_core) = match &world.scene().tornadoes[funnel.tornado].wind {
                 // What it does happens at its very centre, which must be seen.
-                Wind::Lerp(_) => 0.15,
+                Wind::Lerp(_) => (0.15, None),
                 // It is broad enough to hide several houses.
-                Wind::Vortex(_) => 0.4,
-                _ => 1.0,
+                Wind::Vortex(vortex) => (0.4, Some(vortex.core_radius)),
+                _ => (1.0, None),
             };
-            Self::new(funnel, density)
+            Self::new(funnel, density, grown_core)
         })
     }
 }

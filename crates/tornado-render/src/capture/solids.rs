@@ -40,7 +40,9 @@ pub(crate) fn read(
     }
     let is_shown = |fragment: &Fragment| {
         let (centre, margin) = (DVec3::from(fragment.position), f64::from(fragment.extents[1]) + 3.0);
-        fragment.drawn && is_needed([centre - margin, centre + margin])
+        fragment.drawn
+            && world.component_as_built(fragment.id.bar()).is_none()
+            && is_needed([centre - margin, centre + margin])
     };
     let fragments = world.fragments().filter(is_shown).map(|fragment| SolidInstance::fragment(&fragment, origin));
     solids[Mesh::Cube as usize].extend(fragments.chain(fixtures(world, origin)));

@@ -1,4 +1,4 @@
-//! The shapes of rigid bodies, each one unit tall and centred on zero, in one pair of buffers.
+//! The shapes of rigid bodies and of components, each one unit tall and centred on zero, in one pair of buffers.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::Range;
@@ -10,6 +10,7 @@ use tornado_sim::scene::Hull;
 
 use crate::draw::buffer::Instances;
 use crate::draw::gpu::Gpu;
+use crate::frame::components::Form;
 use crate::frame::solids::{HullInstances, Mesh};
 
 /// Bodies are small and many, so they get few sides.
@@ -39,11 +40,23 @@ impl Mesh {
             Self::Cube => builder.cube(),
             Self::Sphere => builder.lathe(arc(-1..1, 0.5, 0.0)),
             Self::Capsule => builder.lathe(arc(-1..0, 0.25, -0.25).chain(arc(0..1, 0.25, 0.25))),
-            Self::Cylinder => {
-                let corners = [Vec2::new(0.0, -0.5), Vec2::new(0.25, -0.5), Vec2::new(0.25, 0.5), Vec2::new(0.0, 0.5)];
-                for (edge, normal) in corners.windows(2).zip([Vec2::NEG_Y, Vec2::X, Vec2::Y]) {
-                    builder.lathe(edge.iter().map(|&corner| (corner, normal)));
-                }
+            Self::Cylinder => builder.cylinder(0.25),
+        }
+    }
+}
+
+impl Form {
+    const ALL: [Self; 4] = [Self::Flat, Self::Prism, Self::Log, Self::Clump];
+
+    fn add_to(self, builder: &mut Builder) {
+        match self {
+            Self::Flat => [Vec3::Z, Vec3::NEG_Z].into_iter().for_each(|normal| builder.side(normal)),
+            Self::Prism => builder.cube(),
+            Self::Log => builder.cylinder(0.5),
+            // It is fuller than a sphere, so that a taper makes a cone of it.
+            Self::Clump => {
+                let outline = [[0.0, -0.5], [0.36, -0.44], [0.52, -0.2], [0.52, 0.1], [0.36, 0.4], [0.0, 0.5]];
+                builder.lathe(outline.map(Vec2::from).into_iter().map(|point| (point, point.normalize())));
             }
         }
     }
@@ -54,20 +67,20 @@ pub(crate) struct Meshes {
     indices: wgpu::Buffer,
     /// Each mesh's indices, in the order of `Mesh::ALL`.
     pub ranges: [Range<u32>; 4],
+    /// Likewise by [`Form`].
+    pub forms: [Range<u32>; 4],
 }
 
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
         let mut builder = Builder::default();
-        let ranges = Mesh::ALL.map(|mesh| {
-            let start = builder.indices.len() as u32;
-            mesh.add_to(&mut builder);
-            start..builder.indices.len() as u32
-        });
+        let ranges = Mesh::ALL.map(|mesh| builder.range(|builder| mesh.add_to(builder)));
+        let forms = Form::ALL.map(|form| builder.range(|builder| form.add_to(builder)));
         Self {
             vertices: gpu.filled(&builder.vertices, wgpu::BufferUsages::VERTEX),
             indices: gpu.filled(&builder.indices, wgpu::BufferUsages::INDEX),
             ranges,
+            forms,
         }
     }
 
@@ -117,13 +130,29 @@ impl Builder {
         self.indices.extend([a, b, c, a, c, d]);
     }
 
+    /// Returns the indices of what `add` adds.
+    fn range(&mut self, add: impl FnOnce(&mut Self)) -> Range<u32> {
+        let start = self.indices.len() as u32;
+        add(self);
+        start..self.indices.len() as u32
+    }
+
     fn cube(&mut self) {
-        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            let across = Vec3::new(normal.y, normal.z, normal.x);
-            let (up, first) = (normal.cross(across), self.vertices.len() as u16);
-            let corners = [-across - up, across - up, across + up, up - across];
-            self.vertices.extend(corners.map(|corner| Vertex { position: (normal + corner) / 2.0, normal }));
-            self.quad([0, 1, 2, 3].map(|corner| first + corner));
+        Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).for_each(|normal| self.side(normal));
+    }
+
+    fn side(&mut self, normal: Vec3) {
+        let across = Vec3::new(normal.y, normal.z, normal.x);
+        let (up, first) = (normal.cross(across), self.vertices.len() as u16);
+        let corners = [-across - up, across - up, across + up, up - across];
+        self.vertices.extend(corners.map(|corner| Vertex { position: (normal + corner) / 2.0, normal }));
+        self.quad([0, 1, 2, 3].map(|corner| first + corner));
+    }
+
+    fn cylinder(&mut self, radius: f32) {
+        let corners = [[0.0, -0.5], [radius, -0.5], [radius, 0.5], [0.0, 0.5]].map(Vec2::from);
+        for (edge, normal) in corners.windows(2).zip([Vec2::NEG_Y, Vec2::X, Vec2::Y]) {
+            self.lathe(edge.iter().map(|&corner| (corner, normal)));
         }
     }
 

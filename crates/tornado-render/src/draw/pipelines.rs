@@ -6,6 +6,7 @@ use crate::draw::gpu::Gpu;
 use crate::draw::meshes::Vertex;
 use crate::draw::targets::{AIR, COLOUR, DEPTH, SCAR};
 use crate::frame::boxes::BoxInstance;
+use crate::frame::components::{ComponentInstance, Shade};
 use crate::frame::scar::Stamp;
 use crate::frame::solids::SolidInstance;
 use crate::frame::triangles::TriangleInstance;
@@ -21,6 +22,9 @@ const SOURCE: &str = concat!(
     include_str!("shaders/boxes.wgsl"),
     include_str!("shaders/surface.wgsl"),
     include_str!("shaders/solids.wgsl"),
+    include_str!("shaders/components.wgsl"),
+    include_str!("shaders/surfaces.wgsl"),
+    include_str!("shaders/weather.wgsl"),
     include_str!("shaders/terrain.wgsl"),
     include_str!("shaders/scar.wgsl"),
 );
@@ -68,6 +72,8 @@ pub(crate) struct ObjectPipelines {
     pub boxes: wgpu::RenderPipeline,
     pub triangles: wgpu::RenderPipeline,
     pub solids: wgpu::RenderPipeline,
+    /// Whole, and with pixels cut out.
+    pub components: [wgpu::RenderPipeline; 2],
     pub terrain: wgpu::RenderPipeline,
 }
 
@@ -77,7 +83,9 @@ pub(crate) struct Pipelines {
     pub shadows: ObjectPipelines,
     pub objects: ObjectPipelines,
     pub ground: wgpu::RenderPipeline,
+    pub shades: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
+    pub weather: wgpu::RenderPipeline,
 }
 
 impl Pipelines {
@@ -91,7 +99,9 @@ impl Pipelines {
         let mesh = instanced::<Vertex>(&Vertex::ATTRIBUTES)
             .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout });
         let solids = [instanced::<SolidInstance>(&SolidInstance::ATTRIBUTES), mesh.clone()];
+        let components = [instanced::<ComponentInstance>(&ComponentInstance::ATTRIBUTES), mesh.clone()];
         let terrain = [mesh];
+        let component_shadows = compiler.compile(Pass::Shadow, "component_shadow_vertex", None, &components);
         Self {
             scar: compiler.compile(
                 Pass::Scar,
@@ -104,15 +114,25 @@ impl Pipelines {
                 boxes: compiler.compile(Pass::Shadow, "box_shadow_vertex", None, &boxes),
                 triangles: compiler.compile(Pass::Shadow, "triangle_shadow_vertex", None, &triangles),
                 solids: compiler.compile(Pass::Shadow, "solid_shadow_vertex", None, &solids),
+                components: [component_shadows.clone(), component_shadows],
                 terrain: compiler.compile(Pass::Shadow, "terrain_shadow_vertex", None, &terrain),
             },
             objects: ObjectPipelines {
                 boxes: compiler.compile(Pass::Picture, "box_vertex", Some("facet_fragment"), &boxes),
                 triangles: compiler.compile(Pass::Picture, "triangle_vertex", Some("surface_fragment"), &triangles),
                 solids: compiler.compile(Pass::Picture, "solid_vertex", Some("surface_fragment"), &solids),
+                components: ["component_fragment", "torn_fragment"]
+                    .map(|it| compiler.compile(Pass::Picture, "component_vertex", Some(it), &components)),
                 terrain: compiler.compile(Pass::Picture, "terrain_vertex", Some("terrain_fragment"), &terrain),
             },
             ground: compiler.compile(Pass::Picture, "ground_vertex", Some("ground_fragment"), &[]),
+            shades: compiler.compile(
+                Pass::Glaze,
+                "shade_vertex",
+                Some("shade_fragment"),
+                &[instanced::<Shade>(&Shade::ATTRIBUTES)],
+            ),
+            weather: compiler.compile(Pass::Glaze, "overlay_vertex", Some("weather_fragment"), &[]),
             sky: compiler.compile(Pass::Picture, "screen_vertex", Some("sky_fragment"), &[]),
         }
     }
@@ -124,6 +144,8 @@ enum Pass {
     Air,
     Shadow,
     Picture,
+    /// Blended over the picture, where nothing is nearer.
+    Glaze,
 }
 
 impl Pass {
@@ -139,13 +161,17 @@ impl Pass {
             Self::Air => AIR.map(|format| Some(format.into())).into(),
             Self::Shadow => Vec::new(),
             Self::Picture => vec![Some(COLOUR.into())],
+            Self::Glaze => vec![Some(wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..COLOUR.into()
+            })],
         }
     }
 
     fn depth(self) -> Option<wgpu::DepthStencilState> {
-        matches!(self, Self::Shadow | Self::Picture).then(|| wgpu::DepthStencilState {
+        matches!(self, Self::Shadow | Self::Picture | Self::Glaze).then(|| wgpu::DepthStencilState {
             format: DEPTH,
-            depth_write_enabled: Some(true),
+            depth_write_enabled: Some(self != Self::Glaze),
             depth_compare: Some(CompareFunction::GreaterEqual),
             stencil: Default::default(),
             bias: Default::default(),
@@ -168,7 +194,7 @@ impl Compiler<'_> {
         fragment: Option<&str>,
         buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
     ) -> wgpu::RenderPipeline {
-        let (groups, samples) = if pass == Pass::Picture { (2, self.samples) } else { (1, 1) };
+        let (groups, samples) = if matches!(pass, Pass::Picture | Pass::Glaze) { (2, self.samples) } else { (1, 1) };
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &self.layouts.0.each_ref().map(Some)[..groups],
             ..Default::default()

@@ -16,6 +16,7 @@ use crate::draw::uniforms::Uniforms;
 use crate::error::Error;
 use crate::frame::Frame;
 use crate::frame::boxes;
+use crate::frame::components::{BATCHES, Form};
 use crate::frame::scar::ScarUpdate;
 use crate::view::look::Style;
 use crate::view::shot::Shot;
@@ -31,11 +32,11 @@ const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 pub struct Renderer {
     gpu: Gpu,
     layouts: Layouts,
-    /// These and the fixed inputs are kept for each slice.
-    uniforms: [wgpu::Buffer; MAX_SLICES],
+    /// These and the fixed inputs are kept for each slice, and then for the near shadow map.
+    uniforms: [wgpu::Buffer; MAX_SLICES + 1],
     indices: wgpu::Buffer,
     meshes: Meshes,
-    fixed_inputs: [wgpu::BindGroup; MAX_SLICES],
+    fixed_inputs: [wgpu::BindGroup; MAX_SLICES + 1],
     /// The shot that the pipelines and targets were made for.
     prepared: Shot,
     pipelines: Pipelines,
@@ -95,9 +96,11 @@ impl Renderer {
     pub fn draw(&mut self, shot: &Shot, fraction: f32) -> &TextureView {
         self.prepare(shot);
         let slices = Slice::all(&self.gpu, shot);
-        for (slice, buffer) in slices.iter().zip(&self.uniforms) {
-            let uniforms = Uniforms::new(&self.resident, shot, slice, fraction);
-            self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&uniforms));
+        let uniforms = Vec::from_iter(slices.iter().map(|slice| Uniforms::new(&self.resident, shot, slice, fraction)));
+        for (uniforms, buffer) in
+            uniforms.iter().zip(&self.uniforms).chain([(&uniforms[0].near(), &self.uniforms[MAX_SLICES])])
+        {
+            self.gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(uniforms));
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if shot.look.style == Style::Storm {
@@ -106,7 +109,7 @@ impl Renderer {
         if shot.shadow_texels().is_some() {
             self.draw_shadows(&mut encoder, shot);
         }
-        self.draw_picture(&mut encoder, shot, &slices);
+        self.draw_picture(&mut encoder, shot, &slices, uniforms[0].has_weather() && shot.look.style == Style::Storm);
         self.gpu.queue.submit([encoder.finish()]);
         &self.targets.picture
     }
@@ -142,9 +145,15 @@ impl Renderer {
     }
 
     fn draw_shadows(&self, encoder: &mut CommandEncoder, shot: &Shot) {
-        let culler = shot.culler();
+        let (sun, side) = (self.resident.backdrop.weather.sun(), shot.shadow_texels().unwrap_or(1) as f32);
+        let (culler, (wide, near)) = (shot.culler(sun), shot.cascades(sun));
         let mut pass = self.begin(encoder, &[], Some(&self.targets.shadow));
-        self.draw_objects(&mut pass, &self.pipelines.shadows, |bounds| culler.is_shaded_by(bounds));
+        for (cascade, (left, inputs)) in [wide].into_iter().chain(near).zip([(0.0, 0), (side, MAX_SLICES)]) {
+            pass.set_viewport(left, 0.0, side, side, 0.0, 1.0);
+            pass.set_bind_group(0, &self.fixed_inputs[inputs], &[]);
+            pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+            self.draw_objects(&mut pass, &self.pipelines.shadows, |bounds| culler.is_shaded_by(&cascade, bounds));
+        }
     }
 
     /// Draws the cubes, the solids, and the chunks and patches whose bounds pass a test.
@@ -158,12 +167,19 @@ impl Renderer {
         self.meshes.bind(pass);
         self.resident.solids.iter().zip(&self.meshes.ranges).for_each(|(solids, mesh)| solids.draw(pass, mesh.clone()));
         self.resident.hulls.iter().for_each(|hull| hull.draw(pass));
+        self.meshes.bind(pass);
+        for (batch, (form, is_torn)) in BATCHES.into_iter().enumerate() {
+            pass.set_pipeline(&pipelines.components[usize::from(is_torn)]);
+            chunks
+                .iter()
+                .for_each(|chunk| chunk.components[batch].draw(pass, self.meshes.forms[form as usize].clone()));
+        }
         pass.set_pipeline(&pipelines.terrain);
         self.resident.terrain.iter().for_each(|terrain| terrain.draw(pass, &test));
     }
 
     /// Near things go first, so that the costly ground and sky are shaded only where they show.
-    fn draw_picture(&self, encoder: &mut CommandEncoder, shot: &Shot, slices: &[Slice]) {
+    fn draw_picture(&self, encoder: &mut CommandEncoder, shot: &Shot, slices: &[Slice], has_weather: bool) {
         let Targets { picture, multisampled, depth, shadow, air: [sky, veil, veil_depth] } = &self.targets;
         let drawn = [shadow, &self.resident.scar_map, sky, veil, veil_depth].map(BindingResource::TextureView);
         let colour = match multisampled {
@@ -178,23 +194,30 @@ impl Renderer {
             pass.set_bind_group(0, inputs, &[]);
             self.draw_slice(&mut pass, shot, slice);
         }
-        pass.set_pipeline(&self.pipelines.sky);
-        pass.draw(0..3, 0..1);
+        for pipeline in [&self.pipelines.sky].into_iter().chain(has_weather.then_some(&self.pipelines.weather)) {
+            pass.set_pipeline(pipeline);
+            pass.draw(0..3, 0..1);
+            pass.set_viewport(0.0, 0.0, shot.size[0] as f32, shot.size[1] as f32, 0.0, 1.0);
+        }
     }
 
     fn draw_slice(&self, pass: &mut RenderPass<'_>, shot: &Shot, slice: &Slice) {
-        let (culler, reach) = (shot.culler(), slice.reach(shot));
+        let (culler, reach) = (shot.culler(self.resident.backdrop.weather.sun()), slice.reach(shot));
+        let is_seen = |bounds| culler.sees(bounds) && culler.distance_to(bounds) < reach;
         pass.set_viewport(0.0, 0.0, shot.size[0] as f32, shot.size[1] as f32, slice.depths[0], slice.depths[1]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_pipeline(&self.pipelines.objects.boxes);
         self.resident.lines.draw(pass, BOX);
-        self.draw_objects(pass, &self.pipelines.objects, |bounds| {
-            culler.sees(bounds) && culler.distance_to(bounds) < reach
-        });
+        self.draw_objects(pass, &self.pipelines.objects, is_seen);
+        self.meshes.bind(pass);
+        pass.set_pipeline(&self.pipelines.objects.components[0]);
+        self.resident.scraps.draw(pass, self.meshes.forms[Form::Flat as usize].clone());
         if self.resident.terrain.is_none() {
             pass.set_pipeline(&self.pipelines.ground);
             pass.draw(0..GROUND_VERTICES, 0..1);
         }
+        pass.set_pipeline(&self.pipelines.shades);
+        self.resident.chunks(is_seen).for_each(|chunk| chunk.shades.draw_unindexed(pass, 0..6));
     }
 
     fn begin<'a>(
@@ -236,8 +259,8 @@ fn index_buffer(gpu: &Gpu) -> wgpu::Buffer {
 fn bind_fixed_inputs(
     gpu: &Gpu,
     layouts: &Layouts,
-    uniforms: &[wgpu::Buffer; MAX_SLICES],
-) -> [wgpu::BindGroup; MAX_SLICES] {
+    uniforms: &[wgpu::Buffer; MAX_SLICES + 1],
+) -> [wgpu::BindGroup; MAX_SLICES + 1] {
     let sampler = |edges, mipmaps: Option<_>, compare| {
         gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: edges,

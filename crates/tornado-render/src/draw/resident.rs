@@ -16,6 +16,8 @@ const SCAR_TEXELS: u32 = 1024;
 pub(crate) struct ChunkBuffers {
     pub boxes: Instances,
     pub triangles: Instances,
+    pub components: [Instances; 6],
+    pub shades: Instances,
 }
 
 pub(crate) struct Resident {
@@ -26,6 +28,7 @@ pub(crate) struct Resident {
     visible_chunks: Vec<(usize, [DVec3; 2])>,
     pub keeps_every_bar: bool,
     pub cubes: Instances,
+    pub scraps: Instances,
     pub lines: Instances,
     pub solids: [Instances; 4],
     pub hulls: Vec<HullBuffers>,
@@ -43,6 +46,7 @@ impl Resident {
             visible_chunks: Vec::new(),
             keeps_every_bar: true,
             cubes: Instances::default(),
+            scraps: Instances::default(),
             lines: Instances::default(),
             solids: Default::default(),
             hulls: Vec::new(),
@@ -61,8 +65,11 @@ impl Resident {
         assert_eq!(frame.number, self.next_frame, "a capture's frames must all be loaded, in order");
         self.next_frame += 1;
         (self.backdrop, self.scar_region) = (frame.backdrop.clone(), frame.scar.region);
-        self.terrain.iter_mut().for_each(|terrain| terrain.update(gpu, &frame.shot, frame.backdrop.origin));
+        self.terrain
+            .iter_mut()
+            .for_each(|terrain| terrain.update(gpu, &frame.shot, frame.backdrop.origin, frame.backdrop.weather.sun()));
         self.cubes.write(gpu, &frame.cubes);
+        self.scraps.write(gpu, &frame.scraps);
         self.lines.write(gpu, &frame.lines);
         self.solids.iter_mut().zip(&frame.solids).for_each(|(instances, solids)| instances.write(gpu, solids));
         let mut old = std::mem::take(&mut self.hulls).into_iter();
@@ -74,8 +81,11 @@ impl Resident {
         self.chunks.resize_with(update.count, ChunkBuffers::default);
         update.evicted.iter().for_each(|&index| self.chunks[index] = ChunkBuffers::default());
         for chunk in &update.changed {
-            self.chunks[chunk.index].boxes.write(gpu, &chunk.boxes);
-            self.chunks[chunk.index].triangles.write(gpu, &chunk.triangles);
+            let ChunkBuffers { boxes, triangles, components, shades } = &mut self.chunks[chunk.index];
+            boxes.write(gpu, &chunk.boxes);
+            triangles.write(gpu, &chunk.triangles);
+            components.iter_mut().zip(&chunk.components.batches).for_each(|(buffer, batch)| buffer.write(gpu, batch));
+            shades.write(gpu, &chunk.components.shades);
         }
         self.visible_chunks.clone_from(&update.visible);
         self.keeps_every_bar = update.keeps_every_bar;

@@ -17,6 +17,7 @@ pub(crate) struct Targets {
     /// Drawn into in place of the picture when edges are smoothed.
     pub multisampled: Option<wgpu::TextureView>,
     pub depth: wgpu::TextureView,
+    /// The wide cascade, and the near one beside it.
     pub shadow: wgpu::TextureView,
     pub air: [wgpu::TextureView; 3],
 }
@@ -30,7 +31,7 @@ impl Targets {
             picture: gpu.target(size, COLOUR, 1),
             multisampled: (samples > 1).then(|| gpu.target(size, COLOUR, samples)),
             depth: gpu.target(size, DEPTH, samples),
-            shadow: gpu.target([shot.shadow_texels().unwrap_or(1); 2], DEPTH, 1),
+            shadow: gpu.target([2, 1].map(|maps| maps * shot.shadow_texels().unwrap_or(1)), DEPTH, 1),
             air: AIR.map(|format| gpu.target(air_size, format, 1)),
         }
     }

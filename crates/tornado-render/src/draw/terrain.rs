@@ -75,12 +75,12 @@ impl Terrain {
         })
     }
 
-    pub fn update(&mut self, gpu: &Gpu, shot: &Shot, origin: DVec3) {
+    pub fn update(&mut self, gpu: &Gpu, shot: &Shot, origin: DVec3, sun: glam::Vec3) {
         let mut old = std::mem::take(&mut self.patches);
         if std::mem::replace(&mut self.origin, origin) != origin {
             old.clear();
         }
-        for patch in self.choose(shot) {
+        for patch in self.choose(shot, sun) {
             let made = || gpu.filled(&self.vertices(patch), wgpu::BufferUsages::VERTEX);
             let vertices = old.remove(&patch).unwrap_or_else(made);
             self.patches.insert(patch, vertices);
@@ -88,8 +88,8 @@ impl Terrain {
     }
 
     /// Starts from nine patches that cover all that can be seen, and halves those that are near for their size.
-    fn choose(&self, shot: &Shot) -> Vec<Patch> {
-        let (culler, heightfield) = (shot.culler(), &self.heightfield);
+    fn choose(&self, shot: &Shot, sun: glam::Vec3) -> Vec<Patch> {
+        let (culler, heightfield) = (shot.culler(sun), &self.heightfield);
         let level = heightfield
             .spacing()
             .map(|cell| (shot.visibility() / cell / f64::from(CELLS)).log2().ceil().max(0.0) as i32);

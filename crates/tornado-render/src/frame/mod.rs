@@ -1,21 +1,25 @@
 //! What a capture hands to a renderer.
 
 pub mod boxes;
+pub mod components;
 pub mod ground;
 pub mod paint;
 pub mod scar;
 pub mod solids;
 pub mod tornado;
 pub mod triangles;
+pub mod weather;
 
 use glam::DVec3;
 
 use self::boxes::BoxInstance;
+use self::components::{ComponentInstance, Components};
 use self::ground::Ground;
 use self::scar::ScarUpdate;
 use self::solids::{HullInstances, SolidInstance};
 use self::tornado::TornadoShape;
 use self::triangles::TriangleInstance;
+use self::weather::Weather;
 use crate::view::legend::Legend;
 use crate::view::shot::Shot;
 
@@ -32,6 +36,7 @@ pub struct Frame {
     pub(crate) chunks: ChunkUpdate,
     pub(crate) scar: ScarUpdate,
     pub(crate) cubes: Vec<BoxInstance>,
+    pub(crate) scraps: Vec<ComponentInstance>,
     /// Arrows and guides, which cast no shadow.
     pub(crate) lines: Vec<BoxInstance>,
     /// For each of `Mesh::ALL`.
@@ -62,6 +67,7 @@ pub(crate) struct Backdrop {
     /// How far a floor with edges stands above flat ground.
     pub floor_height: f64,
     pub tornadoes: Vec<TornadoShape>,
+    pub weather: Weather,
 }
 
 /// What changed among the world's chunks of bars. A chunk is known by its index in the world.
@@ -84,4 +90,5 @@ pub(crate) struct ChunkInstances {
     pub index: usize,
     pub boxes: Vec<BoxInstance>,
     pub triangles: Vec<TriangleInstance>,
+    pub components: Components,
 }

@@ -9,6 +9,8 @@ use crate::view::camera::Camera;
 
 /// The radius of a footprint, as a share of the tornado's drawn radius.
 const WIDTH: f64 = 0.42;
+/// In m/s. A slower vortex leaves a fainter mark, and more of the grass.
+const SCOURING: f64 = 65.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct ScarUpdate {
@@ -35,7 +37,7 @@ impl Stamp {
         Self {
             centre: ((tornado.position.xz() - region.centre) / region.radius).as_vec2(),
             radius: (WIDTH * tornado.drawn_radius() / region.radius) as f32 * (0.8 + 0.3 * variation),
-            depth: tornado.power,
+            depth: tornado.power * tornado.core.map_or(1.0, |core| (core.peak_speed / SCOURING).min(1.0) as f32),
         }
     }
 }

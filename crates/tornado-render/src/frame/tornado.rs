@@ -1,7 +1,7 @@
 //! A tornado as it is drawn.
 
 use glam::DVec3;
-use tornado_sim::FunnelView;
+use tornado_sim::{Core, FunnelView};
 
 /// A vortex's dust and cloud are drawn as for a swirl that reaches this many core radii.
 const DRAWN_RADIUS: f64 = 2.4;
@@ -25,14 +25,13 @@ pub struct TornadoShape {
     pub(crate) power: f32,
     /// How thick its dust and condensation are, where 1 is usual.
     pub(crate) density: f32,
-    /// Only a vortex has one.
-    pub(crate) core_radius: Option<f64>,
-    /// The drop in pressure on its axis, as a multiple of what makes cloud at the ground.
-    pub(crate) suction: f64,
+    /// Only a vortex has these: its core now, and the radius of that when it is fully grown.
+    pub(crate) core: Option<Core>,
+    grown_core: Option<f64>,
 }
 
 impl TornadoShape {
-    pub(crate) fn new(funnel: FunnelView, density: f32) -> Self {
+    pub(crate) fn new(funnel: FunnelView, density: f32, grown_core: Option<f64>) -> Self {
         Self {
             index: funnel.tornado,
             position: funnel.position.into(),
@@ -43,14 +42,24 @@ impl TornadoShape {
             clockwise: funnel.clockwise,
             power: funnel.power,
             density,
-            core_radius: funnel.core.map(|core| core.radius),
-            suction: funnel.core.map_or(0.0, |core| core.pressure_drop / CONDENSATION),
+            core: funnel.core,
+            grown_core,
         }
     }
 
-    /// The radius that its dust, cloud and scar are in proportion to.
+    /// The radius that its dust and its scar are in proportion to.
     pub(crate) fn drawn_radius(&self) -> f64 {
-        self.core_radius.map_or(self.reach, |radius| DRAWN_RADIUS * radius)
+        self.core.map_or(self.reach, |core| DRAWN_RADIUS * core.radius)
+    }
+
+    /// The most that this comes to, which its cloud is in proportion to.
+    pub(crate) fn grown_radius(&self) -> f64 {
+        self.grown_core.map_or(self.reach, |radius| DRAWN_RADIUS * radius)
+    }
+
+    /// The drop in pressure on its axis, as a multiple of what makes cloud at the ground.
+    pub(crate) fn suction(&self) -> f64 {
+        self.core.map_or(0.0, |core| core.pressure_drop / CONDENSATION)
     }
 
     /// The tornado at a fraction of the way from the tick before to the last one.

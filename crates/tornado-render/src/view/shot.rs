@@ -7,8 +7,8 @@ use crate::view::camera::Camera;
 use crate::view::look::{Look, Style};
 use crate::view::ray::Ray;
 
-/// Toward the sun: low, and over the left shoulder of the default camera.
-pub(crate) const SUN: Vec3 = Vec3::new(-0.62, 0.48, 0.62);
+/// In metres: half the width of the fine shadow map that lies just ahead of an eye near the ground.
+const NEAR_SHADOWS: f64 = 32.0;
 /// The thickness of a usual bar, in metres.
 const USUAL_THICKNESS: f64 = 0.3;
 
@@ -64,31 +64,62 @@ impl Shot {
         self.look.quality.shadow_texels().filter(|_| self.look.style == Style::Storm)
     }
 
-    /// Half the width of what the shadow map covers, in steps so that shadows hold still during a zoom.
-    pub(crate) fn shadow_radius(&self) -> f64 {
-        1.25f64.powf((1.2 * self.camera.distance).clamp(30.0, 400.0).log(1.25).ceil())
+    /// The wide one grows in steps, so that shadows hold still during a zoom. The near one is there only if it is finer.
+    pub(crate) fn cascades(&self, sun: Vec3) -> (Cascade, Option<Cascade>) {
+        let (camera, texels) = (&self.camera, self.shadow_texels().unwrap_or(1));
+        let radius = 1.25f64.powf((1.2 * camera.distance).clamp(90.0, 400.0).log(1.25).ceil());
+        let ahead = camera.eye() + camera.forward() * (0.7 * NEAR_SHADOWS).max(camera.distance.min(1.2 * NEAR_SHADOWS));
+        let near = Cascade { centre: ahead, radius: NEAR_SHADOWS, texels, sun };
+        (
+            Cascade { centre: camera.foot(), radius, texels, sun },
+            (ahead.y - camera.ground < NEAR_SHADOWS).then_some(near),
+        )
     }
 
-    /// From offsets to the eye into the shadow map, which moves by whole texels so that shadows do not crawl.
-    pub(crate) fn sun_projection(&self) -> Mat4 {
-        let radius = self.shadow_radius();
-        let texel = 2.0 * radius / f64::from(self.shadow_texels().unwrap_or(1));
-        let to_sun = view::look_to_mat4(Vec3::ZERO, -SUN.normalize(), Vec3::Y).as_dmat4();
-        let centre = (to_sun.transform_point3(self.camera.foot()) / texel).round() * texel;
-        let from_eye = DMat4::from_translation(-centre) * to_sun * DMat4::from_translation(self.camera.eye());
-        let r = radius as f32;
-        directx::orthographic(-r, r, -r, r, 3.0 * r, -3.0 * r) * from_eye.as_mat4()
-    }
-
-    pub(crate) fn culler(&self) -> Culler {
+    pub(crate) fn culler(&self, sun: Vec3) -> Culler {
         let (camera, spread) = (&self.camera, self.spread());
         let (across, down) = (camera.forward() * spread.x, camera.forward() * spread.y);
         Culler {
             eye: camera.eye(),
             sides: [across + camera.right(), across - camera.right(), down + camera.up(), down - camera.up()],
             visibility: self.visibility(),
-            shadows: self.shadow_texels().map(|_| (camera.foot(), 1.5 * self.shadow_radius())),
+            shadows: self.shadow_texels().map(|_| self.cascades(sun).0),
         }
+    }
+}
+
+/// One shadow map.
+#[derive(Clone, Copy)]
+pub(crate) struct Cascade {
+    centre: DVec3,
+    /// Half the width of what it covers.
+    radius: f64,
+    texels: u32,
+    sun: Vec3,
+}
+
+impl Cascade {
+    /// In metres.
+    pub fn texel(&self) -> f64 {
+        2.0 * self.radius / f64::from(self.texels)
+    }
+
+    /// From offsets to the eye into the map, which moves by whole texels so that shadows do not crawl.
+    pub fn projection(&self, eye: DVec3) -> Mat4 {
+        let to_sun = view::look_to_mat4(Vec3::ZERO, -self.sun, Vec3::Y).as_dmat4();
+        let centre = (to_sun.transform_point3(self.centre) / self.texel()).round() * self.texel();
+        let from_eye = DMat4::from_translation(-centre) * to_sun * DMat4::from_translation(eye);
+        let (r, depth) = (self.radius as f32, 3.0 * self.radius.max(90.0) as f32);
+        directx::orthographic(-r, r, -r, r, depth, -depth) * from_eye.as_mat4()
+    }
+
+    /// The box around a box and its shadow, if that may fall in this map.
+    fn sweep(&self, [low, high]: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        let shadow_tip = -self.sun.as_dvec3() * (high.y - low.y.min(self.centre.y)) / f64::from(self.sun.y);
+        let swept @ [low, high] = [low.min(low + shadow_tip), high.max(high + shadow_tip)];
+        // A low sun stretches the map along the ground.
+        let reach = self.radius * (1.0 / f64::from(self.sun.y)).clamp(1.5, 3.0);
+        (self.centre.distance(self.centre.max(low).min(high)) < reach).then_some(swept)
     }
 }
 
@@ -98,8 +129,8 @@ pub(crate) struct Culler {
     /// The inward normals of the view's four sides.
     sides: [DVec3; 4],
     visibility: f64,
-    /// The centre and radius of the region that has shadows.
-    shadows: Option<(DVec3, f64)>,
+    /// The wide one.
+    shadows: Option<Cascade>,
 }
 
 impl Culler {
@@ -114,14 +145,11 @@ impl Culler {
     }
 
     pub fn needs(&self, bounds: [DVec3; 2]) -> bool {
-        self.sees(bounds) || self.is_shaded_by(bounds)
+        self.sees(bounds) || self.shadows.is_some_and(|cascade| self.is_shaded_by(&cascade, bounds))
     }
 
     /// Whether a box may throw a shadow into the picture.
-    pub fn is_shaded_by(&self, [low, high]: [DVec3; 2]) -> bool {
-        let Some((centre, radius)) = self.shadows else { return false };
-        let shadow_tip = -SUN.as_dvec3() * (high.y - low.y.min(centre.y)) / f64::from(SUN.y);
-        let swept @ [low, high] = [low.min(low + shadow_tip), high.max(high + shadow_tip)];
-        centre.distance(centre.max(low).min(high)) < radius && self.sees(swept)
+    pub fn is_shaded_by(&self, cascade: &Cascade, bounds: [DVec3; 2]) -> bool {
+        cascade.sweep(bounds).is_some_and(|swept| self.sees(swept))
     }
 }

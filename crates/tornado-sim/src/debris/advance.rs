@@ -16,6 +16,8 @@ use std::collections::BTreeMap;
 
 /// Between pieces, and on frames and walls. The ground has the scene's own.
 const FRICTION: f32 = 0.6;
+/// How many times the ground's friction a whole building or roof has, as its edge digs in.
+const DIGGING: f32 = 3.0;
 /// Things ease apart at this speed, in m/s.
 const EASING_SPEED: f32 = 0.75;
 /// Wholes that touch no others are solved together until they have so many contacts, which the cache then holds.
@@ -88,7 +90,8 @@ impl Debris {
         let mobilities: Vec<Mobility>;
         (*movers, mobilities) =
             [(Mover::default(), Mobility::FIXED)].into_iter().chain(wholes.iter().map(start)).unzip();
-        for Link { movers, offsets, friction, contact } in links.iter_mut() {
+        for Link { movers, offsets, friction, most_push, contact } in links.iter_mut() {
+            *most_push = self.bearable(contact, SUBSTEP);
             offsets[0] = self.arm_of(contact.owners[0]);
             if movers[1] > 0 {
                 offsets[1] = self.arm_of(contact.owners[1]) - contact.manifold.offset;
@@ -96,7 +99,10 @@ impl Debris {
             *friction = match contact.owners {
                 [Owner::Guest(_), Owner::Land] => 0.0,
                 [Owner::Guest(guest), _] | [_, Owner::Guest(guest)] => stage.guests[guest as usize].friction,
-                _ if contact.keys[1] == Key::GROUND => stage.town.scene.solver.friction as f32,
+                [Owner::Piece(piece), _] if contact.keys[1] == Key::GROUND => {
+                    let is_tied = self.wreckage.pieces[piece as usize].block.ties > 0;
+                    stage.town.scene.solver.friction as f32 * if is_tied { DIGGING } else { 1.0 }
+                }
                 _ => FRICTION,
             };
         }
@@ -196,7 +202,7 @@ fn group(contacts: Vec<(u32, Option<u32>, &mut Contact)>, wholes: usize) -> (Vec
             seats[whole as usize][1]
         };
         let movers = [seat(first), second.map_or(0, seat)];
-        group.links.push(Link { movers, offsets: [Vec3::ZERO; 2], friction: 0.0, contact });
+        group.links.push(Link { movers, offsets: [Vec3::ZERO; 2], friction: 0.0, most_push: f32::MAX, contact });
     }
     (groups, seats)
 }

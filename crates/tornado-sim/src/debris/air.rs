@@ -1,6 +1,9 @@
 //! What the air does to loose pieces, sixteen at a time.
 
-use super::collider::{Collider, Key, Stuff, TICK};
+use super::{
+    Shelter,
+    collider::{Collider, Key, Stuff, TICK},
+};
 use crate::{
     contact::Land,
     lanes::{Kernel, Level, Line, ROW, Real, Rotation, V3, Vector, scramble},
@@ -22,8 +25,12 @@ const LOPSIDED: f32 = 0.25;
 /// Air that cannot pass under a piece lifts it. The lift is gone at this height in metres, where the wind is read.
 const GROUND_LIFT: f32 = 0.6;
 const GROUND_LAYER: f32 = 0.6;
-/// The share of its drag that a timber keeps in a cluster.
+/// The share of its drag that a timber keeps in a cluster, and a sheet on and in a whole building or roof.
 const SHIELDED: f32 = 0.5;
+const ENCLOSED: f32 = 0.55;
+const INDOORS: f32 = 0.05;
+/// Likewise across a lump, along it, and of its lift, on the area of its side.
+const LUMP: [f32; 3] = [0.65, 0.3, 1.3];
 /// A piece's four quarters feel the air at this share of the way to its edge, where they have its true inertia.
 const GYRATION: f32 = 0.577;
 
@@ -48,12 +55,18 @@ pub(super) struct Air<'a> {
 
 impl Air<'_> {
     /// Fills in the load on each piece. The flag tells whether it is joined to others.
-    pub fn blow<'a>(&self, mut pieces: impl Iterator<Item = (&'a Collider, bool, &'a mut Load)>) {
+    pub fn blow<'a>(
+        &self,
+        shelter: &mut Shelter,
+        mut pieces: impl Iterator<Item = (&'a Collider, bool, &'a mut Load)>,
+    ) {
         let mut row = Row::default();
         loop {
             let (mut answers, mut count): ([Option<&mut Load>; ROW], _) = (Default::default(), 0);
             for (lane, (piece, is_joined, load)) in (0..ROW).zip(pieces.by_ref()) {
                 row.put(lane, piece, is_joined, self.land);
+                // A whole building cannot hide behind itself.
+                row.openness.0[lane] = if piece.block.ties > 0 { 1.0 } else { shelter.openness(piece.motion.centre) };
                 (answers[lane], count) = (Some(load), lane + 1);
             }
             if count == 0 {
@@ -77,6 +90,13 @@ struct Row {
     mass: Line,
     half: [Line; 2],
     exposure: Line,
+    /// The share of the wind that reaches it.
+    openness: Line,
+    /// Coefficients on its exposed area.
+    across: Line,
+    along: Line,
+    lift: Line,
+    suction: Line,
     lopsided: Line,
     rotation: [Line; 4],
     velocity: [Line; 3],
@@ -94,7 +114,20 @@ impl Row {
         (self.keys[lane], self.lopsided.0[lane]) = (key, key as i32 as f32 * (LOPSIDED / i32::MAX as f32));
         crate::lanes::set_lane(&mut self.is_sheet, lane, is_sheet);
         (self.mass.0[lane], self.half[0].0[lane], self.half[1].0[lane]) = (block.mass, block.half.x, block.half.y);
-        self.exposure.0[lane] = if is_joined && !is_sheet { SHIELDED } else { 1.0 };
+        let exposure = match block.stuff {
+            Stuff::Sheet if block.ties > 0 && block.is_indoors => INDOORS,
+            Stuff::Sheet if block.ties > 0 => ENCLOSED,
+            Stuff::Timber if is_joined => SHIELDED,
+            _ => 1.0,
+        };
+        let ([across, along, lift], clearance) = match block.stuff {
+            Stuff::Lump => (LUMP, self.altitude.0[lane] - block.half.min_element()),
+            _ => ([ROD, SKIN_DRAG, GROUND_LIFT], self.altitude.0[lane]),
+        };
+        (self.exposure.0[lane], self.across.0[lane], self.suction.0[lane]) =
+            (exposure, across, block.suction / exposure);
+        self.along.0[lane] = along + block.sail / (4.0 * block.half.x * block.half.y * exposure);
+        self.lift.0[lane] = lift * (1.0 - clearance / GROUND_LAYER).clamp(0.0, 1.0);
         Rotation::put(motion.rotation, &mut self.rotation, lane);
         V3::from(motion.velocity).store(&mut self.velocity, lane);
         V3::from(motion.spin).store(&mut self.spin, lane);
@@ -133,10 +166,11 @@ impl Kernel for Blowing<'_> {
             let (zero, places) = (mass.constant(0.0), Places(&row.places[part * F::LANES..][..F::LANES]));
             let place = V3 { x: zero, y: altitude.at_least(mass.constant(GROUND_LAYER)), z: zero };
             let air = wind::sum(winds, &places, place, F::load_words(token, &row.keys, part), mass);
-            let (force, torque) = on_quarters(row, part, air.velocity);
+            let wind = air.velocity.scaled(F::load(token, &row.openness, part));
+            let (force, torque) = on_quarters(row, part, wind);
             (force + air.force).store(&mut row.force, part);
             torque.store(&mut row.torque, part);
-            air.velocity.length().store(&mut row.wind_speed, part);
+            wind.length().store(&mut row.wind_speed, part);
         }
     }
 }
@@ -150,7 +184,8 @@ fn on_quarters<F: Real>(row: &Row, part: usize, wind: V3<F>) -> (V3<F>, V3<F>) {
     let (across, along) = (x.scaled(F::select(is_sheet, width * GYRATION, zero)), y.scaled(length * GYRATION));
     let scale = width * length * F::load(token, &row.exposure, part) * (0.5 * AIR_DENSITY);
     let (leading, level_wind) = (one.constant(LEADING).over((across + along).length()), level_speed(wind));
-    let lift = (one - F::load(token, &row.altitude, part) * GROUND_LAYER.recip()).saturate() * level_wind * GROUND_LIFT;
+    let (lift, suction) = (F::load(token, &row.lift, part) * level_wind, F::load(token, &row.suction, part));
+    let (rod, skin) = (F::load(token, &row.across, part), F::load(token, &row.along, part));
     let (headwind, spin) = (wind - V3::load(token, &row.velocity, part), V3::load(token, &row.spin, part));
 
     let (mut total, mut torque) = (V3::splat(token, Vec3::ZERO), V3::splat(token, Vec3::ZERO));
@@ -159,9 +194,10 @@ fn on_quarters<F: Real>(row: &Row, part: usize, wind: V3<F>) -> (V3<F>, V3<F>) {
         let flow = headwind - spin.cross(arm);
         let speed = flow.length();
         let weight = one - (arm.dot(flow) * leading).over(speed) + F::load(token, &row.lopsided, part) * up;
-        let on_plate = z.scaled((flow.dot(z) * STALL.recip()).at_most(speed).at_least(-speed) * PLATE);
-        let on_rod = (flow - y.scaled(flow.dot(y))).scaled(one * ROD);
-        let mut force = (V3::select(is_sheet, on_plate, on_rod) + flow.scaled(one * SKIN_DRAG)).scaled(speed);
+        let on_plate =
+            z.scaled((flow.dot(z) * STALL.recip()).at_most(speed).at_least(-speed) * PLATE + suction * speed);
+        let on_rod = (flow - y.scaled(flow.dot(y))).scaled(rod);
+        let mut force = (V3::select(is_sheet, on_plate, on_rod) + flow.scaled(skin)).scaled(speed);
         force.y = force.y + lift * level_speed(flow).at_most(level_wind);
         let force = force.scaled(scale * weight);
         // Eased, so that a tick cannot take a quarter past the wind's own speed.

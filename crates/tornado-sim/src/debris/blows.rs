@@ -4,7 +4,6 @@ use super::{
     Debris, Stage,
     collider::{Collider, Key, Owner, Stuff, TICK},
     contacts::Contact,
-    reading::Reading,
     wreckage::Wreckage,
 };
 use crate::solver::{self, Break, End};
@@ -20,6 +19,10 @@ const EDGE_ON: f32 = 8.0;
 /// Likewise a timber end on, and anything that is loose, and so can give way.
 const END_ON: f32 = 5.0;
 const LOOSE: f32 = 4.0;
+/// Likewise what stands, against a loose sheet. That spends most of the blow on bending and crushing itself.
+const CRUMPLING: f32 = 5.0;
+/// In newtons for each joule of its toughness: the force that crushes what stands.
+const CRUSHING: f32 = 60.0;
 /// What is less wide than this, in metres, makes a hole and goes through it.
 const NARROW: f32 = 0.5;
 
@@ -94,7 +97,10 @@ impl Debris {
         for contact in
             contacts.iter_mut().filter(|it| !harm.freed.is_empty() && matches!(it.owners[1], Owner::Frame(..)))
         {
-            contact.owners[1] = self.wreckage.find(contact.keys[1]).map_or(contact.owners[1], Owner::Piece);
+            match self.wreckage.find(contact.keys[1]) {
+                Some(piece) => contact.owners[1] = Owner::Piece(piece),
+                None => contact.is_ghost |= harm.freed.contains(&contact.keys[1]),
+            }
         }
         harm.snapped
     }
@@ -140,8 +146,11 @@ impl Debris {
             Stuff::Timber if facing.y > 0.85 => END_ON,
             _ => 1.0,
         };
-        let Owner::Piece(piece) = own.owner else { return own.block.toughness * shape };
+        let Owner::Piece(piece) = own.owner else {
+            return own.block.toughness * shape * if other.block.stuff == Stuff::Sheet { CRUMPLING } else { 1.0 };
+        };
         match self.wreckage.cluster_of(piece).pieces.len() {
+            _ if own.block.stuff == Stuff::Lump => f32::INFINITY,
             1 if !Wreckage::can_snap(&own.block) => f32::INFINITY,
             1 => own.block.toughness * shape * LOOSE,
             _ => own.block.toughness * shape,
@@ -172,11 +181,14 @@ impl Debris {
                 Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1 => harm.snapped.push(piece),
                 Owner::Piece(piece) => harm.detached.push(piece),
                 _ => {
-                    let piece = self.knock_out(&victim, stage);
+                    let goes_through = victim.block.stuff == Stuff::Sheet && is_narrow(&closing.pair[0], normal);
+                    let is_pierced =
+                        goes_through && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), stage);
+                    let piece = if is_pierced { None } else { self.knock_out(&victim, stage) };
                     harm.freed.push(victim.key());
+                    contact.is_ghost = goes_through || piece.is_none();
                     // What goes through leaves the patch with the momentum that it has lost.
-                    contact.is_ghost = victim.block.stuff == Stuff::Sheet && is_narrow(&closing.pair[0], normal);
-                    if contact.is_ghost {
+                    if let Some(piece) = piece.filter(|_| goes_through) {
                         let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
                         let gain = (impulse / victim.block.mass).min(speed - impulse / mass);
                         self.wreckage.clusters[cluster].motion.velocity += normal * gain;
@@ -204,7 +216,15 @@ impl Debris {
         let taken_along = closing.toughness + 0.5 * victim.block.mass * speed * speed;
         let energy =
             if targets.iter().all(|target| target.inverse_mass == 0.0) { energy.min(taken_along) } else { energy };
-        Blow { tick: stage.tick, pair, position, normal, speed, energy, broke }
+        Blow {
+            tick: stage.tick,
+            pair,
+            position,
+            normal,
+            speed,
+            energy,
+            broke: broke && victim.block.stuff != Stuff::Lump,
+        }
     }
 
     fn target(&self, collider: &Collider, arm: Vec3, stage: &Stage) -> Target {
@@ -237,20 +257,20 @@ impl Debris {
         }
     }
 
-    /// Takes a timber or a patch out of its frame, and returns the piece that it becomes.
-    pub(super) fn knock_out(&mut self, collider: &Collider, stage: &mut Stage) -> u32 {
+    /// Takes something out of its frame, and returns the piece that it becomes, if any.
+    pub(super) fn knock_out(&mut self, collider: &Collider, stage: &mut Stage) -> Option<u32> {
         let (islands, key, tick) = (stage.town.islands, collider.key(), stage.tick);
         let Owner::Frame(place, _) = collider.owner else { unreachable!("only frames are knocked out of") };
-        let island = &islands[place as usize];
+        let Some(island) = islands.get(place as usize) else {
+            return self.knock_out_component(place, key.bar()?, stage);
+        };
         let bar = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())).expect("a frame's key names its bar");
-        let mut strands = 1;
         match island.patches().panel_of[bar] {
             Some(panel) => {
                 self.holes.add(island, panel as usize, key.child());
                 self.record_break(stage, key, collider.motion.centre);
             }
             None => stage.solver.edit(islands, place as usize, &mut |state| {
-                strands = Reading::new(stage.town.scene, island, state).map_or(1, |reading| reading.strands(bar));
                 stage.news.splits.extend(solver::cut(island, state, bar, tick));
                 state.set_loose(bar);
                 true
@@ -258,10 +278,10 @@ impl Debris {
         }
         self.frames.mark_changed(place);
         stage.news.shaken.push(place);
-        let piece = self.wreckage.add(collider.block, [u32::MAX; 2], strands);
+        let piece = self.wreckage.add(collider.block, [u32::MAX; 2]);
         self.wreckage.gather(&[(piece, collider.motion)], None);
         self.make_room();
-        piece
+        Some(piece)
     }
 
     /// For a break that makes no new point in a frame.
@@ -283,6 +303,14 @@ impl Debris {
         self.blows.push(blow);
     }
 
+    /// The most impulse that a contact can take in some time. A frame stops a piece whose blow it has stood, but not the car
+    /// behind that piece.
+    pub(super) fn bearable(&self, contact: &Contact, seconds: f32) -> f32 {
+        let [Owner::Piece(piece), Owner::Frame(place, number)] = contact.owners else { return f32::MAX };
+        let own = self.wreckage.cluster_of(piece).mass * (1.0 + 1.5 * contact.closing.1.max(0.0));
+        (own + CRUSHING * self.frames.collider(place, number).block.toughness * seconds).min(f32::MAX)
+    }
+
     /// Passes the tick's impulses on to the frames that took them. A steady push that is too much breaks them.
     pub(super) fn load_frames(&mut self, contacts: &[Contact], stage: &mut Stage) {
         /// In m/s. A weight that gives a frame less than this in a tick is not worth waking it for.
@@ -293,10 +321,11 @@ impl Debris {
             let (struck, speed) = (*self.frames.collider(place, number), contact.closing.1);
             let is_face_on = (struck.motion.rotation.inverse() * contact.manifold.normal).z.abs() > 0.5;
             let hold = struck.block.hold * if is_face_on { BROAD } else { BROAD * EDGE_ON };
-            if contact.is_lasting && contact.total.length() > hold * TICK && self.wreckage.find(struck.key()).is_none()
-            {
+            let push = contact.total.length();
+            let is_crushed = contact.is_lasting && push > hold * TICK || push > self.bearable(contact, 0.9 * TICK);
+            if is_crushed && self.wreckage.find(struck.key()).is_none() {
                 self.knock_out(&struck, stage);
-            } else if speed > LEAST_KICK {
+            } else if speed > LEAST_KICK && stage.town.assembly(place).is_none() {
                 // It cannot be sent on faster than it was hit.
                 kicks.push((
                     place as usize,

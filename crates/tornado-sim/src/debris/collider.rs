@@ -57,7 +57,7 @@ pub(crate) enum Owner {
     Piece(u32),
     /// The rigid body at this place among the tick's guests.
     Guest(u32),
-    /// The standing frame of the island at the first place in the model. The second is among its colliders.
+    /// What stands of the island or the assembly at the first place. The second is among its colliders.
     Frame(u32, u32),
     Land,
 }
@@ -68,6 +68,8 @@ pub(crate) enum Stuff {
     Timber,
     /// Its z axis is its normal.
     Sheet,
+    /// A car or a piece of furniture. It is longest along its y axis, and does not break once it is loose.
+    Lump,
     /// Nothing breaks it.
     Solid,
 }
@@ -76,7 +78,7 @@ pub(crate) enum Stuff {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Block {
     pub key: Key,
-    /// The id of its island.
+    /// The id of its island or its assembly.
     pub island: u32,
     pub stuff: Stuff,
     /// Half of each side of its box.
@@ -86,12 +88,37 @@ pub(crate) struct Block {
     pub toughness: f32,
     /// The steady force that does so, in newtons.
     pub hold: f32,
+    /// The drag area of what it carries, in m².
+    pub sail: f32,
+    /// The coefficient of the suction that it had along its z axis as it left its building. This fades as it moves off.
+    pub suction: f32,
+    /// All in a cluster that have any are joined. Each piece that breaks off the cluster undoes one.
+    pub ties: u8,
+    /// Whether the others hide it from the wind, for as long as it has ties.
+    pub is_indoors: bool,
+    /// Whether it is a sheet that can tear in two.
+    pub can_tear: bool,
 }
 
 impl Block {
+    /// Nothing breaks it, and it has no size.
+    pub const PLAIN: Self = Self {
+        key: Key::GROUND,
+        island: u32::MAX,
+        stuff: Stuff::Solid,
+        half: Vec3::ZERO,
+        mass: f32::INFINITY,
+        toughness: f32::INFINITY,
+        hold: f32::INFINITY,
+        sail: 0.0,
+        suction: 0.0,
+        ties: 0,
+        is_indoors: false,
+        can_tear: false,
+    };
+
     pub fn solid(key: Key, half: Vec3) -> Self {
-        let (stuff, never) = (Stuff::Solid, f32::INFINITY);
-        Self { key, island: u32::MAX, stuff, half, mass: never, toughness: never, hold: never }
+        Self { key, half, ..Self::PLAIN }
     }
 }
 

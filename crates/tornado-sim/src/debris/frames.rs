@@ -1,18 +1,21 @@
-//! The timbers and patches that are still part of a frame, as colliders. This is only a cache.
+//! The timbers, patches and components that are still part of a frame or an assembly, as colliders. This is only a cache.
 //!
 //! What has hardly moved counts as where it was built. So a house that strains in the wind keeps its tree, and what
 //! lies on it does not feel it tremble.
 
 use super::{
+    assemblies::{block_of, motion_of},
     collider::{Block, Collider, Motion, Owner},
     reading::Reading,
     tree::{Aabb, Method, Tree},
 };
 use crate::{
-    model::Island,
+    load_path::{Conditions, Sway},
+    model::{Assembly, Island},
     scene::Scene,
     solver::{Holes, Solver, State},
     support::{bounds::Bounds, executor::Workers},
+    wind::WindField,
 };
 use glam::DVec3;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -27,6 +30,7 @@ const DANGLING_TOUGHNESS: f32 = 25.0;
 pub(crate) struct Town<'a> {
     pub scene: &'a Scene,
     pub islands: &'a [Island],
+    pub assemblies: &'a [Assembly],
     pub method: Method,
     pub workers: Workers,
 }
@@ -37,6 +41,7 @@ pub(super) struct Site<'a> {
     pub town: Town<'a>,
     pub solver: &'a dyn Solver,
     pub holes: &'a Holes,
+    pub conditions: &'a Conditions,
 }
 
 /// Colliders that stand still, with their tree.
@@ -55,7 +60,7 @@ impl Fixtures {
 /// Each island is read when something first comes near it, on whichever thread that is.
 #[derive(Default)]
 pub(super) struct Frames {
-    /// A tree over all that each anchored island can reach, and the islands by place.
+    /// A tree over all that each anchored island and each assembly can reach, and those by place.
     index: OnceLock<(Tree, Vec<Cached>)>,
     /// The places of those that have a `now`.
     current: Mutex<Vec<u32>>,
@@ -79,11 +84,11 @@ struct Standing {
 
 impl Frames {
     /// Forgets the islands that have changed. Until this is called again, each stays as it was first read.
-    pub fn refresh(&mut self, solver: &dyn Solver) {
+    pub fn refresh(&mut self, town: Town, solver: &dyn Solver) {
         let Some((_, islands)) = self.index.get_mut() else { return };
         self.current.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|&place| {
             let now = &mut islands[place as usize].now;
-            now.get().is_some_and(|now| now.revision == Some(solver.revision(place as usize))) || now.take().is_none()
+            now.get().is_some_and(|now| now.revision == Some(revision(place, town, solver))) || now.take().is_none()
         });
     }
 
@@ -113,6 +118,22 @@ impl Frames {
         }
     }
 
+    /// Adds the places of at least those that can reach into `bounds`.
+    pub fn places_at(&self, bounds: Bounds, town: Town, found: &mut Vec<u32>) {
+        self.index.get_or_init(|| index(town)).0.find(bounds.into(), town.method, found);
+    }
+
+    /// The places of at least those assemblies that a wind reaches, some perhaps twice.
+    pub fn assemblies_in_reach(&self, town: Town, winds: &[WindField]) -> Vec<u32> {
+        let mut found = Vec::new();
+        for WindField { centre, range, .. } in winds.iter().filter(|wind| wind.range > 0.0) {
+            let (centre, half) = (DVec3::new(centre.x, 0.0, centre.y), DVec3::new(*range, 1e12, *range));
+            self.places_at(Bounds { low: centre - half, high: centre + half }, town, &mut found);
+        }
+        found.retain(|&place| place as usize >= town.islands.len());
+        found
+    }
+
     /// The collider with this [`Owner::Frame`], which must have been found since the last refresh.
     pub fn collider(&self, place: u32, number: u32) -> &Collider {
         let found = self.index.get().and_then(|(_, islands)| {
@@ -125,9 +146,30 @@ impl Frames {
 }
 
 fn index(town: Town) -> (Tree, Vec<Cached>) {
-    let anchored = town.islands.iter().zip(0..).filter(|(island, _)| island.topology.anchored.contains(&true));
-    let tree = Tree::new(anchored.map(|(island, place)| (reach(island).into(), place)), town.method);
-    (tree, town.islands.iter().map(|_| Cached::default()).collect())
+    let is_met = |island: &Island| town.scene.has_contacts() && island.topology.anchored.contains(&true);
+    let islands = town.islands.iter().map(|island| is_met(island).then(|| reach(island)));
+    let assemblies = town.assemblies.iter().map(|assembly| {
+        let (Bounds { low, high }, lean) = (assembly.bounds, 0.1 + f64::from(assembly.flex.height) / 2.0);
+        assembly.kind().map(|_| Bounds { low: low - lean, high: high + lean })
+    });
+    let reaches = islands.chain(assemblies).zip(0..).filter_map(|(reach, place)| Some((reach?.into(), place)));
+    (
+        Tree::new(reaches, town.method),
+        (0..town.islands.len() + town.assemblies.len()).map(|_| Cached::default()).collect(),
+    )
+}
+
+/// An assembly has none, and is marked whenever it changes.
+fn revision(place: u32, town: Town, solver: &dyn Solver) -> u64 {
+    if town.assembly(place).is_some() { 0 } else { solver.revision(place as usize) }
+}
+
+fn solid_components(assembly: &Assembly) -> impl Iterator<Item = usize> {
+    assembly.layout().components.iter().enumerate().filter(|(_, component)| component.is_solid).map(|(index, _)| index)
+}
+
+fn standing_component(assembly: &Assembly, index: usize, sway: Sway) -> (Block, Motion) {
+    (block_of(assembly, index), motion_of(assembly, index, &sway))
 }
 
 /// A frame that is still anchored can fall about as far as it is tall.
@@ -144,6 +186,10 @@ fn number(place: u32, first: usize, blocks: Vec<(Block, Motion)>, method: Method
 }
 
 fn as_built(place: u32, town: Town) -> Fixtures {
+    if let Some(assembly) = town.assembly(place) {
+        let components = solid_components(assembly).map(|index| standing_component(assembly, index, Sway::default()));
+        return number(place, 0, components.collect(), town.method);
+    }
     let island = &town.islands[place as usize];
     let state = State::at_start(island);
     let Some(reading) = Reading::new(town.scene, island, &state) else { return Fixtures::default() };
@@ -153,14 +199,22 @@ fn as_built(place: u32, town: Town) -> Fixtures {
 }
 
 impl Standing {
-    fn read(place: u32, built: usize, Site { town, solver, holes }: Site) -> Self {
-        let (island, state) = (&town.islands[place as usize], solver.state(town.islands, place as usize));
+    fn read(place: u32, built: usize, Site { town, solver, holes, conditions }: Site) -> Self {
         let (mut is_in_place, mut strays) = (Vec::with_capacity(built), Vec::new());
-        if let Some(reading) = Reading::new(town.scene, island, &state) {
-            sort_timbers(&reading, &mut is_in_place, &mut strays);
-            sort_patches(&reading, holes.of(island), &mut is_in_place, &mut strays);
+        if let Some(assembly) = town.assembly(place) {
+            let condition = conditions.of(assembly);
+            let (is_upright, sway) = (condition.lean == glam::Vec2::ZERO, Sway::leaning(condition.lean));
+            is_in_place.extend(solid_components(assembly).map(|index| is_upright && !condition.has_lost(index)));
+            let leaning = solid_components(assembly).filter(|&index| !is_upright && !condition.has_lost(index));
+            strays.extend(leaning.map(|index| standing_component(assembly, index, sway)));
+        } else {
+            let (island, state) = (&town.islands[place as usize], solver.state(town.islands, place as usize));
+            if let Some(reading) = Reading::new(town.scene, island, &state) {
+                sort_timbers(&reading, &mut is_in_place, &mut strays);
+                sort_patches(&reading, holes.of(island), &mut is_in_place, &mut strays);
+            }
         }
-        let revision = Some(solver.revision(place as usize));
+        let revision = Some(revision(place, town, solver));
         Self { revision, is_in_place, strays: number(place, built, strays, town.method) }
     }
 }

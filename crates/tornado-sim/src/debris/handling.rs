@@ -2,10 +2,10 @@
 
 use super::{
     Debris, Stage,
-    collider::{Collider, Owner},
+    collider::{Collider, Owner, Stuff},
     wreckage::Wreckage,
 };
-use crate::support::bounds::Bounds;
+use crate::{model::UNBREAKABLE, support::bounds::Bounds};
 use glam::{DVec3, Vec3};
 
 /// In m/s. What a caller's blow has left over sends things off no faster than this.
@@ -17,6 +17,14 @@ impl Debris {
         if self.wreckage.cluster_of(piece).pieces.len() > 1 {
             self.break_off(&self.wreckage.collider(piece), stage);
             self.follow_handling(stage);
+        }
+    }
+
+    /// Frees the component with this id from the assembly at `place` among the assemblies.
+    pub fn cut_component(&mut self, place: usize, id: u32, stage: &mut Stage) {
+        match self.wreckage.find_bar(id) {
+            Some(piece) => self.cut(piece, stage),
+            None => _ = self.knock_out_component((stage.town.islands.len() + place) as u32, id, stage),
         }
     }
 
@@ -42,7 +50,7 @@ impl Debris {
             let Some(velocity) = velocity_at(nearest(collider, centre)) else { continue };
             let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
             if left > 0.0 {
-                let cluster = self.break_off(collider, stage);
+                let Some(cluster) = self.break_off(collider, stage) else { continue };
                 self.throw(cluster, velocity.normalize() * (2.0 * left * collider.block.mass).sqrt());
             }
         }
@@ -60,7 +68,7 @@ impl Debris {
                 break;
             }
             energy -= toughness;
-            thrown.push(self.break_off(&collider, stage));
+            thrown.extend(self.break_off(&collider, stage));
         }
         let mass = |&cluster: &u32| self.wreckage.clusters[cluster as usize].mass;
         let speed = (2.0 * energy / thrown.iter().map(mass).sum::<f32>()).sqrt().min(FASTEST_THROW);
@@ -74,29 +82,31 @@ impl Debris {
     fn within(&mut self, at: DVec3, radius: f64, stage: &Stage) -> Vec<(f64, Collider)> {
         let bounds = Bounds { low: at - radius, high: at + radius };
         let mut near = Vec::new();
-        self.frames.refresh(stage.solver);
+        self.frames.refresh(stage.town, stage.solver);
         self.frames.find(bounds.into(), self.site(stage), &mut Vec::new(), |collider| near.push(*collider));
         let Wreckage { clusters, .. } = &self.wreckage;
         let clusters = clusters.iter().filter(|it| it.motion.centre.distance(at) <= radius + f64::from(it.radius));
         near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
         let mut near = Vec::from_iter(near.into_iter().map(|collider| (nearest(&collider, at).distance(at), collider)));
-        near.retain(|&(distance, _)| distance <= radius);
+        near.retain(|(distance, it)| {
+            *distance <= radius && (it.block.toughness < UNBREAKABLE || !matches!(it.owner, Owner::Frame(..)))
+        });
         near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.key().cmp(&b.1.key())));
         near
     }
 
-    /// Frees a timber or a patch from whatever holds it, and returns its cluster.
-    fn break_off(&mut self, collider: &Collider, stage: &mut Stage) -> u32 {
+    /// Frees a timber or a patch from whatever holds it, and returns its cluster, unless it crumbles.
+    fn break_off(&mut self, collider: &Collider, stage: &mut Stage) -> Option<u32> {
         let piece = match collider.owner {
             Owner::Piece(piece) => piece,
-            _ => self.knock_out(collider, stage),
+            _ => self.knock_out(collider, stage)?,
         };
-        if self.wreckage.cluster_of(piece).pieces.len() > 1 {
+        if self.wreckage.cluster_of(piece).pieces.len() > 1 && collider.block.stuff != Stuff::Lump {
             self.record_break(stage, collider.key(), collider.motion.centre);
             self.wake(self.wreckage.pieces[piece as usize].cluster);
             self.wreckage.detach(&[piece]);
         }
-        self.wreckage.pieces[piece as usize].cluster
+        Some(self.wreckage.pieces[piece as usize].cluster)
     }
 
     fn throw(&mut self, cluster: u32, impulse: Vec3) {

@@ -6,6 +6,7 @@
 
 mod advance;
 mod air;
+mod assemblies;
 mod blows;
 mod collider;
 mod contacts;
@@ -20,12 +21,14 @@ mod rest;
 mod row;
 mod saved;
 mod search;
+mod shelter;
 mod sleepers;
 mod solve;
 mod sweep;
 mod tree;
 mod wreckage;
 
+pub(crate) use assemblies::{block_of, motion_of};
 pub(crate) use blows::{Blow, LEAST_IMPACT};
 pub(crate) use collider::{Collider, Key, Motion, Owner, Stuff};
 pub(crate) use frames::Town;
@@ -37,27 +40,33 @@ pub(crate) use wreckage::Wreckage;
 
 use crate::{
     contact::Land,
+    load_path::Conditions,
     solver::{Break, Holes, Solver},
     support::bounds::Bounds,
     wind::WindField,
 };
 use air::{Air, Load};
+use collider::Block;
 use contacts::{Contact, Touch};
 use frames::{Fixtures, Frames, Site};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use search::Searching;
+use shelter::Shelter;
 use sleepers::Sleepers;
 use std::{collections::BTreeMap, ops::Range};
 
 /// A lone piece flies from when it is in a wind of the first speed, in m/s, until it is slower than the second.
 const STORM: f32 = 15.0;
 const LANDED: f32 = 3.0;
+/// Over about so many metres a piece loses the suction that it had as part of a building.
+const PEELING: f32 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct Debris {
     pub wreckage: Wreckage,
     pub holes: Holes,
+    pub conditions: Conditions,
     /// By the id of the bar or fastener that was struck: how many blows it has had from other things.
     pub hits: BTreeMap<u32, u32>,
     /// By the id of the body.
@@ -66,7 +75,7 @@ pub(crate) struct Debris {
     // The rest is no part of the state.
     /// For the world to collect.
     pub blows: Vec<Blow>,
-    /// By the id of each island that has pieces.
+    /// By the id of each island that has pieces, and of each assembly that has changed.
     pub trails: FxHashMap<u32, Trail>,
     clock: u64,
     /// By piece: as it sleeps, or as it was at the start of the tick.
@@ -107,7 +116,7 @@ pub(crate) struct News {
     /// The breaks that gave a frame a new point, and those that did not.
     pub splits: Vec<Break>,
     pub tears: Vec<Break>,
-    /// The places of the islands from which something may have come free.
+    /// The places of the islands and the assemblies from which something may have come free.
     pub shaken: Vec<u32>,
 }
 
@@ -145,6 +154,7 @@ impl Debris {
         self.walls = Fixtures::new(walls.collect(), method);
         self.clock += 1;
         self.trails.values_mut().for_each(|trail| trail.revision = self.clock);
+        Vec::from_iter(self.conditions.0.keys().copied()).into_iter().for_each(|id| self.note_trail(id, Bounds::EMPTY));
         self.leave_trails(true);
     }
 
@@ -167,7 +177,11 @@ impl Debris {
 
     /// Moves the pieces through one tick.
     pub fn step(&mut self, stage: &mut Stage) {
-        self.frames.refresh(stage.solver);
+        self.frames.refresh(stage.town, stage.solver);
+        if !stage.town.assemblies.is_empty() {
+            self.load_assemblies(stage);
+            self.frames.refresh(stage.town, stage.solver);
+        }
         self.review_sleepers(stage);
         if self.awake_pieces() == 0 && !stage.guests.iter().any(|guest| guest.is_awake) {
             return;
@@ -190,16 +204,21 @@ impl Debris {
 
     /// Finds where each awake piece is, and the air's load on it.
     fn find_loads(&mut self, stage: &Stage) {
-        let (Self { wreckage, colliders, loads, sleepers, .. }, air) = (self, stage.air());
+        let (Self { wreckage, colliders, loads, sleepers, frames, conditions, .. }, air) = (self, stage.air());
+        let town = stage.town;
         let length = stage.town.workers.run_length(colliders.len());
         let mut runs =
             Vec::from_iter((0..).step_by(length).zip(colliders.chunks_mut(length).zip(loads.chunks_mut(length))));
         stage.town.workers.for_each(&mut runs, |(first, (colliders, loads))| {
             let all = (*first..).zip(colliders.iter_mut().zip(loads.iter_mut()));
-            air.blow(all.filter(|&(piece, _)| !sleepers.contains(piece)).map(|(piece, (collider, load))| {
-                *collider = wreckage.collider(piece);
-                (&*collider, wreckage.cluster_of(piece).pieces.len() > 1, load)
-            }));
+            let mut shelter = Shelter::new(town, frames, conditions);
+            air.blow(
+                &mut shelter,
+                all.filter(|&(piece, _)| !sleepers.contains(piece)).map(|(piece, (collider, load))| {
+                    *collider = wreckage.collider(piece);
+                    (&*collider, wreckage.cluster_of(piece).pieces.len() > 1, load)
+                }),
+            );
         });
     }
 
@@ -207,11 +226,19 @@ impl Debris {
     fn tear_and_throw(&mut self, stage: &mut Stage) {
         let mut torn = Vec::new();
         for cluster in self.wreckage.clusters.iter_mut().filter(|cluster| cluster.is_awake) {
+            let kept = (1.0 - cluster.motion.velocity.length() * (collider::TICK / PEELING)).max(0.0);
+            for &piece in cluster.pieces.iter().filter(|&&piece| self.colliders[piece as usize].block.suction > 0.0) {
+                let suction = &mut self.wreckage.pieces[piece as usize].block.suction;
+                *suction = if *suction > 0.05 { *suction * kept } else { 0.0 };
+            }
             if let [piece] = cluster.pieces[..] {
                 let is_thrown = cluster.is_flying || self.loads[piece as usize].wind_speed > STORM;
                 cluster.is_flying = is_thrown && cluster.motion.velocity.length_squared() > LANDED * LANDED;
             } else {
-                let is_torn = |piece: usize| self.loads[piece].force.length() > self.colliders[piece].block.hold;
+                let is_torn = |piece: usize| {
+                    let Block { hold, stuff, .. } = self.colliders[piece].block;
+                    self.loads[piece].force.length() > hold && stuff != Stuff::Lump
+                };
                 torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
             }
         }
@@ -224,35 +251,35 @@ impl Debris {
     fn snap(&mut self, mut pieces: Vec<u32>) {
         pieces.sort_unstable();
         pieces.dedup();
-        pieces.retain(|&piece| self.wreckage.pieces[piece as usize].strands == 1 && !self.sleepers.contains(piece));
+        pieces.retain(|&piece| !self.sleepers.contains(piece));
         pieces.into_iter().for_each(|piece| self.wreckage.snap(piece));
     }
 
-    /// Sees to the clusters that have just been put together. A lone bar that stands for several timbers falls into those.
+    /// Sees to the clusters that have just been put together.
     fn take_up_newest(&mut self, land: &Land) {
         self.clock += 1;
         while let Some(index) = self.wreckage.newest.pop() {
-            let cluster = &mut self.wreckage.clusters[index as usize];
-            match cluster.pieces[..] {
-                [piece] if self.wreckage.pieces[piece as usize].strands > 1 => self.wreckage.unbundle(piece),
-                _ => {
-                    cluster.surface(land);
-                    self.leave_trail(index as usize);
-                }
-            }
+            self.wreckage.clusters[index as usize].surface(land);
+            self.leave_trail(index as usize);
         }
         self.make_room();
     }
 
-    /// Takes in whatever has come free from the islands in `stage.news.shaken`.
+    /// Takes in whatever has come free from the frames in `stage.news.shaken`.
     pub fn take_in(&mut self, stage: &mut Stage) {
-        let (mut places, Town { scene, islands, .. }) = (std::mem::take(&mut stage.news.shaken), stage.town);
-        places.sort_unstable();
-        places.dedup();
-        for &place in &places {
-            let island = &islands[place as usize];
-            let mut release = |state: &mut _| self.release(scene, island, state, stage.tick, &mut stage.news.splits);
-            stage.solver.edit(islands, place as usize, &mut release);
+        while !stage.news.shaken.is_empty() {
+            let (mut places, Town { scene, islands, .. }) = (std::mem::take(&mut stage.news.shaken), stage.town);
+            places.sort_unstable();
+            places.dedup();
+            for place in places {
+                let Some(island) = islands.get(place as usize) else {
+                    self.let_down(place, stage);
+                    continue;
+                };
+                let mut release =
+                    |state: &mut _| self.release(scene, island, state, stage.tick, &mut stage.news.splits);
+                stage.solver.edit(islands, place as usize, &mut release);
+            }
         }
         self.take_up_newest(stage.land);
     }
@@ -275,6 +302,7 @@ impl Debris {
         orphaned.for_each(|touch| touch.leans_on = Some(DVec3::ZERO));
         self.wreckage = self.wreckage.keeping(|piece| !is_gone(piece.block.key));
         self.holes.0.retain(|island, _| !bars.contains(island));
+        self.conditions.0.retain(|assembly, _| !bars.contains(assembly));
         self.hits.retain(|bar, _| !bars.contains(bar));
         self.index(land, method);
     }
@@ -292,13 +320,16 @@ impl Debris {
         let cluster = &self.wreckage.clusters[cluster];
         let island = self.wreckage.pieces[cluster.pieces[0] as usize].block.island;
         let (centre, radius) = (cluster.motion.centre, f64::from(cluster.radius));
-        let trail = self.trails.entry(island).or_insert(Trail { revision: 0, bounds: Bounds::EMPTY });
-        let bounds = trail.bounds.union(Bounds { low: centre - radius, high: centre + radius });
-        *trail = Trail { revision: self.clock, bounds };
+        self.note_trail(island, Bounds { low: centre - radius, high: centre + radius });
+    }
+
+    fn note_trail(&mut self, island: u32, bounds: Bounds) {
+        let trail = self.trails.entry(island).or_insert(Trail { revision: 0, bounds });
+        *trail = Trail { revision: self.clock, bounds: trail.bounds.union(bounds) };
     }
 
     fn site<'a>(&'a self, stage: &'a Stage) -> Site<'a> {
-        Site { town: stage.town, solver: stage.solver, holes: &self.holes }
+        Site { town: stage.town, solver: stage.solver, holes: &self.holes, conditions: &self.conditions }
     }
 
     /// One side of a contact, as it was at the start of the tick.
@@ -329,6 +360,7 @@ impl Debris {
     }
 
     pub fn hash(&self, hasher: &mut xxhash_rust::xxh3::Xxh3) {
+        self.conditions.hash(hasher);
         for cluster in &self.wreckage.clusters {
             let (Motion { centre, rotation, velocity, spin }, first) = (cluster.motion, cluster.pieces[0] as usize);
             let key = self.wreckage.pieces[first].block.key.0;

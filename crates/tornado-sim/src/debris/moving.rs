@@ -79,7 +79,9 @@ impl Debris {
             }
         };
         let way = Bounds::around([from, from + DVec3::from(shift)]).into();
-        self.frames.find(way, self.site(stage), found, &mut cast);
+        if stage.town.scene.has_contacts() {
+            self.frames.find(way, self.site(stage), found, &mut cast);
+        }
         self.walls.tree.find(way, stage.town.method, found);
         found.drain(..).for_each(|wall| cast(&self.walls.colliders[wall as usize]));
         let clearance = own.block.half.min_element();

@@ -1,9 +1,6 @@
 //! An island's bars and panels, read as blocks.
 
-use super::{
-    collider::{Block, Key, Motion, Stuff},
-    wreckage::strands_of,
-};
+use super::collider::{Block, Key, Motion, Stuff};
 use crate::{
     model::{Island, Mechanics, Panel, Patch, Role, UNBREAKABLE},
     scene::Scene,
@@ -15,8 +12,6 @@ use glam::{Quat, Vec3};
 const WALL_TOUGHNESS: f32 = 242.0;
 const WALL_MASS: f32 = 25.0;
 const WALL_STRENGTH: f32 = 2800.0;
-/// A bar breaks at this share of strength² / modulus for each m³ of it: 245 J for a stud.
-const BENDING_WORK: f64 = 0.7;
 /// In metres. A thinner bar counts as this thick.
 const THINNEST: f32 = 0.01;
 
@@ -38,12 +33,6 @@ impl<'a> Reading<'a> {
         matches!(self.island.role(bar), Role::Bare | Role::Edge)
     }
 
-    pub fn strands(&self, bar: usize) -> u8 {
-        let rod = &self.mechanics.rods[bar];
-        let is_built = rod.sheltered && self.island.patches().patches.iter().any(|patch| patch.number > 0);
-        if is_built { strands_of(rod.mass, self.island.rest[bar]) } else { 1 }
-    }
-
     pub fn timber(&self, bar: usize) -> (Block, Motion) {
         let (Self { island, state, .. }, rod) = (self, &self.mechanics.rods[bar]);
         let ends = state.bars[bar].ends.map(|end| end as usize);
@@ -58,6 +47,7 @@ impl<'a> Reading<'a> {
             mass: rod.mass.max(1e-3),
             toughness: self.toughness(bar, f64::from(side * side * length)),
             hold: rod.tension,
+            ..Block::PLAIN
         };
         let (velocity, spin) = (from.midpoint(to), along.cross(to - from) / length);
         (block, Motion { centre: island.to_world(a.midpoint(b)), rotation: squarely(along), velocity, spin })
@@ -68,8 +58,7 @@ impl<'a> Reading<'a> {
         let material = self.island.materials.get(bar).copied().flatten().and_then(|id| self.scene.material(id));
         material.map_or(UNBREAKABLE, |material| {
             let volume = (f64::from(self.mechanics.rods[bar].mass) / material.density).min(2.0 * volume);
-            let work = BENDING_WORK * material.tensile_strength * material.tensile_strength / material.modulus;
-            (work * volume).min(UNBREAKABLE.into()) as f32
+            (material.toughness() * volume).min(UNBREAKABLE.into()) as f32
         })
     }
 
@@ -90,6 +79,7 @@ impl<'a> Reading<'a> {
                 mass: patch.mass,
                 toughness: WALL_TOUGHNESS * weight * (strength / WALL_STRENGTH).sqrt(),
                 hold: strength * area,
+                ..Block::PLAIN
             };
             let (velocity, centre) = (whole.velocity_at((centre - whole.centre).as_vec3()), centre.as_vec3());
             (block, Motion { centre: island.to_world(centre), rotation, velocity, spin: whole.spin })

@@ -56,7 +56,7 @@ impl Debris {
             let ends = reading.state.bars[bar]
                 .ends
                 .map(|end| if reading.mechanics.rods[bar].is_wire() { u32::MAX } else { joints.root(end) });
-            (self.wreckage.add(block, ends, reading.strands(bar)), motion)
+            (self.wreckage.add(block, ends), motion)
         };
         freed.iter().filter(|&&bar| reading.is_timber(bar)).map(add).collect()
     }
@@ -74,7 +74,7 @@ impl Debris {
                 let distance = |&point: &u32| island.to_world(state.points[point as usize].now).distance(motion.centre);
                 let nearest = held.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 let ends = [panel.corners[0], nearest.map_or(u32::MAX, |&point| joints.root(point))];
-                parts.push((self.wreckage.add(block, ends, 1), motion));
+                parts.push((self.wreckage.add(block, ends), motion));
             }
         }
     }

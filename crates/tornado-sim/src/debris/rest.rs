@@ -131,6 +131,7 @@ impl Debris {
             near.iter().flat_map(|(_, cluster)| cluster.pieces.iter().map(|&it| (it, cluster.pieces.len() > 1)));
         let mut loads = vec![Load::default(); pieces.clone().count()];
         stage.air().blow(
+            &mut super::Shelter::new(stage.town, &self.frames, &self.conditions),
             pieces.zip(&mut loads).map(|((it, is_joined), load)| (&self.colliders[it as usize], is_joined, load)),
         );
         let (mut forces, gravity) = (loads.iter().map(|load| load.force), stage.gravity().length());

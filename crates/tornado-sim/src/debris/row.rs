@@ -58,6 +58,7 @@ pub(super) struct Row {
     /// By point: at the start of the tick, and of the substep.
     first_gaps: [Line; 4],
     gaps: [Line; 4],
+    most_push: Line,
     friction: Line,
     radius: Line,
     total: [Line; 3],
@@ -101,7 +102,7 @@ impl Setup {
         level.run(Preparing { setup: self, row, sides });
     }
 
-    fn put_contact(&mut self, row: &mut Row, lane: usize, Link { contact, friction, .. }: &Link) {
+    fn put_contact(&mut self, row: &mut Row, lane: usize, Link { contact, friction, most_push, .. }: &Link) {
         let (Contact { manifold, impulses, grip, .. }, normal) = (&**contact, contact.manifold.normal);
         let (across, along) = normal.any_orthonormal_pair();
         for (lines, direction) in row.directions.iter_mut().zip([normal, across, along]) {
@@ -114,6 +115,7 @@ impl Setup {
         for (line, point) in row.first_gaps.iter_mut().zip(manifold.points()) {
             line.0[lane] = SLOP + if contact.is_easing { point.gap.max(0.0) } else { point.gap };
         }
+        row.most_push.0[lane] = *most_push;
         V3::from(grip.0).store(&mut self.arms[ACROSS], lane);
         row.impulses[ACROSS].0[lane] = impulses.friction.dot(across);
         row.impulses[ALONG].0[lane] = impulses.friction.dot(along);
@@ -225,7 +227,7 @@ impl<F: Real, const N: usize> Part<'_, F, N> {
             let change = self.number(&self.row.masses[point]) * (self.parting(point, velocities) + bias);
             let wanted = self.number(&self.row.impulses[point]) - change;
             let wanted = F::select(zero.less(gap), wanted, wanted * firmness);
-            let wanted = F::select(zero.less(wanted), wanted, zero);
+            let wanted = F::select(zero.less(wanted), wanted.at_most(self.number(&self.row.most_push)), zero);
             self.raise(point, wanted, velocities);
             sum = sum + wanted;
         }

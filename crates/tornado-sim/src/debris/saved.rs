@@ -6,19 +6,21 @@ use super::{
     contacts::{Impulses, Touch},
     wreckage::{Cluster, Piece, Wreckage},
 };
-use crate::{Result, error::ensure_sound, model::Model, solver::Holes};
+use crate::{Result, error::ensure_sound, load_path::Conditions, model::Model, solver::Holes};
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Beyond any place or speed of a real run.
 const LARGEST: f64 = 1e15;
+const STUFFS: [Stuff; 3] = [Stuff::Timber, Stuff::Sheet, Stuff::Lump];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedDebris {
     pieces: Vec<SavedPiece>,
     clusters: Vec<SavedCluster>,
     holes: BTreeMap<u32, Vec<u16>>,
+    conditions: Conditions,
     hits: BTreeMap<u32, u32>,
     guest_touches: BTreeMap<u64, Vec<SavedTouch>>,
 }
@@ -27,15 +29,20 @@ pub(crate) struct SavedDebris {
 struct SavedPiece {
     key: u64,
     island: u32,
-    is_sheet: bool,
+    /// Its place in [`STUFFS`].
+    stuff: u8,
     half: [f32; 3],
     mass: f32,
     toughness: f32,
     hold: f32,
+    sail: f32,
+    suction: f32,
+    ties: u8,
+    is_indoors: bool,
+    can_tear: bool,
     centre: [f32; 3],
     rotation: [f32; 4],
     joints: [u32; 2],
-    strands: u8,
     is_fresh: bool,
     touches: Vec<SavedTouch>,
 }
@@ -102,19 +109,24 @@ impl SavedTouch {
 
 impl SavedPiece {
     fn new(piece: &Piece) -> Self {
-        let Piece { joints, strands, is_fresh, block: Block { island, mass, toughness, hold, .. }, .. } = *piece;
+        let Piece { joints, is_fresh, .. } = *piece;
+        let Block { island, mass, toughness, hold, sail, suction, ties, is_indoors, can_tear, .. } = piece.block;
         Self {
             key: piece.block.key.0,
             island,
-            is_sheet: piece.block.stuff == Stuff::Sheet,
+            stuff: STUFFS.iter().position(|&stuff| stuff == piece.block.stuff).unwrap_or(0) as u8,
             half: piece.block.half.into(),
             mass,
             toughness,
             hold,
+            sail,
+            suction,
+            ties,
+            is_indoors,
+            can_tear,
             centre: piece.centre.into(),
             rotation: piece.rotation.into(),
             joints,
-            strands,
             is_fresh,
             touches: piece.touches.iter().map(SavedTouch::new).collect(),
         }
@@ -122,21 +134,51 @@ impl SavedPiece {
 
     /// Its cluster is left for the caller to fill in.
     fn restore(&self, model: &Model) -> Option<Piece> {
-        let Self { key, island, mass, toughness, hold, joints, strands, is_fresh, .. } = *self;
-        let is_sound = model.find_bar(Key(key).bar()?).is_some_and(|(place, _)| model.islands[place].id() == island)
+        let Self {
+            key,
+            island,
+            mass,
+            toughness,
+            hold,
+            sail,
+            suction,
+            ties,
+            is_indoors,
+            can_tear,
+            joints,
+            is_fresh,
+            ..
+        } = *self;
+        let bar = Key(key).bar()?;
+        let owner = model.find_component(bar).map(|(place, _)| model.assemblies[place].id());
+        let is_sound = owner.or_else(|| model.find_bar(bar).map(|(place, _)| model.islands[place].id()))
+            == Some(island)
+            && are_modest(&[sail, suction])
             && are_modest([self.half, self.centre].as_flattened())
             && mass.is_finite()
             && self.half.iter().chain([&mass]).all(|&size| size > 1e-9)
             && toughness >= 0.0
             && hold >= 0.0
             && is_rotation(self.rotation)
-            && (1..=6).contains(&strands)
             && Key(key).child() < 32;
-        let stuff = if self.is_sheet { Stuff::Sheet } else { Stuff::Timber };
-        let block = Block { key: Key(key), island, stuff, half: self.half.into(), mass, toughness, hold };
+        let stuff = *STUFFS.get(usize::from(self.stuff))?;
+        let block = Block {
+            key: Key(key),
+            island,
+            stuff,
+            half: self.half.into(),
+            mass,
+            toughness,
+            hold,
+            sail,
+            suction,
+            ties,
+            is_indoors,
+            can_tear,
+        };
         let (centre, rotation) = (self.centre.into(), Quat::from_array(self.rotation));
         let touches = self.touches.iter().map(SavedTouch::restore).collect::<Option<_>>()?;
-        is_sound.then_some(Piece { block, cluster: u32::MAX, centre, rotation, joints, strands, is_fresh, touches })
+        is_sound.then_some(Piece { block, cluster: u32::MAX, centre, rotation, joints, is_fresh, touches })
     }
 }
 
@@ -209,6 +251,7 @@ impl SavedDebris {
             pieces: debris.wreckage.pieces.iter().map(SavedPiece::new).collect(),
             clusters: debris.wreckage.clusters.iter().map(SavedCluster::new).collect(),
             holes: debris.holes.0.clone(),
+            conditions: debris.conditions.clone(),
             hits: debris.hits.clone(),
             guest_touches: debris.guest_touches.iter().map(|(&id, touches)| (id, save_all(touches))).collect(),
         }
@@ -232,9 +275,10 @@ impl SavedDebris {
             Some((id, touches.iter().map(SavedTouch::restore).collect::<Option<_>>()?))
         };
         let guest_touches = self.guest_touches.iter().map(restore_all).collect::<Option<_>>()?;
-        pieces.iter().all(|piece| piece.cluster != u32::MAX).then(|| Debris {
+        (pieces.iter().all(|piece| piece.cluster != u32::MAX) && self.conditions.fit(model)).then(|| Debris {
             wreckage: Wreckage::new(pieces, clusters),
             holes: Holes(self.holes),
+            conditions: self.conditions,
             hits: self.hits,
             guest_touches,
             ..Debris::default()

@@ -87,7 +87,8 @@ impl Debris {
         hauls.resize_with(hauls.len().max(runs.len()), Haul::default);
         let hauls = &mut hauls[..runs.len()];
         hauls.iter_mut().zip(runs).for_each(|(haul, run)| haul.seekers = run);
-        let search = Search { debris: self, stage, guests, seekers, tree, idle_guests };
+        let search =
+            Search { debris: self, stage, guests, seekers, tree, idle_guests, has_contacts: town.scene.has_contacts() };
         town.workers.for_each(hauls, |haul| search.run(haul));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.pairs));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.on_ground));
@@ -109,6 +110,8 @@ struct Search<'a, 's> {
     seekers: &'a [Seeker],
     tree: &'a Tree,
     idle_guests: &'a Tree,
+    /// Without them, pieces meet only the ground and the walls.
+    has_contacts: bool,
 }
 
 impl<'a> Search<'a, '_> {
@@ -123,7 +126,9 @@ impl<'a> Search<'a, '_> {
                     .extend(narrow.on_ground(own, self.stage.land).map(|it| self.contact([own, &ground], it)));
             }
             self.find_fixed(own, bounds.into(), &mut found, &mut candidates);
-            self.find_loose(index, bounds.into(), &mut found, &mut candidates);
+            if self.has_contacts {
+                self.find_loose(index, bounds.into(), &mut found, &mut candidates);
+            }
             if candidates.len() >= BATCH || index + 1 == haul.seekers.end {
                 let level = self.stage.town.method.level;
                 sweep.each_meeting(&mut candidates, level, |pair, meeting| meetings.push((pair, meeting)));
@@ -138,7 +143,9 @@ impl<'a> Search<'a, '_> {
     /// Frames, walls and sleeping guests.
     fn find_fixed(&self, own: &'a Collider, bounds: Aabb, found: &mut Vec<u32>, pairs: &mut Vec<[&'a Collider; 2]>) {
         let (Debris { frames, walls, .. }, method) = (self.debris, self.stage.town.method);
-        frames.find(bounds, self.debris.site(self.stage), found, |other| pairs.push([own, other]));
+        if self.has_contacts {
+            frames.find(bounds, self.debris.site(self.stage), found, |other| pairs.push([own, other]));
+        }
         if matches!(own.owner, Owner::Piece(_)) {
             for (tree, colliders) in [(&walls.tree, &walls.colliders[..]), (self.idle_guests, self.guests)] {
                 tree.find(bounds, method, found);

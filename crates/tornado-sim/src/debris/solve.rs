@@ -72,6 +72,8 @@ pub(super) struct Link<'a> {
     /// From each mover's centre to the centre of the contact's first collider.
     pub offsets: [Vec3; 2],
     pub friction: f32,
+    /// The greatest impulse that one of its points gives in a substep.
+    pub most_push: f32,
     pub contact: &'a mut Contact,
 }
 

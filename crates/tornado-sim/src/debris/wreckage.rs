@@ -11,11 +11,11 @@ use smallvec::SmallVec;
 
 /// A stick's inertia about its length counts as at least this share of that across it, which keeps contacts steady.
 const LEAST_INERTIA: f32 = 0.04;
-/// The side of a real timber, in metres, and the mass of a metre of it.
-const TIMBER_SIDE: f32 = 0.058;
-const TIMBER_MASS: f32 = 1.41;
-/// A shorter timber does not snap.
+/// A shorter timber does not snap, and a shorter sheet does not tear.
 const SHORTEST_SNAPPED: f32 = 1.0;
+const SHORTEST_TORN: f32 = 1.6;
+/// The joint that all tied pieces have.
+const TIE: u32 = u32::MAX - 1;
 
 /// A timber or a patch of a panel that has come loose.
 #[derive(Clone)]
@@ -27,8 +27,6 @@ pub(crate) struct Piece {
     pub rotation: Quat,
     /// The pieces of a cluster that have a joint in common are joined.
     pub joints: [u32; 2],
-    /// How many timbers it falls into once it is alone.
-    pub strands: u8,
     /// Whether it has left a frame or a cluster since contacts were last found.
     pub is_fresh: bool,
     pub touches: Vec<Touch>,
@@ -74,11 +72,6 @@ pub(super) fn unit_inertia(half: Vec3) -> Vec3 {
     own.max(Vec3::splat(LEAST_INERTIA * own.max_element()))
 }
 
-/// How many real timbers a bar of a building stands for, up to what is worth following.
-pub(super) fn strands_of(mass: f32, length: f32) -> u8 {
-    (mass / (TIMBER_MASS * length)).round().clamp(1.0, 6.0) as u8
-}
-
 /// Nothing leaves these lists while its structure is there, so places in them are stable.
 #[derive(Clone, Default)]
 pub(crate) struct Wreckage {
@@ -120,18 +113,9 @@ impl Wreckage {
     }
 
     /// Adds a piece, which [`Wreckage::gather`] must then put in a cluster.
-    pub fn add(&mut self, block: Block, joints: [u32; 2], strands: u8) -> u32 {
+    pub fn add(&mut self, block: Block, joints: [u32; 2]) -> u32 {
         let (centre, rotation, place) = (Vec3::ZERO, Quat::IDENTITY, self.pieces.len() as u32);
-        self.pieces.push(Piece {
-            block,
-            cluster: 0,
-            centre,
-            rotation,
-            joints,
-            strands,
-            is_fresh: true,
-            touches: vec![],
-        });
+        self.pieces.push(Piece { block, cluster: 0, centre, rotation, joints, is_fresh: true, touches: vec![] });
         self.places.insert(block.key, place);
         place
     }
@@ -141,7 +125,11 @@ impl Wreckage {
         let (mut sets, mut first_at) = (Sets::default(), FxHashMap::default());
         sets.reset(parts.len());
         for (index, &(piece, _)) in (0..).zip(parts) {
-            for joint in self.pieces[piece as usize].joints.into_iter().filter(|&joint| joint != u32::MAX) {
+            let Piece { joints: [first, second], block, .. } = self.pieces[piece as usize];
+            for joint in [first, second, if block.ties > 0 { TIE } else { u32::MAX }]
+                .into_iter()
+                .filter(|&joint| joint != u32::MAX)
+            {
                 sets.join(index, *first_at.entry(joint).or_insert(index));
             }
         }
@@ -202,8 +190,12 @@ impl Wreckage {
         let mut clusters = Vec::new();
         for &piece in pieces {
             let piece = &mut self.pieces[piece as usize];
+            let (cluster, was_tied) = (piece.cluster, std::mem::take(&mut piece.block.ties) > 0);
             piece.joints = [u32::MAX; 2];
-            clusters.push(piece.cluster);
+            for &other in self.clusters[cluster as usize].pieces.iter().take_while(|_| was_tied) {
+                self.pieces[other as usize].block.ties = self.pieces[other as usize].block.ties.saturating_sub(1);
+            }
+            clusters.push(cluster);
         }
         clusters.sort_unstable();
         clusters.dedup();
@@ -216,37 +208,27 @@ impl Wreckage {
         }
     }
 
-    /// Lets a lone bar that stands for several timbers fall into those, side by side. What it carried besides, such as
-    /// a ceiling, turns to dust.
-    pub fn unbundle(&mut self, piece: u32) {
-        let Piece { block, strands, .. } = self.pieces[piece as usize];
-        let timbers = (block.mass / (TIMBER_MASS * 2.0 * block.half.y)).min(10.0) / f32::from(strands);
-        let side = (TIMBER_SIDE * timbers.sqrt()).min(2.0 * block.half.x);
-        let strand = |number: u8| {
-            let across = (f32::from(number / 2) - f32::from((strands - 1) / 2) / 2.0, f32::from(number % 2) - 0.5);
-            let block = Block {
-                key: Key(block.key.0 + 1 + 3 * u64::from(number)),
-                half: Vec3::new(side / 2.0, block.half.y, side / 2.0),
-                mass: timbers * TIMBER_MASS * 2.0 * block.half.y,
-                toughness: block.toughness / f32::from(strands),
-                ..block
-            };
-            (block, Vec3::new(across.0, 0.0, across.1) * 1.2 * side)
-        };
-        self.replace(piece, (0..strands).map(strand));
-    }
-
     pub fn can_snap(block: &Block) -> bool {
-        let is_whole = block.key.child() == 0 || block.key.child() % 3 == 1;
-        block.stuff == Stuff::Timber && is_whole && 2.0 * block.half.y >= SHORTEST_SNAPPED
+        let is_whole = block.key.child() == 0;
+        match block.stuff {
+            Stuff::Timber => is_whole && 2.0 * block.half.y >= SHORTEST_SNAPPED,
+            Stuff::Sheet => block.can_tear && is_whole && 2.0 * block.half.y >= SHORTEST_TORN,
+            Stuff::Lump | Stuff::Solid => false,
+        }
     }
 
-    /// Breaks a lone timber in two.
+    /// Breaks a lone timber or sheet in two.
     pub fn snap(&mut self, piece: u32) {
         let block = self.pieces[piece as usize].block;
         let half = |number: u8| {
-            let key = Key::piece(block.key.bar().unwrap_or(0), block.key.child().max(1) + 1 + number);
-            let own = Block { key, half: block.half * Vec3::new(1.0, 0.5, 1.0), mass: block.mass / 2.0, ..block };
+            let key = Key::piece(block.key.bar().unwrap_or(0), 2 + number);
+            let own = Block {
+                key,
+                half: block.half * Vec3::new(1.0, 0.5, 1.0),
+                mass: block.mass / 2.0,
+                sail: block.sail * f32::from(number),
+                ..block
+            };
             (own, Vec3::Y * block.half.y * (f32::from(number) - 0.5))
         };
         self.replace(piece, (0..2).map(half));
@@ -258,7 +240,7 @@ impl Wreckage {
         self.places.remove(&whole.key());
         let mut parts = Vec::new();
         for (block, offset) in children {
-            let mut place = self.add(block, [u32::MAX; 2], 1);
+            let mut place = self.add(block, [u32::MAX; 2]);
             if parts.is_empty() {
                 self.pieces.swap_remove(piece as usize);
                 place = piece;

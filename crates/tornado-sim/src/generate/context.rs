@@ -4,7 +4,12 @@ use crate::{
     contact::Land,
     model::{Frame, Member, Rod, Spec},
     scene::{Material, MaterialId, Scene, Section, SolverKind, Structure},
-    support::{executor::Workers, files::Resolver, random::Random, sets::Sets},
+    support::{
+        executor::Workers,
+        files::Resolver,
+        random::{Random, scatter},
+        sets::Sets,
+    },
 };
 use glam::DVec2;
 use std::f64::consts::PI;
@@ -156,12 +161,4 @@ fn size_bar(material: &Material, modulus: f64, width: f64, length: f64, mut rand
         compression: figure(crushing.min(buckling) * own),
         sheltered: false,
     }
-}
-
-/// A factor with a mean of 1 and about this standard deviation. It is log-normal, with its tails cut off at three
-/// standard deviations, so that no bar among millions is absurdly weak.
-pub(crate) fn scatter(deviation: f64, random: &mut Random) -> f64 {
-    let normal: f64 = (0..3).map(|_| random.between(-1.0, 1.0)).sum();
-    let variance = libm::log(1.0 + deviation * deviation);
-    libm::exp(variance.sqrt() * normal - variance / 2.0)
 }

@@ -1,11 +1,15 @@
-//! Generators, which turn a scene's structures into frames of points and bars.
+//! Generators, which turn a scene's structures into frames of points and bars, and into designs for assemblies.
 
+pub(crate) mod buildings;
 pub(crate) mod city;
 pub(crate) mod context;
 pub(crate) mod footing;
 mod lattice;
+pub(crate) mod neighbourhood;
 pub(crate) mod power_line;
 pub(crate) mod props;
+mod site;
+mod street;
 mod table;
 mod tower;
 mod town;
@@ -14,7 +18,7 @@ pub(crate) use context::Context;
 
 use crate::{
     Files, Result,
-    model::Frame,
+    model::{Design, Frame},
     scene::{Scene, SolverKind, Structure},
 };
 use std::path::Path;
@@ -30,7 +34,14 @@ pub(crate) trait Generator: Sync {
         1
     }
 
-    fn frame(&self, index: usize, context: &Context) -> Result<Frame>;
+    fn frame(&self, _index: usize, _context: &Context) -> Result<Frame> {
+        Ok(Frame::default())
+    }
+
+    /// The assemblies that come with a frame. Unlike it, they are already where they stand.
+    fn designs(&self, _index: usize, _context: &Context) -> Vec<Design> {
+        Vec::new()
+    }
 
     /// Another design for a frame that may not stand in this scene. It is used only if the first falls in calm air and
     /// this one does not, so that whatever stands keeps its bits.
@@ -56,6 +67,11 @@ impl Forecast {
     /// For a structure that is held whole while it is built.
     pub fn one_frame(bars: u64) -> Self {
         Self { bars, bytes_a_bar: 130 }
+    }
+
+    /// For so many components. Most are never laid out.
+    pub fn of_components(bars: u64) -> Self {
+        Self { bars, bytes_a_bar: 0 }
     }
 
     pub fn of_file(file: &Path, files: &Files) -> Self {

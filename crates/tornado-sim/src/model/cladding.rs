@@ -45,6 +45,24 @@ pub enum Part {
     Partition,
     /// Fasteners, wires, doors and the like.
     Other,
+    /// Shingles, siding and bark.
+    Covering,
+    /// Glass.
+    Window,
+    /// The door of a garage or a barn.
+    Door,
+    /// Floors, and what carries them.
+    Floor,
+    /// Slabs, piers and paving, which never move.
+    Foundation,
+    /// Of a tree or a pole.
+    Trunk,
+    /// Of a tree, or a crossarm.
+    Limb,
+    /// Leaves and twigs.
+    Foliage,
+    /// Between two poles.
+    Wire,
 }
 
 impl std::fmt::Display for Part {
@@ -56,6 +74,15 @@ impl std::fmt::Display for Part {
             Self::Wall => "wall",
             Self::Partition => "partition",
             Self::Other => "other",
+            Self::Covering => "covering",
+            Self::Window => "window",
+            Self::Door => "door",
+            Self::Floor => "floor",
+            Self::Foundation => "foundation",
+            Self::Trunk => "trunk",
+            Self::Limb => "limb",
+            Self::Foliage => "foliage",
+            Self::Wire => "wire",
         })
     }
 }

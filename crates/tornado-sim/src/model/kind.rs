@@ -18,6 +18,16 @@ pub enum BuildingKind {
     CityTower,
     /// The whole of a table, a mesh, a lattice or the sample's town.
     Structure,
+    /// A mobile home.
+    MobileHome,
+    /// A tree.
+    Tree,
+    /// A wooden power pole, with the wires to the next.
+    Pole,
+    /// A fence.
+    Fence,
+    /// A parked car.
+    Car,
 }
 
 impl fmt::Display for BuildingKind {
@@ -28,6 +38,11 @@ impl fmt::Display for BuildingKind {
             Self::Tower => "tower",
             Self::CityTower => "city-tower",
             Self::Structure => "structure",
+            Self::MobileHome => "mobile-home",
+            Self::Tree => "tree",
+            Self::Pole => "pole",
+            Self::Fence => "fence",
+            Self::Car => "car",
         })
     }
 }

@@ -1,6 +1,9 @@
-//! What a scene's structures build: islands of points and bars, their faces, and the buildings that they make up.
+//! What a scene's structures build: islands of points and bars with their faces, assemblies of components, and the
+//! buildings that they make up.
 
+mod assembly;
 mod cladding;
+mod design;
 mod frame;
 mod island;
 mod kind;
@@ -10,15 +13,20 @@ mod patches;
 mod roster;
 mod separate;
 
+pub use assembly::Surface;
+pub(crate) use assembly::{
+    Assembly, Component, Connection, Depth, Exposure, Fate, Flex, Layout, Look, Make, NO_JOINT, Section,
+};
 pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
+pub(crate) use design::{Building, Design, Pattern, Stock, Strip, Style};
 pub(crate) use frame::{Buildings, Footing, Frame, Joint, Member, SkinTriangle, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;
 pub(crate) use lot::{Lot, Site};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
 pub(crate) use patches::{Patch, Patches, Skin};
-pub(crate) use roster::{NextIds, StructureRecord, Totals};
+pub(crate) use roster::{Holdings, NextIds, StructureRecord, Totals};
 pub(crate) use separate::separate;
 
 use std::sync::OnceLock;
@@ -29,7 +37,9 @@ pub(crate) const MOST_BARS: u64 = 1 << 30;
 /// Everything that a world's structures build, as it stands at the start.
 pub(crate) struct Model {
     pub islands: Vec<Island>,
-    /// In the order of their bars.
+    /// In the order of their ids.
+    pub assemblies: Vec<Assembly>,
+    /// Those of the islands, in the order of their bars.
     pub lots: Vec<Lot>,
     /// By structure.
     pub structures: Vec<StructureRecord>,
@@ -50,8 +60,18 @@ pub(crate) struct Run {
 impl Model {
     /// A model with nothing in it yet.
     pub fn starting_at(next_ids: NextIds) -> Self {
-        let (islands, lots, structures, warnings, topologies, fingerprint) = Default::default();
-        Self { islands, lots, structures, totals: Totals::NONE, next_ids, warnings, topologies, fingerprint }
+        let (islands, assemblies, lots, structures, warnings, topologies, fingerprint) = Default::default();
+        Self {
+            islands,
+            assemblies,
+            lots,
+            structures,
+            totals: Totals::NONE,
+            next_ids,
+            warnings,
+            topologies,
+            fingerprint,
+        }
     }
 
     /// Every bar, in the order of its id.
@@ -72,6 +92,8 @@ impl Model {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.topologies.memory_bytes() + self.islands.iter().map(Island::memory_bytes).sum::<usize>()
+        self.assemblies.iter().map(Assembly::memory_bytes).sum::<usize>()
+            + self.topologies.memory_bytes()
+            + self.islands.iter().map(Island::memory_bytes).sum::<usize>()
     }
 }

@@ -18,12 +18,13 @@ pub(crate) use edit::parse_value;
 pub use schema::Setting;
 pub(crate) use script::{Action, Assignment, Command, Edit, Entry, Focus, Script, Target};
 pub use tables::{
-    Barn, Bodies, Camera, City, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp, Material,
-    MaterialId, Mesh, Path, PathKind, PowerLine, RoofJoints, Section, Shape, Solver, SolverKind, Structure, Suburb,
-    Swirl, Table, Tornado, Tower, Town, Up, Vortex, VortexProfile, Wall, Wind,
+    Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp,
+    Material, MaterialId, Mesh, MobileHome, Path, PathKind, Paving, Pole, PowerLine, Roof, RoofJoints, Section, Shape,
+    Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl, Table, Tornado, Tower, Town, Tree,
+    Up, Vortex, VortexProfile, Wall, Walls, Wind,
 };
 pub(crate) use tables::{BodyChange, Key, Punch};
-pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike};
+pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of};
 pub(crate) use version::IslandKeys;
 
 use schemars::JsonSchema;
@@ -56,7 +57,7 @@ pub struct Scene {
     #[serde(rename = "material", skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = tables::MOST_MATERIALS))]
     pub materials: Vec<Material>,
-    /// What is built of bars. Bars get their ids in this order.
+    /// What is built. Bars and components get their ids in this order.
     #[serde(rename = "structure")]
     #[schemars(length(max = 100_000))]
     pub structures: Vec<Structure>,
@@ -76,6 +77,10 @@ pub struct Scene {
     pub clear_times: Vec<f64>,
     /// Where the window opens and films are taken from.
     pub camera: Camera,
+    /// The light and the weather in pictures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Sky", extend("x-since" = 2))]
+    pub sky: Option<Sky>,
     /// Changes that happen at a time.
     #[serde(rename = "key", skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = tables::MOST_KEYS))]
@@ -99,6 +104,7 @@ impl Default for Scene {
             floor: None,
             clear_times: Vec::new(),
             camera: Camera::default(),
+            sky: None,
             keys: Vec::new(),
         }
     }

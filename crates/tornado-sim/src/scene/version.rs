@@ -22,6 +22,10 @@ pub(crate) struct Conventions {
     pub fits_power_lines: bool,
     /// Whether a place along waypoints is found by a binary search, which rounds differently from a walk.
     pub searches_paths: bool,
+    /// Whether houses, barns and suburbs are assemblies. Otherwise they are frames of bars.
+    pub assembles_buildings: bool,
+    /// Whether a vortex travels, for the air, when its path's centre is moved.
+    pub travels_when_led: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -54,6 +58,8 @@ impl Scene {
                 searches_paths: false,
                 has_substeps_by_island: false,
                 fits_power_lines: false,
+                assembles_buildings: false,
+                travels_when_led: false,
             },
             2.. => Conventions {
                 island_keys: IslandKeys::ById,
@@ -62,6 +68,8 @@ impl Scene {
                 searches_paths: true,
                 has_substeps_by_island: true,
                 fits_power_lines: true,
+                assembles_buildings: true,
+                travels_when_led: true,
             },
         }
     }

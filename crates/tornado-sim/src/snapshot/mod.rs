@@ -3,6 +3,7 @@
 //! What a section holds never changes within a version. New state goes in a new section.
 
 pub(crate) mod bars;
+pub(crate) mod designs;
 pub(crate) mod model;
 pub(crate) mod records;
 
@@ -29,10 +30,13 @@ pub(crate) const CUBES: Tag = b"CUBE";
 pub(crate) const BODIES: Tag = b"BODY";
 pub(crate) const BODY_EXTRAS: Tag = b"BODX";
 pub(crate) const DEBRIS: Tag = b"DEBR";
+pub(crate) const DESIGNS: Tag = b"DSGN";
+pub(crate) const LEADS: Tag = b"LEAD";
 pub(crate) const RAPIER: Tag = b"rapi";
 pub(crate) const LOTS: Tag = b"lots";
 pub(crate) const GUSTS: Tag = b"gust";
-const KNOWN: [Tag; 12] = [TIME, SCENE, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, RAPIER, LOTS, GUSTS];
+const KNOWN: [Tag; 14] =
+    [TIME, SCENE, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, DESIGNS, LEADS, RAPIER, LOTS, GUSTS];
 
 pub(crate) struct Writer(Vec<u8>);
 

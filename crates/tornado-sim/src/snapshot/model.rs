@@ -61,7 +61,7 @@ struct SavedIsland<'a> {
     starts_asleep: bool,
 }
 
-/// Tells whether a state belongs to this model's islands.
+/// Tells whether a state belongs to this model.
 pub(crate) fn fingerprint(model: &Model) -> u64 {
     *model.fingerprint.get_or_init(|| {
         let mut hasher = Xxh3::new();
@@ -69,6 +69,11 @@ pub(crate) fn fingerprint(model: &Model) -> u64 {
         let ids = model.structures.iter().map(|record| record.id).chain([structure, bar, point]);
         ids.for_each(|id| hasher.update(&id.to_le_bytes()));
         model.islands.iter().for_each(|island| hash_island(island, &mut hasher));
+        for assembly in &model.assemblies {
+            hasher.update(
+                &postcard::to_stdvec(&(assembly.id(), &assembly.design)).expect("plain numbers can be written"),
+            );
+        }
         hasher.digest()
     })
 }
@@ -122,7 +127,7 @@ impl<'a> SavedModel<'a> {
 }
 
 impl SavedStructure {
-    fn new(&StructureRecord { id, islands, totals }: &StructureRecord) -> Self {
+    fn new(&StructureRecord { id, islands, totals, .. }: &StructureRecord) -> Self {
         let bounds = [totals.bounds.low.into(), totals.bounds.high.into()];
         Self { id, islands, points: totals.points as u32, anchors: totals.anchors as u32, bounds }
     }
@@ -140,7 +145,7 @@ impl SavedStructure {
             Totals { bars: sum(Island::bars), points: self.points.into(), anchors: self.anchors.into(), bounds };
         let is_sound = totals.points >= sum(Island::points).max(totals.anchors)
             && (bounds == Bounds::EMPTY || all_near(self.bounds.as_flattened()));
-        is_sound.then_some(StructureRecord { id: self.id, islands: self.islands, totals })
+        is_sound.then_some(StructureRecord { id: self.id, islands: self.islands, assemblies: 0, totals })
     }
 }
 

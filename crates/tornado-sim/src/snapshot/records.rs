@@ -88,6 +88,15 @@ enum PartCodes {
     Wall,
     Partition,
     Other,
+    Covering,
+    Window,
+    Door,
+    Floor,
+    Foundation,
+    Trunk,
+    Limb,
+    Foliage,
+    Wire,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -160,6 +169,11 @@ enum BuildingKindCodes {
     Tower,
     CityTower,
     Structure,
+    MobileHome,
+    Tree,
+    Pole,
+    Fence,
+    Car,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,6 +6,7 @@ pub(crate) mod files;
 pub(crate) mod floats;
 pub(crate) mod memory;
 pub(crate) mod notices;
+pub(crate) mod polygon;
 pub(crate) mod random;
 pub(crate) mod sets;
 pub(crate) mod text;

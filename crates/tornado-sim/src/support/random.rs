@@ -51,3 +51,11 @@ impl Purpose {
         Random::new(seed).stream(self as u64).stream(index as u64)
     }
 }
+
+/// A factor with a mean of 1 and about this standard deviation. It is log-normal, with its tails cut off at three
+/// standard deviations, so that no bar among millions is absurdly weak.
+pub(crate) fn scatter(deviation: f64, random: &mut Random) -> f64 {
+    let normal: f64 = (0..3).map(|_| random.between(-1.0, 1.0)).sum();
+    let variance = libm::log(1.0 + deviation * deviation);
+    libm::exp(variance.sqrt() * normal - variance / 2.0)
+}

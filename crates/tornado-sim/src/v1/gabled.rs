@@ -8,9 +8,10 @@ use super::{
     sheeting::{Board, Hold, Sheet},
 };
 use crate::{
-    generate::{Context, context},
+    generate::Context,
     model::{Frame, Member, Part, Place, UNBREAKABLE},
     scene::{MaterialId, RoofJoints},
+    support::random::scatter,
 };
 use glam::{DVec3, Vec3};
 
@@ -174,7 +175,7 @@ impl Site<'_> {
     /// Timbers of a wall, which are only nailed at their ends.
     fn add_nailed(&mut self, ends: [u32; 2], count: f64) {
         let bar = self.add_timbers(ends, count, Part::Frame);
-        let nails = WALL_NAILS * count * context::scatter(0.15, &mut self.context.random_for(bar).stream(1));
+        let nails = WALL_NAILS * count * scatter(0.15, &mut self.context.random_for(bar).stream(1));
         self.frame.rods[bar].tension = self.frame.rods[bar].tension.min(nails as f32);
     }
 
@@ -265,13 +266,13 @@ impl Site<'_> {
 
     /// The joints between the roof and the walls. Many real joints in a row vary less than one does.
     fn seat(&mut self, trusses: &[Truss; STATIONS]) {
-        let ([pull, shear], scatter) = joint_strength(self.design.roof_joints);
+        let ([pull, shear], deviation) = joint_strength(self.design.roof_joints);
         for (station, truss) in trusses.iter().enumerate() {
             for (line, joint) in [truss.top[0], truss.middle, truss.top[4]].into_iter().enumerate() {
                 let Some([_, head]) = self.studs[station][line] else { continue };
                 let (count, random) =
                     (self.joints_at([station, line]), &mut self.context.random_for(self.frame.members.len()));
-                let sound = count * context::scatter(scatter / count.max(1.0).sqrt(), random);
+                let sound = count * scatter(deviation / count.max(1.0).sqrt(), random);
                 let hold = Hold { pull: sound * pull, push: UNBREAKABLE.into(), shear: sound * shear, slip: SEAT_SLIP };
                 self.frame.add_pin([joint, head], DVec3::Y, 0.2, hold);
             }

@@ -1,8 +1,9 @@
 //! Adding panels and pins to a frame.
 
 use crate::{
-    generate::{Context, context},
+    generate::Context,
     model::{Frame, Member, Panel, Part, Pin, Place, Rod, Role, SkinTriangle, UNBREAKABLE, board_axes},
+    support::random::scatter,
 };
 use glam::DVec3;
 
@@ -69,8 +70,8 @@ impl Frame {
     pub(super) fn add_panel(&mut self, joints: &[u32], sheet: Sheet, place: Place, context: &Context) -> Board {
         let (normal, area) = self.area_vector(joints).normalize_and_length();
         let (first, mass) = (self.members.len(), sheet.mass * area);
-        let strength = sheet.strength * area / joints.len() as f64
-            * context::scatter(PANEL_SCATTER, &mut context.random_for(first));
+        let strength =
+            sheet.strength * area / joints.len() as f64 * scatter(PANEL_SCATTER, &mut context.random_for(first));
         let corners: Vec<u32> = joints.iter().map(|&joint| self.add_joint(self.at(joint), false)).collect();
         let links: &[[usize; 2]] = if joints.len() == 3 {
             &[[0, 1], [1, 2], [2, 0]]

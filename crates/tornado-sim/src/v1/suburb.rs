@@ -136,6 +136,7 @@ impl<'a> Plan<'a> {
             sheathing: random.between(nailing[0], nailing[1]),
             colour: WALLS[random.below(WALLS.len())],
             roof_colour: ROOFS[random.below(ROOFS.len())],
+            ..House::default()
         }
     }
 

@@ -21,6 +21,13 @@ pub(crate) struct Air {
     pub pressure_drop: f32,
 }
 
+impl Air {
+    /// For 1 kg. A push counts as the wind that would push a `verlet` point as hard.
+    pub fn felt_velocity(&self) -> Vec3 {
+        self.velocity + equivalent_wind(self.force)
+    }
+}
+
 /// A point that asks for its air.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe {

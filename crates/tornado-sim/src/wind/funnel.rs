@@ -40,7 +40,7 @@ impl Swarm {
     /// Drops the last cubes, or scatters new ones around `place`.
     pub fn resize(&mut self, tornado: &Tornado, place: DVec2) {
         let (old, around) = (self.count, place - self.origin);
-        self.count = tornado.funnel.cubes as usize;
+        self.count = tornado.cubes();
         self.rows.resize(self.count.div_ceil(ROW), Row::default());
         for cube in old..self.count {
             let mut random = self.random.stream(cube as u64);
@@ -101,7 +101,7 @@ impl Swarm {
             (Field::Vortex(field), _) => return level.run(Ride { rows: &mut self.rows, field, centre }),
             (_, Wind::Swirl(swirl)) => (swirl.sway, 1.0),
             (_, Wind::Lerp(lerp)) => (0.0, lerp.turn_rate.signum()),
-            (_, Wind::Vortex(_)) => (0.0, 1.0),
+            (_, Wind::Vortex(_) | Wind::Straight(_)) => (0.0, 1.0),
         };
         let axis = Axis::new(sway, seconds);
         let funnel = Funnel { spin: tornado.funnel.spin * turn, ..tornado.funnel };
@@ -121,10 +121,8 @@ pub(crate) struct SavedSwarm {
 impl SavedSwarm {
     /// One swarm for each of `tornadoes`.
     pub fn restore_all(saved: Vec<Self>, tornadoes: &[Tornado]) -> Result<Vec<Swarm>> {
-        let counts_fit = saved
-            .iter()
-            .map(|swarm| swarm.cubes.len())
-            .eq(tornadoes.iter().map(|tornado| tornado.funnel.cubes as usize));
+        let counts_fit =
+            saved.iter().map(|swarm| swarm.cubes.len()).eq(tornadoes.iter().map(|tornado| tornado.cubes()));
         let is_finite = |swarm: &Self| {
             DVec2::from(swarm.origin).is_finite() && swarm.cubes.as_flattened().iter().all(|number| number.is_finite())
         };
@@ -226,7 +224,8 @@ mod tests {
             }
             for row in rows(include_str!("../../tests/traces/particles/trace.csv")) {
                 while tick < row[0] as u64 {
-                    let tornado_wind = WindField::new(&scene, 0, &Route::new(&tornado.path, false), tick);
+                    let tornado_wind =
+                        WindField::new(&scene, 0, &Route::new(&tornado.path, false), Default::default(), tick);
                     swarm.step(Level::choose(simd).unwrap().0, &tornado, &tornado_wind, seconds_at(tick));
                     tick += 1;
                 }

@@ -1,9 +1,9 @@
-//! An anemometer over each building, which keeps the highest 3-second mean of the `vortex` winds there.
+//! An anemometer over each building, which keeps the highest 3-second mean of the wind's speed there.
 //!
-//! A lot gets its gauges when a vortex first comes near, so the rest of a large scene costs no time and no memory.
+//! A lot gets its gauges when a wind first comes near, so the rest of a large scene costs no time and no memory.
 
 use super::{WindField, air::sum_at, vortex::RATED_HEIGHT};
-use crate::model::{Lot, Model};
+use crate::model::{Assembly, Lot, Model};
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 const TICKS_A_READING: u64 = 10;
 const READINGS: usize = 15;
 
-/// By each lot's first bar.
+/// By the first id of each lot or assembly.
 #[derive(Clone, Default)]
 pub(crate) struct Gauges(pub BTreeMap<u32, Station>);
 
@@ -45,20 +45,28 @@ impl Gauges {
             let station = self.0.entry(lot.bars.start).or_insert_with(|| Station::new(lot, model));
             station.read(winds, tick / TICKS_A_READING);
         }
+        let is_reached =
+            |it: &&Assembly| winds.iter().any(|wind| wind.drags() && wind.reaches(it.bounds)) && it.kind().is_some();
+        for assembly in model.assemblies.iter().filter(is_reached) {
+            let station =
+                self.0.entry(assembly.id()).or_insert_with(|| Station::at([assembly.place().xz()].into_iter()));
+            station.read(winds, tick / TICKS_A_READING);
+        }
     }
 
-    /// In m/s, for the building at `index` in `lot`. `None` if no vortex has reached it.
-    pub fn peak(&self, lot: &Lot, index: usize) -> Option<f32> {
-        Some(self.0.get(&lot.bars.start)?.gauges.get(index)?.peak).filter(|&peak| peak > 0.0)
+    /// In m/s, for the building at `index` in the lot or the assembly with this first id. `None` if no wind has reached it.
+    pub fn peak(&self, first: u32, index: usize) -> Option<f32> {
+        Some(self.0.get(&first)?.gauges.get(index)?.peak).filter(|&peak| peak > 0.0)
     }
 
     pub fn has_read(&self, lot: &Lot) -> bool {
         self.0.contains_key(&lot.bars.start)
     }
 
-    /// Drops the gauges of lots that have gone.
-    pub fn keep_only(&mut self, lots: &[Lot]) {
-        self.0.retain(|first, _| lots.binary_search_by_key(first, |lot| lot.bars.start).is_ok());
+    /// Drops the gauges of what has gone.
+    pub fn keep_only(&mut self, model: &Model) {
+        let is_lot = |first: u32| model.lots.binary_search_by_key(&first, |lot| lot.bars.start).is_ok();
+        self.0.retain(|&first, _| is_lot(first) || model.find_component(first).is_some());
     }
 
     pub fn is_sound(&self) -> bool {
@@ -69,7 +77,10 @@ impl Gauges {
 
 impl Station {
     fn new(lot: &Lot, model: &Model) -> Self {
-        let places = lot.sites(&model.islands).map(|site| site.bounds(&model.islands).centre().xz());
+        Self::at(lot.sites(&model.islands).map(|site| site.bounds(&model.islands).centre().xz()))
+    }
+
+    fn at(places: impl Iterator<Item = DVec2>) -> Self {
         Self { next: 0, gauges: places.map(|at| Gauge { place: at.into(), recent: [0.0; _], peak: 0.0 }).collect() }
     }
 

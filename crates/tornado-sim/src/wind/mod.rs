@@ -4,7 +4,9 @@ mod air;
 mod drag;
 mod funnel;
 mod gauges;
+mod lead;
 mod lerp;
+mod straight;
 mod sum;
 mod swirl;
 mod tracers;
@@ -14,12 +16,15 @@ pub(crate) use air::{AIR_DENSITY, Air, Probe, acceleration_at, on_points, veloci
 pub(crate) use drag::{BodyInAir, with_point_drag};
 pub(crate) use funnel::{SavedSwarm, Swarm};
 pub(crate) use gauges::{Gauge, Gauges, Station};
+pub(crate) use lead::Lead;
 pub(crate) use sum::{Centres, Origin, sum};
+pub(crate) use vortex::age;
 
 use crate::{
     lanes::{Real, V3, Vector},
     scene::{Route, Scene, Wind},
     support::{
+        bounds::Bounds,
         random::Purpose,
         time::{TICK_SECONDS, seconds_at},
     },
@@ -45,15 +50,22 @@ enum Field {
     Swirl(swirl::Field),
     Lerp(lerp::Field),
     Vortex(vortex::Field),
+    Straight(straight::Field),
+}
+
+/// A `vortex`'s core, in one tick.
+pub(crate) struct CoreField {
+    pub radius: f32,
+    pub peak_speed: f32,
+    /// On its axis.
+    pub pressure_drop: f32,
+    /// How many there are, and the angle of the first.
+    pub suction_vortices: (u8, f64),
 }
 
 impl WindField {
-    /// Every tornado of `scene`, as it blows in the tick numbered `tick`. Each has one of `routes`.
-    pub fn all(scene: &Scene, routes: &[Route], tick: u64) -> impl Iterator<Item = Self> {
-        routes.iter().enumerate().map(move |(index, route)| Self::new(scene, index, route, tick))
-    }
-
-    pub fn new(scene: &Scene, index: usize, route: &Route, tick: u64) -> Self {
+    /// The tornado at `index`, as it blows in the tick numbered `tick`.
+    pub fn new(scene: &Scene, index: usize, route: &Route, lead: Lead, tick: u64) -> Self {
         let (tornado, seconds) = (&scene.tornadoes[index], seconds_at(tick));
         let place_at = |seconds| DVec2::from(tornado.path.position_on(route, seconds));
         let centre = place_at(seconds);
@@ -64,7 +76,12 @@ impl WindField {
             Wind::Vortex(vortex) => {
                 let gusts = Purpose::Gusts.random(scene.seed, index);
                 let step = place_at(seconds + TICK_SECONDS) - centre;
-                (Field::Vortex(vortex::Field::new(vortex, step, seconds, gusts)), vortex::range(vortex))
+                let step = if lead.step() == DVec2::ZERO { step } else { step + lead.step() };
+                (Field::Vortex(vortex::Field::new(vortex, step, seconds, gusts)), vortex::range(vortex, seconds))
+            }
+            Wind::Straight(wind) => {
+                let field = straight::Field::new(wind, seconds, Purpose::Gusts.random(scene.seed, index));
+                (Field::Straight(field), if wind.speed > 0.0 { straight::EVERYWHERE } else { 0.0 })
             }
         };
         let generous_range_squared = ((range * 1.01 + 1.0) * (range * 1.01 + 1.0)) as f32;
@@ -75,20 +92,29 @@ impl WindField {
     pub fn steady(mut self) -> Self {
         match &mut self.field {
             Field::Swirl(field) => field.steady(),
-            Field::Lerp(_) | Field::Vortex(_) => {}
+            Field::Lerp(_) | Field::Vortex(_) | Field::Straight(_) => {}
         }
         self
     }
 
     /// Whether it is a velocity, which acts by drag, and not a push.
     pub fn drags(&self) -> bool {
-        matches!(self.field, Field::Vortex(_))
+        matches!(self.field, Field::Vortex(_) | Field::Straight(_))
     }
 
-    /// A `vortex`'s peak speed, and the drop in pressure on its axis.
-    pub fn core(&self) -> Option<(f32, f32)> {
+    pub fn core(&self) -> Option<CoreField> {
         let Field::Vortex(field) = &self.field else { return None };
-        Some((field.turning.abs(), field.flow([0.0; 2], Vec3::ZERO.into()).pressure_drop))
+        Some(CoreField {
+            radius: field.core_radius,
+            peak_speed: field.turning.abs(),
+            pressure_drop: field.flow([0.0; 2], Vec3::ZERO.into()).pressure_drop,
+            suction_vortices: field.suction_vortices(),
+        })
+    }
+
+    /// Whether it may reach into this box, as seen from above.
+    pub fn reaches(&self, bounds: Bounds) -> bool {
+        self.range > 0.0 && bounds.nearest(self.centre).distance_squared(self.centre) <= self.range * self.range
     }
 
     /// The path's place, measured from `origin`.
@@ -103,13 +129,17 @@ impl WindField {
         match &self.field {
             Field::Swirl(field) => Some(field.acceleration(centre, position, keys, self.salt).scaled(mass)),
             Field::Lerp(field) => Some(field.force(centre, position)),
-            Field::Vortex(_) => None,
+            Field::Vortex(_) | Field::Straight(_) => None,
         }
     }
 
-    /// A `vortex`'s velocity at a point, if that is within its reach.
+    /// Its velocity at a point, if it has one there.
     pub fn velocity(&self, centre: [f32; 2], position: Vec3) -> Option<Vec3> {
-        let Field::Vortex(field) = &self.field else { return None };
+        let field = match &self.field {
+            Field::Vortex(field) => field,
+            Field::Straight(field) => return (self.range > 0.0).then(|| field.at(position.y).into()),
+            _ => return None,
+        };
         (self.range > 0.0 && field.holds(centre, position.into()))
             .then(|| field.flow(centre, position.into()).velocity.into())
     }

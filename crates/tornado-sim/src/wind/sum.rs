@@ -7,11 +7,11 @@ use glam::{DVec2, Vec3};
 pub(crate) struct WindSum<F> {
     /// From the winds that push, and have no velocity, in newtons.
     pub force: V3<F>,
-    /// From the `vortex` winds.
+    /// From the `vortex` and `straight` winds.
     pub velocity: V3<F>,
     /// How far the pressure is below normal, in pascals.
     pub pressure_drop: F,
-    /// 1 within the reach of any `vortex`, and 0 elsewhere. `None` if that is 0 in every lane.
+    /// 1 within the reach of any of those, and 0 elsewhere. `None` if that is 0 in every lane.
     pub in_flow: Option<F>,
 }
 
@@ -55,7 +55,14 @@ pub(crate) fn sum<F: Real>(
         }
     }
     for (index, wind) in winds.iter().enumerate() {
-        let Field::Vortex(field) = &wind.field else { continue };
+        let field = match &wind.field {
+            Field::Vortex(field) => field,
+            Field::Straight(field) if wind.range > 0.0 => {
+                (sum.velocity, sum.in_flow) = (sum.velocity + field.at(position.y), Some(zero.constant(1.0)));
+                continue;
+            }
+            _ => continue,
+        };
         let centre = centres.of(token, index, wind);
         if wind.range > 0.0 && wind.may_reach(centre, position) {
             let flow = field.flow(centre, position);

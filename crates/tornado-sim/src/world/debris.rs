@@ -12,10 +12,21 @@ impl World {
         Method { level: self.level, is_plain: self.is_reference }
     }
 
+    /// Whether anything can come loose as debris. An assembly's components always can.
+    pub(super) fn has_debris(&self) -> bool {
+        self.scene.has_contacts() || !self.model.assemblies.is_empty()
+    }
+
     /// The breaks that `work` makes come with those of the tick in hand, or else of the next.
     pub(super) fn with_debris<T>(&mut self, workers: Workers, work: impl FnOnce(&mut Debris, &mut Stage) -> T) -> T {
         let mut stage = Stage {
-            town: Town { scene: &self.scene, islands: &self.model.islands, method: self.method(), workers },
+            town: Town {
+                scene: &self.scene,
+                islands: &self.model.islands,
+                assemblies: &self.model.assemblies,
+                method: self.method(),
+                workers,
+            },
             tick: self.ticks,
             land: &self.land,
             winds: &self.weather.winds,
@@ -34,14 +45,16 @@ impl World {
 
     pub(super) fn move_debris(&mut self, workers: Workers) {
         self.guests.clear();
-        if !self.scene.has_contacts() || self.model.islands.is_empty() {
+        if !self.has_debris() || self.model.totals.bars == 0 {
             return;
         }
-        self.bodies.list_guests(&self.scene, &mut self.guests);
+        if self.scene.has_contacts() {
+            self.bodies.list_guests(&self.scene, &mut self.guests);
+        }
         self.with_debris(workers, Debris::step);
         self.bodies.start_answers(&self.guests);
         let mut blows = std::mem::take(&mut self.debris.blows);
-        for blow in blows.drain(..) {
+        for blow in blows.drain(..).filter(|_| self.scene.has_contacts()) {
             self.recent_impacts.push(self.view_impact(&blow));
         }
         self.debris.blows = blows;

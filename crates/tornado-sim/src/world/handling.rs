@@ -21,6 +21,10 @@ impl World {
     }
 
     pub(super) fn cut_now(&mut self, bar: u32) -> Result<()> {
+        if let Some((place, _)) = self.model.find_component(bar) {
+            self.with_debris(Workers::Serial, |debris, stage| debris.cut_component(place, bar, stage));
+            return Ok(());
+        }
         let found = self.model.find_bar(bar);
         let (index, bar) = found.ok_or_else(|| Error::input(format!("there is no bar with the id {bar}")))?;
         if self.solver.bar(&self.model.islands, index, bar).is_loose {
@@ -63,7 +67,7 @@ impl World {
             let share = 1.0 - at.distance(centre) / radius;
             (share > 0.0).then(|| ((at - centre).normalize_or(DVec3::Y) * (speed * share)).as_vec3())
         };
-        if self.scene.has_contacts() {
+        if self.has_debris() {
             self.with_debris(Workers::Serial, |debris, stage| debris.strike(centre, radius, velocity_at, stage));
         }
         for index in self.islands_near(centre, radius) {

@@ -22,8 +22,8 @@ pub use options::Options;
 pub use profile::Profile;
 pub use queries::{Hit, Probe};
 pub use views::{
-    Bar, BuildingDamage, BuildingId, Chunk, Counts, DamageState, Face, Fragment, FragmentId, GroundView, Impact, Piece,
-    Shown, Subject, Survey, Thing, Transform,
+    Bar, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Counts, DamageState, Face, Fragment, FragmentId,
+    GroundView, Impact, Piece, Shown, Subject, Survey, Thing, Transform,
 };
 pub use weather::{Core, Cube, FunnelView, VortexView};
 

@@ -10,14 +10,15 @@ use crate::{
     model::{Lot, Model},
     scene::{Scene, Script},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, GROUND, GUSTS, LOTS, PLAN, RAPIER, SCENE, Sections, TIME, Writer,
-        bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, LEADS, LOTS, PLAN, RAPIER, SCENE, Sections,
+        TIME, Writer, bars,
+        designs::SavedDesigns,
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
     solver::fit_substeps,
-    support::{floats::StandardFloats, time::Backlog},
-    wind::{SavedSwarm, Swarm},
+    support::{executor::Workers, floats::StandardFloats, time::Backlog},
+    wind::{Lead, SavedSwarm, Swarm},
 };
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -51,6 +52,11 @@ impl Moment {
     }
 }
 
+fn read_model(sections: &Sections, workers: Workers) -> Result<Model> {
+    let designs: SavedDesigns = sections.record_if_any(DESIGNS)?.unwrap_or_default();
+    designs.restore(sections.record::<SavedModel>(PLAN)?.restore()?, workers)
+}
+
 impl World {
     /// The whole world, as the bytes of a `.snapshot` file. It needs no other file, and resumes to the very bits of
     /// the unbroken run on any threads and SIMD.
@@ -69,6 +75,9 @@ impl World {
     pub fn snapshot(&self) -> Vec<u8> {
         let mut writer = self.write_state(true);
         writer.record(PLAN, &SavedModel::new(&self.model));
+        if let Some(designs) = SavedDesigns::new(&self.model) {
+            writer.record(DESIGNS, &designs);
+        }
         writer.record(LOTS, &save_all(&self.model.lots));
         writer.record(GROUND, &self.land.relief.as_ref().map(SavedRelief::new));
         writer.finish()
@@ -93,8 +102,7 @@ impl World {
         ensure_sound(relief.is_some() == moment.settings.ground.is_some(), "its ground is not its scene's")?;
         moment.script.replace_heights(&mut moment.settings, || relief.as_ref().map(Relief::rows).unwrap_or_default());
         let land = Land::with_relief(&moment.settings, relief);
-        let mut world =
-            Self::build(&moment.settings, land, options, |_| sections.record::<SavedModel>(PLAN)?.restore())?;
+        let mut world = Self::build(&moment.settings, land, options, |yard| read_model(&sections, yard.workers))?;
         world.take_up(&sections, moment)?;
         Ok(world)
     }
@@ -146,7 +154,10 @@ impl World {
         if let Some(extras) = self.bodies.save_extras() {
             writer.record(BODY_EXTRAS, &extras);
         }
-        if self.scene.has_contacts() {
+        if self.scene.conventions().travels_when_led {
+            writer.record(LEADS, &self.weather.leads);
+        }
+        if self.has_debris() {
             writer.record(DEBRIS, &SavedDebris::new(&self.debris));
         }
         if let Some(engine) = self.bodies.save_engine() {
@@ -167,6 +178,8 @@ impl World {
         ensure_sound(suits_solver, "its scene has another solver than its plan")?;
         let states = bars::read(sections.get(BARS)?, islands)?;
         let swarms = SavedSwarm::restore_all(sections.record(CUBES)?, &settings.tornadoes)?;
+        let leads: Vec<Lead> = sections.record_if_any(LEADS)?.unwrap_or_default();
+        ensure_sound(leads.iter().all(Lead::is_sound), "its tornadoes' travel is impossible")?;
         let lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
         let gauges = sections.record_if_any::<SavedGauges>(GUSTS)?.unwrap_or_default().restore();
         ensure_sound(lots.as_deref().is_none_or(Lot::are_sound) && gauges.is_sound(), "its gauges are impossible")?;
@@ -188,7 +201,7 @@ impl World {
         });
         (self.notices, self.scene, self.bodies) = (std::mem::take(&mut bodies.notices), settings, bodies);
         (self.ticks, self.break_count) = (time.ticks, time.breaks);
-        (self.weather, self.backlog) = (Weather::resume(&self.scene, swarms, self.ticks), Backlog::default());
+        (self.weather, self.backlog) = (Weather::resume(&self.scene, swarms, leads, self.ticks), Backlog::default());
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
         self.pending_breaks.clear();
@@ -219,7 +232,7 @@ impl World {
             let other = "this checkpoint is of other buildings; only a whole snapshot can bring those back";
             return rebuilt.filter(|model| fingerprint(model) == wanted).map(Some).ok_or_else(|| Error::input(other));
         }
-        let plan = sections.record::<SavedModel>(PLAN)?.restore()?;
+        let plan = self.executor.run(|workers| read_model(sections, workers))?;
         ensure_sound(fingerprint(&plan) == wanted, "its state is of other buildings than its plan")?;
         Ok(Some(plan))
     }

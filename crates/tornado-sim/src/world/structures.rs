@@ -4,12 +4,11 @@ use super::{World, new_solver};
 use crate::{
     Error, Result,
     build::{Yard, build},
-    model::{Island, Model, NextIds},
+    model::{Holdings, Island, Model, NextIds},
     scene::{Action, Command, Script, Structure},
     solver::{self, State, Tick},
     support::executor::Workers,
 };
-use std::ops::Range;
 
 impl World {
     /// The ids of the structures, in the order of [`Scene::structures`](crate::Scene::structures) in [`World::scene`].
@@ -79,15 +78,15 @@ impl World {
     }
 
     pub(super) fn remove_structure_now(&mut self, id: u32) -> Result<()> {
-        let (place, gone) = find_structure(&self.model, id)?;
+        let holdings = find_structure(&self.model, id)?;
+        let (place, gone) = (holdings.place, holdings.islands.clone());
         let islands = &self.model.islands;
         let splits = |index: usize| self.solver.state(islands, index).points.len() - islands[index].points();
         self.split_points -= gone.clone().map(splits).sum::<usize>() as u64;
 
         self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
-        let first_bar = |index| islands.get(index).map_or(u32::MAX, Island::id);
-        self.debris.remove(first_bar(gone.start)..first_bar(gone.end), &self.land, self.method());
-        self.model.remove_structure(place, gone);
+        self.debris.remove(holdings.bars.clone(), &self.land, self.method());
+        self.model.remove_structure(holdings);
         let islands = &mut self.model.islands;
         self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));
         self.follow_lost_islands();
@@ -98,7 +97,7 @@ impl World {
     pub(super) fn follow_lost_islands(&mut self) {
         self.epoch = super::new_epoch();
         self.verdicts = Default::default();
-        self.gauges.keep_only(&self.model.lots);
+        self.gauges.keep_only(&self.model);
     }
 
     /// Builds the structures that there are at the point that `script` has reached. `None` if it cannot tell.
@@ -114,10 +113,7 @@ impl World {
                         let scene = settings.with_only(structure);
                         model.extend(build(&scene, model.next_ids, self.yard(workers), &|_| ())?);
                     }
-                    &Action::RemoveStructure { id } => {
-                        let (place, gone) = find_structure(&model, id)?;
-                        model.remove_structure(place, gone);
-                    }
+                    &Action::RemoveStructure { id } => model.remove_structure(find_structure(&model, id)?),
                     _ => {}
                 }
             }
@@ -126,6 +122,6 @@ impl World {
     }
 }
 
-fn find_structure(model: &Model, id: u32) -> Result<(usize, Range<usize>)> {
+fn find_structure(model: &Model, id: u32) -> Result<Holdings> {
     model.find_structure(id).ok_or_else(|| Error::input(format!("there is no structure with the id {id}")))
 }

@@ -80,6 +80,8 @@ impl World {
         self.weather.move_cubes(&self.scene, self.ticks, self.level);
         self.profile.cubes_seconds += watch.lap();
 
+        // A call between ticks must act alike in a world that has just been restored, which has no winds yet.
+        self.weather.winds.clear();
         self.ticks += 1;
         self.play_keys();
         self.profile.keys_seconds += watch.lap();

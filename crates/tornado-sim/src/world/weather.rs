@@ -8,7 +8,7 @@ use crate::{
     scene::{Focus, Route, Scene, Target, Wind},
     solver::Zone,
     support::{memory, random::Purpose, time::seconds_at},
-    wind::{self, Swarm, WindField},
+    wind::{self, Lead, Swarm, WindField},
 };
 use glam::{DVec3, Vec3};
 
@@ -17,29 +17,30 @@ const FULLY_FORMED: f64 = 30.0;
 /// Likewise a vortex's peak speed, in m/s.
 const FULL_SPEED: f64 = 25.0;
 
-/// The winds of the tick in hand, and one swarm and one route for each tornado.
+/// The winds of the tick in hand, and a swarm, a lead and a route for each tornado.
 #[derive(Clone, Default)]
 pub(super) struct Weather {
     pub winds: Vec<WindField>,
     pub zones: Vec<Zone>,
     pub swarms: Vec<Swarm>,
+    pub leads: Vec<Lead>,
     routes: Vec<Route>,
 }
 
 impl Weather {
     pub fn new(scene: &Scene) -> Self {
-        Self::resume(scene, Vec::new(), 0)
+        Self::resume(scene, Vec::new(), Vec::new(), 0)
     }
 
-    pub fn resume(scene: &Scene, swarms: Vec<Swarm>, tick: u64) -> Self {
-        let mut weather = Self { swarms, ..Self::default() };
+    pub fn resume(scene: &Scene, swarms: Vec<Swarm>, leads: Vec<Lead>, tick: u64) -> Self {
+        let mut weather = Self { swarms, leads, ..Self::default() };
         weather.follow(scene, &[Target::EVERYTHING], tick);
         weather
     }
 
     /// Refuses funnels that the memory cannot hold.
     pub fn ensure_room(scene: &Scene) -> Result<()> {
-        let cubes: u64 = scene.tornadoes.iter().map(|tornado| u64::from(tornado.funnel.cubes)).sum();
+        let cubes: u64 = scene.tornadoes.iter().map(|tornado| tornado.cubes() as u64).sum();
         memory::ensure_room(cubes * Swarm::CUBE_BYTES, &format!("the funnels' {cubes} cubes"), "lower `funnel.cubes`")
     }
 
@@ -52,13 +53,14 @@ impl Weather {
         }
         self.routes.truncate(scene.tornadoes.len());
         self.swarms.truncate(scene.tornadoes.len());
+        self.leads.resize(scene.tornadoes.len(), Lead::default());
         for (index, tornado) in scene.tornadoes.iter().enumerate() {
             match self.routes.get_mut(index) {
                 Some(route) => route.measure(&tornado.path),
                 None => self.routes.push(Route::new(&tornado.path, scene.conventions().searches_paths)),
             }
             match self.swarms.get_mut(index) {
-                Some(swarm) if swarm.len() == tornado.funnel.cubes as usize => {}
+                Some(swarm) if swarm.len() == tornado.cubes() => {}
                 Some(swarm) => {
                     swarm.resize(tornado, tornado.path.position_on(&self.routes[index], seconds_at(tick)).into())
                 }
@@ -69,6 +71,7 @@ impl Weather {
 
     pub fn remove(&mut self, tornado: usize) {
         self.swarms.remove(tornado);
+        self.leads.remove(tornado);
         self.routes.remove(tornado);
     }
 
@@ -77,9 +80,31 @@ impl Weather {
         scene.tornadoes[tornado].path.position_on(&self.routes[tornado], seconds_at(tick))
     }
 
+    /// Every tornado, as it blows in the tick numbered `tick`.
+    pub fn fields(&self, scene: &Scene, tick: u64) -> impl Iterator<Item = WindField> {
+        (0..self.routes.len()).map(move |index| self.field(scene, index, tick))
+    }
+
+    fn field(&self, scene: &Scene, index: usize, tick: u64) -> WindField {
+        WindField::new(scene, index, &self.routes[index], self.leads[index], tick)
+    }
+
     pub fn find_winds(&mut self, scene: &Scene, tick: u64) {
-        self.winds.clear();
-        self.winds.extend(WindField::all(scene, &self.routes, tick));
+        for (lead, tornado) in
+            self.leads.iter_mut().zip(&scene.tornadoes).filter(|_| scene.conventions().travels_when_led)
+        {
+            match &tornado.wind {
+                // Steering gives it a new path, which has the travel itself.
+                Wind::Vortex(vortex) if tornado.path.start != seconds_at(tick) => {
+                    lead.follow(tornado.path.centre, vortex.core_radius)
+                }
+                _ => *lead = Lead::default(),
+            }
+        }
+        let mut winds = std::mem::take(&mut self.winds);
+        winds.clear();
+        winds.extend(self.fields(scene, tick));
+        self.winds = winds;
         self.zones.clear();
         self.zones.extend(self.winds.iter().filter_map(Zone::around));
     }
@@ -125,6 +150,12 @@ pub struct Core {
     pub peak_speed: f64,
     /// How far below normal the pressure is on the axis, in pascals.
     pub pressure_drop: f64,
+    /// How many suction vortices circle in it, evenly spaced at 0.7 of its radius.
+    pub suction_vortices: u8,
+    /// Where the first of them is, in radians from +x toward +z.
+    pub suction_angle: f64,
+    /// If it has a [`life`](crate::scene::Vortex::life), how far it is through that: 0 at touchdown, and 1 at its end.
+    pub age: Option<f64>,
 }
 
 /// The centre of a `lerp` tornado, and the spheres around it. Lengths are in metres.
@@ -158,9 +189,9 @@ pub struct Cube {
 }
 
 impl World {
-    /// The tornadoes as they are now.
+    /// The tornadoes as they are now. A `straight` wind has no funnel, and is left out.
     pub fn funnels(&self) -> impl Iterator<Item = FunnelView> {
-        self.scene.tornadoes.iter().enumerate().map(|(index, tornado)| {
+        self.scene.tornadoes.iter().enumerate().filter_map(|(index, tornado)| {
             let [position, previous] = [self.ticks, self.ticks.saturating_sub(1)]
                 .map(|tick| self.weather.place(&self.scene, index, tick))
                 .map(|[x, z]| [x, self.ground_height([x, z]), z]);
@@ -177,18 +208,23 @@ impl World {
                 }
                 Wind::Vortex(vortex) => {
                     let power = core.map_or(0.0, |core| (core.peak_speed / FULL_SPEED).min(1.0));
-                    (vortex.reach(), vortex.height(), 0.0, power as f32, vortex.clockwise)
+                    let width = core.map_or(1.0, |core| core.radius / vortex.core_radius);
+                    (vortex.reach() * width, vortex.height(), 0.0, power as f32, vortex.clockwise)
                 }
+                Wind::Straight(_) => return None,
             };
-            FunnelView { tornado: index, position, previous, reach, height, sway, power, clockwise, core }
+            Some(FunnelView { tornado: index, position, previous, reach, height, sway, power, clockwise, core })
         })
     }
 
     fn core_of(&self, tornado: usize) -> Option<Core> {
         let Wind::Vortex(vortex) = &self.scene.tornadoes[tornado].wind else { return None };
-        let (peak_speed, pressure_drop) =
-            WindField::new(&self.scene, tornado, &self.weather.routes[tornado], self.ticks).core()?;
-        Some(Core { radius: vortex.core_radius, peak_speed: peak_speed.into(), pressure_drop: pressure_drop.into() })
+        let (core, age) =
+            (self.weather.field(&self.scene, tornado, self.ticks).core()?, wind::age(vortex, self.seconds()));
+        let ([peak_speed, pressure_drop], (suction_vortices, suction_angle)) =
+            ([core.peak_speed, core.pressure_drop].map(f64::from), core.suction_vortices);
+        let radius = age.map_or(vortex.core_radius, |_| core.radius.into());
+        Some(Core { radius, peak_speed, pressure_drop, suction_vortices, suction_angle, age })
     }
 
     /// The `lerp` tornadoes as they are now. Their pivots are among [`World::funnels`].
@@ -246,8 +282,7 @@ impl World {
             return Err(Error::input(format!("there are {wanted} places, and room for {room} answers")));
         }
         places.iter().enumerate().try_for_each(|(index, place)| ensure_place(place, format_args!("place {index}")))?;
-        let winds: Vec<WindField> =
-            WindField::all(&self.scene, &self.weather.routes, self.ticks).map(WindField::steady).collect();
+        let winds: Vec<WindField> = self.weather.fields(&self.scene, self.ticks).map(WindField::steady).collect();
         for (place, answer) in places.iter().zip(answers) {
             let place = DVec3::from(*place);
             *answer = sample(&winds, place.with_y(self.land.altitude(place))).into();

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub type Choice = (String, String);
 
 /// The greatest values of the keys that only make a run slow, or that would put a change after its end.
-const CAPS: [(&str, f64); 13] = [
+const CAPS: [(&str, f64); 14] = [
     ("solver.substeps", 30.0),
     ("funnel.cubes", 20.0),
     ("town.towers", 1.0),
@@ -21,6 +21,7 @@ const CAPS: [(&str, f64); 13] = [
     ("power-line.towers", 2.0),
     ("suburb.houses", 1.0),
     ("suburb.barns", 1.0),
+    ("fence.length", 40.0),
     ("bodies.grid", 2.0),
     ("times", 0.3),
     ("key.at", 0.3),
@@ -102,6 +103,13 @@ impl Draw {
             ("file", _) => json!(["shed.obj", "flat.obj"]),
             ("points", "table") => json!(["points.csv"]),
             ("bars", "table") => json!(["bars.csv", "loaded-bars.csv"]),
+            ("footprint", _) => json!([
+                [[0, 0], [15, 0], [15, 7], [7, 7], [7, 14], [0, 14]],
+                [[0, 0], [0, 2.1], [30, 0.5]],
+                [[0, 0], [13, 2], [15, 9], [6, 13], [-1, 8]],
+            ]),
+            ("life", _) => json!([[0, 0.3], [0.1, 60]]),
+            ("to", "pole") | ("points", "fence" | "street") => json!([[[5, 1], [40, 9]], [[-9, 3], [0, 20], [0.5, 9]]]),
             ("image", _) => json!(["hills.png"]),
             ("faces", "geometry") => json!([[], [[0, 1, 2]], [[0, 1, 2, 3], [0, 4, 1], [1, 4, 2]]]),
             ("lines", "geometry") => json!([[[0, 4]], [[3, 4, 2], [1, 1]]]),
@@ -131,11 +139,12 @@ impl Draw {
 
     fn table(&mut self, node: &Value, path: &str) -> Map<String, Value> {
         let mut table = Map::new();
-        if let variants @ [first, ..] = list(&node["oneOf"]) {
+        let variants = Vec::from_iter(list(&node["oneOf"]).iter().filter(|it| self.allows(it)));
+        if let [first, ..] = variants[..] {
             let (tag, _) = properties(first).find(|(_, inner)| inner["const"].is_string()).unwrap();
             let names = Vec::from_iter(variants.iter().map(|variant| variant["properties"][tag]["const"].clone()));
             let index = self.choose(&format!("{path}.{tag}"), &names);
-            table = self.table(&variants[index], &format!("{path}.{}", names[index].as_str().unwrap()));
+            table = self.table(variants[index], &format!("{path}.{}", names[index].as_str().unwrap()));
             table.insert(tag.clone(), names[index].clone());
         }
         for (key, inner) in properties(node) {

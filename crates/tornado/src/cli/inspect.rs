@@ -32,6 +32,7 @@ pub fn inspect(args: &Args) -> Result<(), Failure> {
             "bars": survey.bars,
             "anchors": survey.anchors,
             "islands": survey.islands,
+        "assemblies": survey.assemblies,
             "braces": survey.braces,
         "faces": survey.faces,
         "bodies": survey.bodies,
@@ -52,7 +53,12 @@ pub fn inspect(args: &Args) -> Result<(), Failure> {
         ("Tornadoes", tornadoes.to_string()),
         ("Memory", words::bytes(survey.memory_bytes)),
     ];
-    let only_some_have = [("Braces among the bars", survey.braces), ("Faces", survey.faces), ("Bodies", survey.bodies)];
+    let only_some_have = [
+        ("Assemblies", survey.assemblies),
+        ("Braces among the bars", survey.braces),
+        ("Faces", survey.faces),
+        ("Bodies", survey.bodies),
+    ];
     let present = only_some_have.into_iter().filter(|&(_, count)| count > 0);
     figures.splice(4..4, present.map(|(label, count)| (label, words::count(count))));
     figures.extend(survey.warnings.iter().map(|warning| ("Warning", warning.clone())));

@@ -10,15 +10,16 @@ struct Veil {
     moments: vec2f,
 }
 
-fn through_funnel(before: Veil, funnel: Funnel, ray: vec3f, sky: vec3f) -> Veil {
+// Each ray samples its steps at its own `jitter`, from 0 to 1. If all did so alike, the steps would show as ripples.
+fn through_funnel(before: Veil, funnel: Funnel, ray: vec3f, sky: vec3f, jitter: f32) -> Veil {
     var veil = before;
     let span = funnel_span(funnel, ray);
     let haze = mix(haze_colour(ray), sky, ramp(0.0, 0.15, ray.y));
     let hidden = haze_share(0.6 * length(funnel.foot));
     var range = span.x;
     for (var step = 0; step < MOST_STEPS && range < span.y && veil.opacity < 0.99; step++) {
-        let puff = puff_at(funnel, ray * range - funnel.foot);
         let stride = min(STRIDE * (1.0 + f32(step) / 32.0), (span.y - range) / funnel.reach + 1e-3);
+        let puff = puff_at(funnel, ray * (range + jitter * stride * funnel.reach) - funnel.foot);
         let stopped = (1.0 - veil.opacity) * (1.0 - exp(-puff.density * stride));
         veil.light += mix(puff.light, haze, hidden) * stopped;
         veil.opacity += stopped;
@@ -56,7 +57,7 @@ fn air_fragment(screen: Screen) -> Air {
     let sky = storm_sky(ray);
     var veil = Veil(vec3f(0.0), 0.0, vec2f(0.0));
     for (var index = 0u; index < globals.funnel_count; index++) {
-        veil = through_funnel(veil, globals.funnels[index], ray, sky);
+        veil = through_funnel(veil, globals.funnels[index], ray, sky, 255.0 * dither(screen.clip.xy) + 0.5);
     }
     let weight = max(veil.opacity, 1e-5);
     let opacity = saturate(veil.opacity / 0.99);

@@ -4,7 +4,7 @@
 
 struct Funnel {
     foot: vec3f,    // the spot where it touches the ground
-    reach: f32,     // `TornadoShape::drawn_radius`, the unit of lengths across it
+    reach: f32,     // `TornadoShape::grown_radius`, the unit of lengths across it
     height: f32,
     sway: f32,
     power: f32,     // how far it has formed, 0 to 1
@@ -14,12 +14,17 @@ struct Funnel {
     slope: vec2f,   // of the ground around its foot
     sink: f32,      // how far its dust goes on below that slope, in case the ground falls away
     core: f32,      // a vortex's core radius, in reaches; 0 for other winds
-    @size(8) suction: f32,  // the drop in pressure on its axis, where 1 is just enough to make cloud at the ground
+    suction: f32,   // the drop in pressure on its axis, where 1 is just enough to make cloud at the ground
+    width: f32,     // as a share of what it grows to
+    rope: f32,      // how far it has become a rope, 0 to 1
+    suction_vortices: f32,
+    @size(8) suction_angle: f32,
 }
 
 struct Globals {
     view_projection: mat4x4f,
     sun_projection: mat4x4f,
+    near_sun_projection: mat4x4f,
     eye: vec3f,             // a place
     fraction: f32,          // between the last two ticks
     forward: vec3f,
@@ -35,6 +40,15 @@ struct Globals {
     funnel_count: u32,
     pixel: vec2f,           // as a share of the picture
     ground: f32,            // the y of the spot under the camera's target
+    near_shadow_texel: f32, // zero if there is no near shadow map
+    sunlight: vec3f,
+    cloud: f32,             // these two as in the scene
+    skylight: vec3f,
+    rain: f32,
+    arc: vec3f,             // the spot where a wire arcs
+    arcing: f32,            // and how brightly, 0 to 1
+    bolt: vec2f,            // likewise the way to a bolt of lightning
+    lightning: f32,
     @align(16) funnels: array<Funnel, 8>,  // nearest first
 }
 
@@ -72,6 +86,13 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
 fn rotated(point: vec2f, angle: f32) -> vec2f {
     let turn = vec2f(cos(angle), sin(angle));
     return vec2f(point.x * turn.x - point.y * turn.y, point.x * turn.y + point.y * turn.x);
+}
+
+// From 0 to 1, for whole numbers.
+fn chance(cell: vec2f) -> f32 {
+    let key = vec2u(vec2i(cell));
+    let mixed = (key.x * 0x9E3779B9u) ^ (key.y * 0x85EBCA6Bu + 0x27D4EB2Fu);
+    return f32(((mixed ^ (mixed >> 15u)) * 0x2C1B3C6Du) >> 16u) / 65536.0;
 }
 
 // A smooth step from 0 at `start` to 1 at `end`, which may be the lower of the two.

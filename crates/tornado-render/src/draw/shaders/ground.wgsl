@@ -79,10 +79,10 @@ fn ground_fragment(ground: Ground) -> @location(0) vec4f {
     let albedo = ground_colour(ground.spot, 2.0);
     let range = length(ground.spot);
     if !STORM {
-        return vec4f(hazed(albedo * (SKYLIGHT + SUNLIGHT * globals.sun.y), ground.spot, range), 1.0);
+        return vec4f(hazed(albedo * (globals.skylight + globals.sunlight * globals.sun.y), ground.spot, range), 1.0);
     }
     let on_screen = ground.clip.xy * globals.pixel;
     let sun = textureSampleLevel(veil_depth_map, clamped, on_screen, 0.0).z * sunlit(ground.spot, vec3f(0.0, 1.0, 0.0));
-    let colour = hazed(albedo * (SKYLIGHT + SUNLIGHT * globals.sun.y * sun), ground.spot, range);
+    let colour = hazed(albedo * (globals.skylight + globals.sunlight * globals.sun.y * sun + arclight(ground.spot)), ground.spot, range);
     return vec4f(veiled(colour, textureSampleLevel(veil_map, clamped, on_screen, 0.0)), 1.0);
 }

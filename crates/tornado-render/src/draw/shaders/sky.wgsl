@@ -39,7 +39,11 @@ fn storm_sky(ray: vec3f) -> vec3f {
     let thin = ramp(0.66, 0.34, thickness + 0.1 * core);
     var cloud = mix(vec3f(0.017, 0.025, 0.038), vec3f(0.085, 0.115, 0.15), thin * thin);
     cloud += (haze * 0.22 * ramp(0.55, 0.0, ray.y) + vec3f(0.04, 0.05, 0.055)) * ramp(-0.02, 0.11, relief) * (1.0 - 0.6 * core);
-    let gap = ramp(0.2, 0.0, ray.y + (thickness - 0.5) * 0.55 * saturate(ray.y * 14.0));
+    cloud += vec3f(0.5, 0.55, 0.75) * globals.lightning * (0.1 + thin) * ramp(-0.3, 1.0, dot(ray.xz, globals.bolt));
+    // With less cloud the ceiling breaks up, furthest from the tornado first.
+    let broken = ramp(0.0, 0.12, (0.7 - globals.cloud) * 0.95 + 0.08 - thickness - 0.3 * core);
+    cloud = mix(cloud + vec3f(0.3) * saturate(0.7 - globals.cloud) * thin, mix(haze, vec3f(0.1, 0.24, 0.6), sqrt(ray.y)), broken * ramp(0.7, 0.6, globals.cloud));
+    let gap = ramp(0.2 + 0.35 * globals.rain, 0.0, ray.y + (thickness - 0.5) * 0.55 * saturate(ray.y * 14.0));
     // Curtains of rain slant across the gap.
     let rain = textureSampleLevel(noise_sheet, mipmapped, ray.xz * 0.3 + ray.y * 0.16, 1.0).g;
     return mix(cloud, haze, gap * gap * (1.0 - 0.55 * ramp(0.4, 0.75, rain) * ramp(0.0, 0.07, ray.y)));
@@ -48,7 +52,12 @@ fn storm_sky(ray: vec3f) -> vec3f {
 @fragment
 fn sky_fragment(screen: Screen) -> @location(0) vec4f {
     if STORM {
-        return textureSampleLevel(sky_map, clamped, screen.clip.xy * globals.pixel, 0.0);
+        let at = screen.clip.xy * globals.pixel;
+        var sky = textureSampleLevel(sky_map, clamped, at, 0.0).rgb;
+        if globals.lightning > 0.0 {
+            sky += bolt(normalize(screen.ray)) * (1.0 - textureSampleLevel(veil_map, clamped, at, 0.0).a);
+        }
+        return vec4f(sky, 1.0);
     }
     let ray = normalize(screen.ray);
     return vec4f(develop(mix(haze_colour(ray), vec3f(0.13, 0.24, 0.5), sqrt(saturate(ray.y)))), 1.0);

@@ -15,10 +15,13 @@ fn turned_by(rotation: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
+// A quaternion and its negative are one rotation; blending the nearer pair takes the short way round.
+fn between_ticks(before: vec4f, now: vec4f) -> vec4f {
+    return normalize(mix(before * select(1.0, -1.0, dot(before, now) < 0.0), now, globals.fraction));
+}
+
 fn solid_corner(solid: Solid) -> Corner {
-    // A quaternion and its negative are one rotation; blending the nearer pair takes the short way round.
-    let before = solid.previous_rotation * select(1.0, -1.0, dot(solid.previous_rotation, solid.rotation) < 0.0);
-    let rotation = normalize(mix(before, solid.rotation, globals.fraction));
+    let rotation = between_ticks(solid.previous_rotation, solid.rotation);
     let centre = mix(solid.previous, solid.position, globals.fraction) - globals.eye;
     return Corner(centre + turned_by(rotation, solid.vertex * solid.scale), turned_by(rotation, normalize(solid.normal / solid.scale)));
 }

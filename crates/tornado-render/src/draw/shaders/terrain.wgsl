@@ -24,6 +24,6 @@ fn terrain_fragment(ground: Surface) -> @location(0) vec4f {
     if STORM {
         sun *= sun_on_ground(ground.spot) * sunlit(ground.spot, normal);
     }
-    let colour = hazed(ground_colour(ground.spot, normal.y) * (ambient(normal) + SUNLIGHT * sun), ground.spot, range);
+    let colour = hazed(ground_colour(ground.spot, normal.y) * (ambient(normal) + globals.sunlight * sun + arclight(ground.spot)), ground.spot, range);
     return vec4f(veiled(colour, veil_before(ground.clip.xy * globals.pixel, range)), 1.0);
 }

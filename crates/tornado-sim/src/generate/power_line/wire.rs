@@ -1,9 +1,10 @@
 //! One span of one conductor.
 
 use crate::{
-    generate::{Context, context},
+    generate::Context,
     model::{Frame, Member, Part, Rod, UNBREAKABLE},
     scene::MaterialId,
+    support::random::scatter,
 };
 use glam::DVec3;
 
@@ -34,7 +35,7 @@ pub(super) fn hang(frame: &mut Frame, [from, to]: [u32; 2], sag: f64, material: 
             stiffness: (STIFFNESS / length) as f32,
             mass: (MASS * length) as f32,
             drag_area: (WIDTH * length) as f32,
-            tension: (STRENGTH * context::scatter(0.1, random)) as f32,
+            tension: (STRENGTH * scatter(0.1, random)) as f32,
             compression: UNBREAKABLE,
             sheltered: false,
         };

@@ -104,6 +104,11 @@ fn check_across_keys(scene: &Scene) -> Checked {
     if let Some((key, cause)) = scene.material_fault() {
         return Err(Fault::at(&key, cause));
     }
+    for (index, structure) in scene.structures.iter().enumerate() {
+        if let Some((key, cause)) = structure.fault() {
+            return Err(Fault::at(&format!("structure.{index}.{key}"), cause));
+        }
+    }
     for (index, bodies) in scene.bodies.iter().enumerate() {
         if let Some((key, cause)) = bodies.fault() {
             return Err(Fault::at(&format!("bodies.{index}.{key}"), cause));
@@ -156,6 +161,9 @@ fn wrong_type(value: &Value, kind: &str) -> Fault {
 fn check_table(table: &mut Table, node: Node, version: u32) -> Checked {
     check_choice(table, node)?;
     let (keys, kind) = (node.keys_for(table), node.chosen(table));
+    if let Some(((tag, _), since)) = node.choice().zip(kind.map(Node::since)).filter(|&(_, since)| since > version) {
+        return Err(Fault::new(format!("{} needs `version = {since}` at the top of the scene", table[tag])).under(tag));
+    }
     for (key, value) in table.iter_mut() {
         let Some(&(_, inner)) = keys.iter().find(|(known, _)| known == key) else {
             return Err(unknown_key(key, &keys, node).under(key));
@@ -175,13 +183,14 @@ fn check_table(table: &mut Table, node: Node, version: u32) -> Checked {
 
 fn unknown_key(key: &str, keys: &[(&'static str, Node)], node: Node) -> Fault {
     let has_key = |node: Node| node.properties().any(|(known, _)| known == key);
-    if let Some((tag, kinds)) = node.choice()
-        && let Some((kind, _)) = kinds.iter().find(|&&(_, variant)| has_key(variant))
-    {
-        return Fault::new(format!("this key belongs with `{tag} = \"{kind}\"`"));
-    }
-    if let Some((inner, _)) = keys.iter().find(|&&(_, inner)| has_key(inner)) {
-        return Fault::new(format!("this key belongs in `{inner}`, as `{inner}.{key}`"));
+    let with_kind = node.choice().and_then(|(tag, kinds)| {
+        kinds.iter().find(|&&(_, variant)| has_key(variant)).map(|(kind, _)| format!("with `{tag} = \"{kind}\"`"))
+    });
+    let in_table =
+        keys.iter().find(|&&(_, inner)| has_key(inner)).map(|(inner, _)| format!("in `{inner}`, as `{inner}.{key}`"));
+    let homes = Vec::from_iter(with_kind.into_iter().chain(in_table));
+    if !homes.is_empty() {
+        return Fault::new(format!("this key belongs {}", homes.join(", or ")));
     }
     if has_key(Node::root()) {
         return Fault::new("this key belongs at the top of the file, before the first [table]");

@@ -36,7 +36,7 @@ impl Scene {
     /// The scene without the parts that may be huge and hold no setting.
     fn adjustable_part(&self) -> Self {
         let tornadoes = self.tornadoes.iter().map(Tornado::adjustable_part).collect();
-        Self { gravity: self.gravity, solver: self.solver.clone(), tornadoes, ..Self::default() }
+        Self { gravity: self.gravity, solver: self.solver.clone(), tornadoes, sky: self.sky, ..Self::default() }
     }
 
     fn reads(&self, key: &str) -> bool {
@@ -65,6 +65,7 @@ impl Tornado {
 
     fn reads(&self, key: &[&str]) -> bool {
         match key {
+            ["path" | "funnel", _] if !self.has_funnel() => false,
             ["path", name] => self.path.reads(name) && self.travels(),
             ["funnel", _] => self.funnel.cubes > 0 && !matches!(self.wind, Wind::Vortex(_)),
             ["travel"] => self.travels(),
@@ -166,7 +167,8 @@ mod tests {
                 let tries = [low, high, 0.8 * value].map(|value| if whole { value.round() } else { value });
                 let is_allowed = |value: &f64| small.clone().set(&key, &value.to_string()).is_ok();
                 let acts = |value| outcome(&small, Some((&key, value))).zip(&untouched).any(|(a, b)| a != *b);
-                if !tries.into_iter().filter(is_allowed).any(acts) {
+                // The sky is only drawn.
+                if !key.starts_with("sky.") && !tries.into_iter().filter(is_allowed).any(acts) {
                     idle.push(format!("{}: {key}", built_in.name));
                 }
             }

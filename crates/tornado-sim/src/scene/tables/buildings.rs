@@ -1,9 +1,10 @@
 //! The structures that are modelled on real ones.
 
+use super::footprint::MOST_POINTS;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A timber house of one storey, with a gable roof. Its ridge runs along x, and its front faces +z.
+/// A timber building, from a shed to a shop. Its front faces +z, and without a `footprint` its ridge runs along x.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -14,6 +15,30 @@ pub struct House {
     /// From its front to its back.
     #[schemars(range(min = 5, max = 11), extend("x-unit" = "m"))]
     pub width: f64,
+    /// The corners of its plan as `[x, z]`, in order, in place of `length` and `width`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vec<[f64; 2]>", length(max = MOST_POINTS), extend("x-unit" = "m", "x-since" = 2))]
+    pub footprint: Option<Vec<[f64; 2]>>,
+    /// How many storeys it has. By default, one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u8", range(min = 1, max = 3), extend("x-since" = 2))]
+    pub storeys: Option<u8>,
+    /// The shape of its roof. By default, `gable`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Roof", extend("x-since" = 2))]
+    pub roof: Option<Roof>,
+    /// What its walls are clad in. By default, `siding`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Walls", extend("x-since" = 2))]
+    pub walls: Option<Walls>,
+    /// Whether its front has a garage door, if it is 7 m long or more. By default it has, unless its roof is flat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub garage: Option<bool>,
+    /// Whether it is bolted to its foundation, or only nailed. By default, one in eight with toenails is not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub bolted: Option<bool>,
     /// The slope of its roof.
     #[schemars(range(min = 15, max = 45), extend("x-unit" = "°"))]
     pub pitch: f64,
@@ -35,6 +60,12 @@ impl Default for House {
         Self {
             length: 12.0,
             width: 8.0,
+            footprint: None,
+            storeys: None,
+            roof: None,
+            walls: None,
+            garage: None,
+            bolted: None,
             pitch: 25.0,
             roof_joints: RoofJoints::Toenails,
             sheathing: 2500.0,
@@ -42,6 +73,32 @@ impl Default for House {
             roof_colour: [0.5, 0.24, 0.18],
         }
     }
+}
+
+/// The shape of a roof.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Roof {
+    /// It slopes to the long walls, and each wing ends in a gable. A plan with no such end gets hips.
+    #[default]
+    Gable,
+    /// It slopes to every wall.
+    Hip,
+    /// It is level. With over 200 m² the building is a shop.
+    Flat,
+}
+
+/// What walls are clad in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Walls {
+    /// Lapped boards, which peel.
+    #[default]
+    Siding,
+    /// A veneer of brick, which stops most debris.
+    Brick,
 }
 
 /// What holds each rafter down on its wall.
@@ -57,7 +114,7 @@ pub enum RoofJoints {
     HeavyClips,
 }
 
-/// A timber barn with a gambrel roof of metal sheets. Its ridge runs along x.
+/// A timber barn with a roof of metal sheets. Its ridge runs along x.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -116,7 +173,8 @@ impl Default for PowerLine {
     }
 }
 
-/// Houses of many sizes and colours, on streets that run along x. They start asleep.
+/// Houses of many sizes and colours, on streets that run along x. From version 2 on the streets curve, and have
+/// trees, cars, fences and poles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]

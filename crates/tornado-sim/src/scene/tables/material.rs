@@ -132,6 +132,11 @@ impl Material {
         &*ALL
     }
 
+    /// The energy of a blow that breaks it in bending, in J/m³: 245 J for a timber stud.
+    pub(crate) fn toughness(&self) -> f64 {
+        0.7 * self.tensile_strength * self.tensile_strength / self.modulus
+    }
+
     fn is_named(&self, name: &str) -> bool {
         plain_name(&self.name) == plain_name(name)
     }

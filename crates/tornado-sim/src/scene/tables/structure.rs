@@ -1,11 +1,14 @@
 //! The `[[structure]]` tables.
 
-use super::{Barn, Geometry, House, Mesh, PowerLine, Suburb, Tower};
+use super::{
+    Barn, Car, Fence, Geometry, House, Mesh, MobileHome, Pole, PowerLine, Street, Suburb, Tower, Tree, plan_of,
+    street::fault_in_line,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-/// Something built of bars, and where it stands.
+/// Something that is built, and where it stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Structure {
@@ -24,12 +27,27 @@ pub struct Structure {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub material: Option<String>,
+    /// A name of your own, which the tables of damage give back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-since" = 2))]
+    pub id: Option<String>,
 }
 
 impl Structure {
     /// A structure at the origin.
     pub fn new(form: Form) -> Self {
-        Self { form, at: [0.0; 3], yaw: 0.0, material: None }
+        Self { form, at: [0.0; 3], yaw: 0.0, material: None, id: None }
+    }
+
+    /// The key at fault and the cause, if it cannot be built.
+    pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
+        match &self.form {
+            Form::House(house) => Some(("footprint", plan_of(house.footprint.as_ref()?).err()?)),
+            Form::Fence(fence) if !fence.points.is_empty() => Some(("points", fault_in_line(&fence.points)?)),
+            Form::Street(street) => Some(("points", fault_in_line(&street.points)?)),
+            Form::Pole(pole) => Some(("to", pole.fault()?)),
+            _ => None,
+        }
     }
 
     /// The files that it is read from.
@@ -59,7 +77,7 @@ pub enum Form {
     Mesh(Mesh),
     /// A model given as lists of vertices, faces and lines.
     Geometry(Geometry),
-    /// A timber house of one storey.
+    /// A timber building, from a shed to a shop.
     House(House),
     /// A timber barn.
     Barn(Barn),
@@ -69,6 +87,24 @@ pub enum Form {
     PowerLine(PowerLine),
     /// Streets of houses, with barns and a power line.
     Suburb(Suburb),
+    /// A single-wide mobile home on piers.
+    #[schemars(extend("x-since" = 2))]
+    MobileHome(MobileHome),
+    /// A tree.
+    #[schemars(extend("x-since" = 2))]
+    Tree(Tree),
+    /// Wooden power poles, with wires between them.
+    #[schemars(extend("x-since" = 2))]
+    Pole(Pole),
+    /// A fence of boards.
+    #[schemars(extend("x-since" = 2))]
+    Fence(Fence),
+    /// A parked car.
+    #[schemars(extend("x-since" = 2))]
+    Car(Car),
+    /// A street, for the eye alone.
+    #[schemars(extend("x-since" = 2))]
+    Street(Street),
 }
 
 /// Towers and litter, joined wherever they come close.

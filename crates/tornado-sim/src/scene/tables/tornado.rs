@@ -1,6 +1,6 @@
 //! The `[[tornado]]` tables.
 
-use super::{Lerp, Path, Vortex};
+use super::{Lerp, Path, Straight, Vortex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,16 @@ pub struct Tornado {
     pub funnel: Funnel,
 }
 
+impl Tornado {
+    pub(crate) fn has_funnel(&self) -> bool {
+        !matches!(self.wind, Wind::Straight(_))
+    }
+
+    pub(crate) fn cubes(&self) -> usize {
+        if self.has_funnel() { self.funnel.cubes as usize } else { 0 }
+    }
+}
+
 /// A model of the wind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "model", rename_all = "kebab-case")]
@@ -31,13 +41,16 @@ pub enum Wind {
     Lerp(Lerp),
     /// Air that flows in along the ground, turns and rises, in metres a second. It acts by drag and suction.
     Vortex(Vortex),
+    /// A level wind that blows everywhere, as in a wind tunnel or a derecho. It has no path and no funnel.
+    #[schemars(extend("x-since" = 2))]
+    Straight(Straight),
 }
 
 impl Wind {
     /// The key at fault and the cause, if the settings contradict each other.
     pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
         match self {
-            Self::Swirl(_) => None,
+            Self::Swirl(_) | Self::Straight(_) => None,
             Self::Lerp(lerp) => lerp.fault(),
             Self::Vortex(vortex) => vortex.fault(),
         }

@@ -53,6 +53,14 @@ pub struct Vortex {
     /// How long the wind takes to reach full speed. Zero means at once.
     #[schemars(range(min = 0, max = 1e7), extend("x-unit" = "s", "x-usual" = [0, 30]))]
     pub fade_in: f64,
+    /// How many small vortices circle inside its core. Their wind comes on top of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u8", range(max = Vortex::MOST_SUCTION_VORTICES), extend("x-usual" = [0, 6], "x-since" = 2))]
+    pub suction_vortices: Option<u8>,
+    /// When it touches down, and when it dies. It widens to its full size, and ends as a rope. By default it lasts for ever.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "[f64; 2]", extend("x-unit" = "s", "x-since" = 2))]
+    pub life: Option<[f64; 2]>,
 }
 
 /// The speed around a vortex's axis, with V the peak speed and x the distance in core radii.
@@ -85,6 +93,8 @@ impl Default for Vortex {
             travel: 1.0,
             gusts: 0.08,
             fade_in: 2.0,
+            suction_vortices: None,
+            life: None,
         }
     }
 }
@@ -93,6 +103,8 @@ impl Vortex {
     /// The lowest 3-second gust of each rating on the Enhanced Fujita scale, from EF0 to EF5, in m/s. The last is
     /// 200 mph, which is still EF4: EF5 is what lies above it.
     pub const EF_GUSTS: [f64; 6] = [29.1, 38.4, 49.6, 60.8, 74.2, 89.4];
+
+    pub(crate) const MOST_SUCTION_VORTICES: u8 = 6;
 
     pub(crate) fn reach(&self) -> f64 {
         self.reach.unwrap_or(USUAL_SIZE * self.core_radius)
@@ -119,6 +131,12 @@ impl Vortex {
     pub(in crate::scene) fn fault(&self) -> Option<(&'static str, String)> {
         if self.peak_speed.is_some() && self.ef.is_some() {
             return Some(("ef", "`ef` and `peak_speed` both set the wind's speed; keep one of them".into()));
+        }
+        if self.life.is_some_and(|[touchdown, death]| death < touchdown + 1.0) {
+            return Some((
+                "life",
+                "it must die at least a second after it touches down, as in `life = [0, 60]`".into(),
+            ));
         }
         [("reach", self.reach(), REACHES), ("height", self.height(), HEIGHTS)].into_iter().find_map(
             |(key, metres, [least, most])| {

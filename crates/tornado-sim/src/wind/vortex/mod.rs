@@ -6,9 +6,13 @@
 //! - the turning, which depends on q and the height alone;
 //! - the inflow and updraft, from the stream function q/(1 + q) · taper(q) · Z/√(1 + Z²) · lid(y);
 //! - the [`Drift`] of travel and gusts, which is level, and has a stream function of its own.
+//!
+//! [`Suction`] vortices may ride on it, and with a `life` its size and its speed change.
 
 mod drift;
+mod life;
 mod profile;
+mod suction;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +24,8 @@ use crate::{
 };
 use drift::Drift;
 use glam::{DVec2, Vec3};
+pub(crate) use life::age;
+use suction::Suction;
 
 /// The height at which wind speeds are rated, in metres.
 pub(crate) const RATED_HEIGHT: f64 = 10.0;
@@ -40,6 +46,7 @@ pub(super) struct Field {
     updraft: f32,
     per_ground_layer: f32,
     drift: Drift,
+    suction: Suction,
 }
 
 /// The air at some points.
@@ -66,8 +73,9 @@ impl<F: Real> Fade<F> {
     }
 }
 
-pub(super) fn range(vortex: &Vortex) -> f64 {
-    if vortex.peak_speed == Some(0.0) { 0.0 } else { vortex.reach() }
+pub(super) fn range(vortex: &Vortex, seconds: f64) -> f64 {
+    let [width, speed] = life::stage(vortex, seconds);
+    if vortex.peak_speed == Some(0.0) || speed == 0.0 { 0.0 } else { vortex.reach() * width }
 }
 
 /// The peak speed and the velocity of travel, before any fading in.
@@ -94,20 +102,27 @@ fn edge(vortex: &Vortex) -> f64 {
 impl Field {
     /// `step` is how far it travels in this tick. `random` must be the same in every tick.
     pub fn new(vortex: &Vortex, step: DVec2, seconds: f64, random: Random) -> Self {
-        let ((peak_speed, travel), formed) = (speeds(vortex, step), faded_in(vortex.fade_in, seconds));
+        let ((peak_speed, travel), [width, vigour]) = (speeds(vortex, step), life::stage(vortex, seconds));
+        let (formed, core_radius) = (faded_in(vortex.fade_in, seconds) * vigour, vortex.core_radius * width);
         let speed = peak_speed * formed;
         Self {
-            core_radius: vortex.core_radius as f32,
+            core_radius: core_radius as f32,
             height: vortex.height() as f32,
             turning: if vortex.clockwise { -speed } else { speed } as f32,
-            inflow_depth: (vortex.inflow_depth * vortex.core_radius) as f32,
+            inflow_depth: (vortex.inflow_depth * core_radius) as f32,
             edge: edge(vortex) as f32,
             profile: vortex.profile,
             inflow: (2.0 * vortex.inflow * speed) as f32,
             updraft: (4.0 * vortex.inflow * speed * vortex.inflow_depth) as f32,
-            per_ground_layer: (vortex.ground_layer * vortex.core_radius).recip() as f32,
+            per_ground_layer: (vortex.ground_layer * core_radius).recip() as f32,
             drift: Drift::new(travel * formed, vortex.gusts * speed, seconds, random),
+            suction: Suction::new(vortex, seconds),
         }
+    }
+
+    /// How many there are, and the angle of the first.
+    pub fn suction_vortices(&self) -> (u8, f64) {
+        (self.suction.count as u8, self.suction.angle)
     }
 
     /// From the axis to `position`, in core radii. `centre` and `position` are measured from the same origin.
@@ -143,13 +158,18 @@ impl Field {
         let around = profile::turning(self.profile, q, per_m) * taper.share * free * self.turning;
         let drift = self.drift.at([x, z], y * self.core_radius.recip(), q, self.edge);
 
-        let velocity = V3 {
+        let mut velocity = V3 {
             x: outward * x + around * z + drift[0] * free,
             y: upward,
             z: outward * z - around * x + drift[1] * free,
         };
         let scale = AIR_DENSITY * self.turning * self.turning;
-        let pressure_drop = profile::pressure_drop(self.profile, q, per_m) * taper.share * lid.share * scale;
+        let mut pressure_drop = profile::pressure_drop(self.profile, q, per_m) * taper.share * lid.share * scale;
+        if self.suction.count > 0 {
+            let ([along_x, along_z, drop], speed) = (self.suction.at([x, z]), free * self.turning);
+            (velocity.x, velocity.z) = (velocity.x + along_x * speed, velocity.z + along_z * speed);
+            pressure_drop = pressure_drop + drop * lid.share * scale;
+        }
         let inside = q.less(x.constant(self.edge));
         Flow {
             velocity: V3::select(inside, velocity, V3::splat(x.token(), Vec3::ZERO)),
@@ -160,7 +180,7 @@ impl Field {
 
 /// For 0 to 1: the eighth root, times a polynomial for that root's cube root. True to 0.0003 from 0.00002 up.
 #[inline(always)]
-fn sixth_root<F: Real>(value: F) -> F {
+pub(super) fn sixth_root<F: Real>(value: F) -> F {
     let eighth = value.sqrt().sqrt().sqrt();
     let gap = -eighth + 1.0;
     eighth * ((((gap * -0.251_922 + 0.110_58) * gap - 0.157_896) * gap - 0.329_599) * gap + 1.0)

@@ -3,12 +3,13 @@
 use super::Way;
 use crate::{
     contact::Relief,
-    debris::{Collider, Key, patch_key, squarely},
-    model::{Island, Role, Triangle},
+    debris::{Collider, Key, block_of, motion_of, patch_key, squarely},
+    load_path::Sway,
+    model::{Assembly, Island, Make, Role, Triangle},
     support::bounds::Bounds,
     world::World,
 };
-use glam::{DVec3, Mat3, Quat, Vec3};
+use glam::{DVec2, DVec3, Mat3, Quat, Vec3};
 use rapier3d::{
     math::Pose,
     parry::shape::{self, Cuboid, HalfSpace, Shape},
@@ -84,6 +85,38 @@ impl World {
             }
         }
         self.visit_frames(way, visit);
+        for assembly in &self.model.assemblies {
+            let lean = f64::from(assembly.flex.height) / 2.0;
+            if is_near(Bounds { low: assembly.bounds.low - lean, high: assembly.bounds.high + lean }) {
+                self.visit_assembly(assembly, visit);
+            }
+        }
+    }
+
+    /// What stands of it. Its sway does not count.
+    fn visit_assembly(&self, assembly: &Assembly, visit: Visit) {
+        let condition = self.debris.conditions.of(assembly);
+        let standing = assembly
+            .layout()
+            .components
+            .iter()
+            .enumerate()
+            .filter(|&(index, it)| it.is_solid && !condition.has_lost(index));
+        for (index, component) in standing {
+            let (key, motion) =
+                (block_of(assembly, index).key, motion_of(assembly, index, &Sway::leaning(condition.lean)));
+            if component.outline.is_empty() || component.make != Make::Sheet {
+                visit_box(key, false, (motion.centre, motion.rotation), component.half, visit);
+                continue;
+            }
+            let placed = |corner: DVec2| {
+                motion.centre + (motion.rotation * corner.as_vec2().extend(component.half.z)).as_dvec3()
+            };
+            for part in &component.outline {
+                (2..part.len())
+                    .for_each(|last| visit_triangle(key, [part[0], part[last - 1], part[last]].map(placed), visit));
+            }
+        }
     }
 
     fn visit_ground(&self, way: &Cell<Way>, visit: Visit) {

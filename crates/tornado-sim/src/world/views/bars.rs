@@ -1,11 +1,14 @@
 //! Read-only views of the bars.
 
-use super::{Face, ground::Floor};
+use super::{Component, Face, components::Reader, ground::Floor};
 use crate::{
     debris::Trail,
-    model::Role,
+    model::{Assembly, Role},
     scene::MaterialId,
-    support::{bounds::Bounds, random::Purpose},
+    support::{
+        bounds::Bounds,
+        random::{Purpose, Random},
+    },
     world::World,
 };
 use glam::{DVec3, Vec3};
@@ -57,7 +60,8 @@ impl Bar {
     }
 }
 
-/// Up to a few thousand bars that started near one another: the unit for culling and for uploading.
+/// Up to a few thousand bars that started near one another, or the components of one house, tree or the like: the unit
+/// for culling and for uploading.
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
     world: &'a World,
@@ -67,7 +71,7 @@ pub struct Chunk<'a> {
 impl<'a> Chunk<'a> {
     /// How many bars it has.
     pub fn len(self) -> usize {
-        self.spans().map(|(_, bars)| bars.len()).sum()
+        self.spans().map(|(_, bars)| bars.len()).chain(self.assembly().map(|assembly| assembly.ids.len())).sum()
     }
 
     /// Whether it has no bars.
@@ -75,28 +79,55 @@ impl<'a> Chunk<'a> {
         self.len() == 0
     }
 
-    /// A number that changes whenever one of its bars does.
+    /// A number that changes whenever one of its bars does. A component's load does not count.
     pub fn revision(self) -> u64 {
         let of_pieces = self.trails().map(|trail| trail.revision).max().unwrap_or(0);
+        if let Some(assembly) = self.assembly() {
+            let swing = if self.world.is_swaying(assembly) { self.world.ticks + 1 } else { 0 };
+            return [assembly.id().into(), of_pieces, swing]
+                .into_iter()
+                .fold(Random::new(assembly.design.seed), Random::stream)
+                .bits();
+        }
         self.world.solver.chunk(self.index).revision.wrapping_add(of_pieces << 32)
     }
 
     /// The lowest and the highest corner of a box around its bars' ends. This costs nothing while it sleeps.
     pub fn bounds(self) -> [[f64; 3]; 2] {
         let from_bars = || Bounds::around(self.bars().flat_map(|bar| bar.ends).map(DVec3::from));
-        let bounds = self.world.solver.chunk_bounds(self.index).unwrap_or_else(from_bars);
+        let swayed = |Assembly { bounds, flex, .. }: &Assembly| {
+            let aside = DVec3::new(1.0, 0.0, 1.0) * f64::from(flex.height) / 2.0;
+            Bounds { low: bounds.low - aside, high: bounds.high + aside }
+        };
+        let bounds = self
+            .assembly()
+            .map(swayed)
+            .or_else(|| self.world.solver.chunk_bounds(self.index))
+            .unwrap_or_else(from_bars);
         let bounds = self.trails().fold(bounds, |bounds, trail| bounds.union(trail.bounds));
         [bounds.low.into(), bounds.high.into()]
     }
 
     /// Its bars, always in the same order.
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
-        self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)))
+        let own = self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)));
+        own.chain(self.reader().into_iter().flat_map(Reader::bars))
+    }
+
+    /// Whether it is made of components. This is cheap.
+    pub fn has_components(self) -> bool {
+        self.assembly().is_some()
+    }
+
+    /// Its components, if it is made of those. They show all that its bars and its faces do, and more truly.
+    pub fn components(self) -> Option<impl Iterator<Item = Component<'a>> + use<'a>> {
+        self.reader().map(Reader::views)
     }
 
     /// The faces that its bars carry, always in the same order. One may reach a little outside [`Chunk::bounds`].
     pub fn faces(self) -> impl Iterator<Item = Face> + use<'a> {
-        self.spans().flat_map(move |(island, bars)| {
+        let of_components = self.reader().into_iter().flat_map(Reader::faces);
+        of_components.chain(self.spans().flat_map(move |(island, bars)| {
             let own = &self.world.model.islands[island];
             let is_cut = self.world.scene.has_contacts() && own.cladding.is_some();
             let skins = if is_cut { own.patches().carried_by(bars.clone()) } else { &[] };
@@ -104,20 +135,30 @@ impl<'a> Chunk<'a> {
             let triangles = cladding.map_or(&[][..], |cladding| cladding.carried_by(bars));
             let whole = triangles.iter().map(move |triangle| self.world.view_face(island, triangle));
             whole.chain(skins.iter().map(move |skin| self.world.view_skin(island, skin)))
-        })
+        }))
+    }
+
+    fn assembly(self) -> Option<&'a Assembly> {
+        self.world.model.assemblies.get(self.index.checked_sub(self.world.solver.chunks())?)
+    }
+
+    fn reader(self) -> Option<Reader<'a>> {
+        self.assembly().map(|assembly| Reader::new(self.world, assembly))
     }
 
     fn trails(self) -> impl Iterator<Item = &'a Trail> {
-        let (World { debris, model, .. }, chunk) = (self.world, self.world.solver.chunk(self.index));
-        let islands = if debris.trails.is_empty() { &[] } else { chunk.islands };
-        islands.iter().filter_map(|&island| debris.trails.get(&model.islands[island as usize].id()))
+        let World { debris, model, .. } = self.world;
+        let islands =
+            self.spans().take_while(|_| !debris.trails.is_empty()).map(|(island, _)| model.islands[island].id());
+        islands.chain(self.assembly().map(Assembly::id)).filter_map(|id| debris.trails.get(&id))
     }
 
     fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
-        let chunk = self.world.solver.chunk(self.index);
-        chunk.islands.iter().map(move |&island| {
+        let chunk = self.assembly().is_none().then(|| self.world.solver.chunk(self.index));
+        let (islands, bars) = chunk.map_or((&[][..], 0..0), |chunk| (chunk.islands, chunk.bars));
+        islands.iter().map(move |&island| {
             let count = self.world.model.islands[island as usize].bars();
-            (island as usize, chunk.bars.start..chunk.bars.end.min(count))
+            (island as usize, bars.start..bars.end.min(count))
         })
     }
 }
@@ -126,23 +167,29 @@ impl World {
     /// Every bar, in the order of its id.
     pub fn bars(&self) -> impl Iterator<Item = Bar> {
         let runs = self.model.runs().into_iter();
-        runs.flat_map(move |run| run.bars.map(move |bar| self.view_bar(run.island as usize, bar as usize)))
+        let own = runs.flat_map(move |run| run.bars.map(move |bar| self.view_bar(run.island as usize, bar as usize)));
+        let others = self.model.assemblies.iter().flat_map(|assembly| Reader::new(self, assembly).bars());
+        itertools::Itertools::merge_by(own, others, |a, b| a.id < b.id)
     }
 
     /// The bar with this id, if there is one.
     pub fn bar(&self, id: u32) -> Option<Bar> {
+        if let Some((place, index)) = self.model.find_component(id) {
+            let reader = Reader::new(self, &self.model.assemblies[place]);
+            return Some(reader.bar(index, &reader.loads()));
+        }
         self.model.find_bar(id).map(|(island, bar)| self.view_bar(island, bar))
     }
 
     /// Every bar once, in groups of neighbours. Adding or removing a structure may regroup them; a place in this list
     /// that comes to hold other bars gets a [`Chunk::revision`] that it never had.
     pub fn chunks(&self) -> impl ExactSizeIterator<Item = Chunk<'_>> {
-        (0..self.solver.chunks()).map(|index| Chunk { world: self, index })
+        (0..self.solver.chunks() + self.model.assemblies.len()).map(|index| Chunk { world: self, index })
     }
 
     /// One of [`World::chunks`], or `None` past the last.
     pub fn chunk(&self, index: usize) -> Option<Chunk<'_>> {
-        (index < self.solver.chunks()).then_some(Chunk { world: self, index })
+        (index < self.chunks().len()).then_some(Chunk { world: self, index })
     }
 
     #[inline]

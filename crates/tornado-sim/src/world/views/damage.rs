@@ -1,12 +1,14 @@
 //! What has become of each building. This is read from where its bars are, and never from the wind's speed.
 
+use super::components::Reader;
 use crate::{
     contact::Land,
     model::{BuildingKind, Island, Lot, Part, Role, Site},
     solver::{Shape, State},
+    support::bounds::Bounds,
     world::World,
 };
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec2, Vec3Swizzles};
 use serde::Serialize;
 use std::{fmt, ops::Range};
 
@@ -79,8 +81,8 @@ pub struct BuildingDamage {
     pub position: [f64; 2],
     /// How far it reached along x, y and z, in metres.
     pub size: [f64; 3],
-    /// The highest 3-second mean of the level wind 10 m above `position`, in m/s. Only `vortex` winds have a speed,
-    /// so this is `None` until one reaches it.
+    /// The highest 3-second mean of the level wind 10 m above `position`, in m/s. Only `vortex` and `straight` winds have a
+    /// speed, so this is `None` until one reaches it.
     pub peak_gust: Option<f32>,
     /// The worst state that it has reached. It counts as having passed through the lesser ones.
     pub state: DamageState,
@@ -98,9 +100,59 @@ pub struct BuildingDamage {
     pub walls_gone: Option<f32>,
     /// How many [impacts](World::impacts) it has taken from bodies and from other buildings' debris, where it stood.
     pub hits: u32,
+    /// The [`id`](crate::scene::Structure::id) of the structure that built it.
+    pub id: Option<String>,
+    /// Its degree of damage on the Enhanced Fujita scale, and 0 if it is untouched. What the scale does not describe gets
+    /// at most 1, and a car has none.
+    pub degree: Option<u8>,
+    /// How far it has moved over the ground as a whole, in metres. This is 0 while it is anchored.
+    pub moved: f64,
+    /// Which way a tree, a pole or a tower has fallen, in compass degrees: 0 is north (−z), and 90 east (+x).
+    pub fell_toward: Option<f64>,
+}
+
+/// In compass degrees.
+pub(super) fn bearing(way: DVec2) -> f64 {
+    libm::atan2(way.x, -way.y).to_degrees().rem_euclid(360.0)
 }
 
 impl BuildingDamage {
+    /// With the shares that an assembly of its kind has.
+    pub(super) fn intact(bars: Range<u32>, kind: BuildingKind, position: DVec2, bounds: Bounds) -> Self {
+        let of_shell =
+            matches!(kind, BuildingKind::House | BuildingKind::Barn | BuildingKind::MobileHome).then_some(0.0);
+        Self {
+            bars,
+            kind,
+            position: position.into(),
+            size: bounds.size().into(),
+            peak_gust: None,
+            state: DamageState::Intact,
+            bars_broken: 0.0,
+            frame_gone: Some(0.0),
+            roof_sheets_gone: of_shell,
+            roof_gone: of_shell,
+            outer_walls_gone: of_shell,
+            walls_gone: of_shell,
+            hits: 0,
+            id: None,
+            degree: (kind != BuildingKind::Car).then_some(0),
+            moved: 0.0,
+            fell_toward: None,
+        }
+    }
+
+    /// For a building of bars, which has fewer ways to fail than the scale lists.
+    fn degree_by_state(&self) -> u8 {
+        let degrees = match self.kind {
+            BuildingKind::House => [0, 1, 4, 6, 7, 9, 9],
+            BuildingKind::Barn => [0, 1, 2, 5, 6, 8, 8],
+            BuildingKind::Tower => [0, 1, 1, 1, 1, 1, 6],
+            _ => [0, 1, 1, 1, 1, 1, 1],
+        };
+        degrees[self.state as usize]
+    }
+
     /// Whether a building with its parts can be in this state. A tower has no roof to lose.
     pub fn can_reach(&self, state: DamageState) -> bool {
         self.measure(state).is_some()
@@ -119,7 +171,7 @@ impl BuildingDamage {
         Some((share?, least))
     }
 
-    fn worst_state(&self, has_fallen: bool) -> DamageState {
+    pub(super) fn worst_state(&self, has_fallen: bool) -> DamageState {
         let holds = |&state: &DamageState| self.measure(state).is_some_and(|(share, least)| share >= least);
         let states = DamageState::ALL.iter().copied().filter(|&state| state != DamageState::Collapsed || has_fallen);
         states.rev().find(holds).unwrap_or(DamageState::Damaged)
@@ -145,6 +197,9 @@ impl Count {
 #[derive(Default)]
 struct Tally {
     is_damaged: bool,
+    is_anchored: bool,
+    /// The sum of how far each member has gone along x and z.
+    drift: Vec2,
     displaced: Count,
     broken: Count,
     frame: Count,
@@ -158,6 +213,7 @@ impl Tally {
     fn add_island(&mut self, island: &Island, bars: Range<usize>, state: &State, land: &Land) {
         let shape = Shape::of(island, bars.clone(), state, land);
         self.is_damaged |= shape.is_lost();
+        self.is_anchored |= island.topology.anchored.contains(&true);
         self.displaced = Count { hit: self.displaced.hit + shape.displaced, all: self.displaced.all + shape.bars };
         let gone = if shape.size > 0.0 { GONE.min(GONE_SHARE * shape.size) } else { GONE };
         bars.for_each(|bar| self.add_bar(island, state, bar, gone));
@@ -167,13 +223,15 @@ impl Tally {
         let ([a, b], [first_a, first_b]) = (state.bars[bar].ends, island.topology.ends[bar]);
         let is_split = [a, b] != [first_a, first_b];
         let now = state.points[a as usize].now.midpoint(state.points[b as usize].now);
-        let is_gone = now.distance(island.start[first_a as usize].midpoint(island.start[first_b as usize])) > gone;
+        let drift = now - island.start[first_a as usize].midpoint(island.start[first_b as usize]);
+        let is_gone = drift.length() > gone;
         let cladding = island.cladding.as_ref();
         let (role, part) = cladding.map_or((Role::Bare, Part::Frame), |it| (it.roles[bar], it.parts[bar]));
         let is_member = !matches!(role, Role::Brace | Role::Fitting);
         self.is_damaged |= is_split;
         if is_member {
             self.broken.add(is_split);
+            self.drift += drift.xz();
         }
         match part {
             Part::Frame if is_member => self.frame.add(is_gone),
@@ -181,7 +239,7 @@ impl Tally {
             Part::RoofSheet => self.sheets.add(is_gone),
             Part::Wall => [&mut self.outer_walls, &mut self.walls].into_iter().for_each(|count| count.add(is_gone)),
             Part::Partition => self.walls.add(is_gone),
-            Part::Frame | Part::Other => {}
+            _ => {}
         }
     }
 }
@@ -199,11 +257,32 @@ impl World {
             let sites = lot.sites(&self.model.islands).enumerate();
             sites
                 .filter(|(_, site)| !is_city || is_read || stirred[site.islands.start])
-                .map(|(index, site)| self.assess(lot, &site, self.gauges.peak(lot, index), &mut state))
+                .map(|(index, site)| self.assess(lot, &site, self.gauges.peak(lot.bars.start, index), &mut state))
                 .filter(|damage| !is_city || damage.state > DamageState::Intact || damage.peak_gust.is_some())
                 .collect::<Vec<_>>()
         };
-        self.executor.run(|workers| workers.map(&self.model.lots, of_lot)).into_iter().flatten().collect()
+        let of_assembly = |assembly| Reader::still(self, assembly).damage();
+        let (lots, assemblies) = self.executor.run(|workers| {
+            (
+                workers.map(&self.model.lots, of_lot),
+                workers.map(&Vec::from_iter(&self.model.assemblies), |&it| of_assembly(it)),
+            )
+        });
+        let mut all = Vec::from_iter(lots.into_iter().flatten().chain(assemblies.into_iter().flatten()));
+        all.sort_by_key(|building| building.bars.start);
+        self.name_structures(&mut all);
+        all
+    }
+
+    /// `buildings` are in the order of their bars.
+    fn name_structures(&self, buildings: &mut [BuildingDamage]) {
+        let (mut islands, mut assemblies, mut rest) = (0, 0, buildings);
+        for (record, structure) in self.model.structures.iter().zip(&self.scene.structures) {
+            (islands, assemblies) = (islands + record.islands as usize, assemblies + record.assemblies as usize);
+            let end = self.model.first_id_from(islands, assemblies);
+            let own = rest.split_off_mut(..rest.partition_point(|building| building.bars.start < end));
+            own.into_iter().flatten().for_each(|building| building.id.clone_from(&structure.id));
+        }
     }
 
     /// For each island, whether it may be other than it was built.
@@ -226,12 +305,8 @@ impl World {
         }
         let bounds = site.bounds(islands);
         let damage = BuildingDamage {
-            bars: site.bars.clone(),
-            kind: lot.kind,
-            position: bounds.centre().xz().into(),
-            size: bounds.size().into(),
             peak_gust,
-            state: DamageState::Intact,
+            moved: if tally.is_anchored { 0.0 } else { (tally.drift.length() / tally.broken.all.max(1) as f32).into() },
             bars_broken: tally.broken.share().unwrap_or(0.0),
             frame_gone: tally.frame.share(),
             roof_sheets_gone: tally.sheets.share(),
@@ -239,8 +314,12 @@ impl World {
             outer_walls_gone: tally.outer_walls.share(),
             walls_gone: tally.walls.share(),
             hits: self.debris.hits.range(site.bars.clone()).map(|(_, &hits)| hits).sum(),
+            ..BuildingDamage::intact(site.bars.clone(), lot.kind, bounds.centre().xz(), bounds)
         };
         let has_fallen = tally.displaced.share().is_some_and(|share| share >= FALLEN);
-        if tally.is_damaged { BuildingDamage { state: damage.worst_state(has_fallen), ..damage } } else { damage }
+        let damage =
+            if tally.is_damaged { BuildingDamage { state: damage.worst_state(has_fallen), ..damage } } else { damage };
+        let fell_toward = (damage.state == DamageState::Collapsed).then(|| bearing(tally.drift.into()));
+        BuildingDamage { degree: Some(damage.degree_by_state()), fell_toward, ..damage }
     }
 }

@@ -27,7 +27,7 @@ impl FragmentId {
     }
 }
 
-/// A timber or a patch of a panel that has come loose, as it is now. It is a rigid box.
+/// A timber, a patch of a panel or a [`Component`](crate::Component) that has come loose, as it is now. It is a rigid box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fragment {
@@ -77,7 +77,7 @@ fn placed((centre, rotation): Pose, offset: Vec3) -> [f64; 3] {
 }
 
 impl World {
-    /// Every loose fragment. There are none without [contacts](crate::Scene::has_contacts).
+    /// Every loose fragment. Bars and panels make none without [contacts](crate::Scene::has_contacts).
     pub fn fragments(&self) -> impl ExactSizeIterator<Item = Fragment> {
         (0..self.debris.wreckage.pieces.len() as u32).map(|piece| self.view_fragment(piece))
     }
@@ -93,13 +93,19 @@ impl World {
             (wreckage.collider(piece), wreckage.pose_before(piece), wreckage.cluster_of(piece));
         let (id, subject) = (FragmentId(own.key().0), self.subject(own.key(), true));
         let material = subject.material.and_then(|id| self.scene.material(id));
-        let drawn = self.model.find_bar(id.bar()).is_some_and(|(place, bar)| {
-            let island = &self.model.islands[place];
-            match island.patches().panel_of[bar].filter(|_| own.block.stuff == Stuff::Sheet) {
-                Some(panel) => island.patches().of(panel as usize)[0].is_exact,
-                None => island.role(bar) == Role::Bare && own.key().child() > 2,
-            }
-        });
+        let component = self
+            .model
+            .find_component(id.bar())
+            .map(|(place, it)| &self.model.assemblies[place].layout().components[it]);
+        let is_second_half = component.is_some() && own.block.stuff == Stuff::Timber && own.key().child() > 2;
+        let drawn = is_second_half
+            || self.model.find_bar(id.bar()).is_some_and(|(place, bar)| {
+                let island = &self.model.islands[place];
+                match island.patches().panel_of[bar].filter(|_| own.block.stuff == Stuff::Sheet) {
+                    Some(panel) => island.patches().of(panel as usize)[0].is_exact,
+                    None => island.role(bar) == Role::Bare && own.key().child() > 2,
+                }
+            });
         Fragment {
             id,
             subject,
@@ -111,7 +117,10 @@ impl World {
             velocity: own.motion.velocity.into(),
             spin: own.motion.spin.into(),
             mass: own.block.mass,
-            colour: material.map_or(RAW_BOARD, |material| material.colour.map(|part| part as f32)),
+            colour: component
+                .map(|it| it.look.colour)
+                .or(material.map(|it| it.colour.map(|part| part as f32)))
+                .unwrap_or(RAW_BOARD),
             drawn,
             joined: cluster.pieces.len() as u32,
             awake: cluster.is_awake,
@@ -119,7 +128,7 @@ impl World {
     }
 
     /// A piece's pose now, and a tick ago.
-    fn poses(&self, piece: u32) -> [Pose; 2] {
+    pub(super) fn poses(&self, piece: u32) -> [Pose; 2] {
         let motion = self.debris.wreckage.collider(piece).motion;
         [(motion.centre, motion.rotation), self.debris.wreckage.pose_before(piece)]
     }

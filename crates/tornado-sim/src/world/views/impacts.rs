@@ -4,7 +4,7 @@ use super::FragmentId;
 use crate::{
     Break,
     debris::{Blow, Key, LEAST_IMPACT, Owner, patch_key},
-    model::{BuildingKind, Part},
+    model::{BuildingKind, Make, Part},
     scene::MaterialId,
     world::World,
 };
@@ -24,7 +24,7 @@ pub enum Thing {
     Wall(usize),
     /// The rigid body with this id.
     Body(u64),
-    /// A timber or a patch of a panel, in its frame or loose.
+    /// A timber, a patch of a panel or a component, in its place or loose.
     Fragment(FragmentId),
 }
 
@@ -100,6 +100,13 @@ impl World {
     }
 
     pub(in crate::world) fn subject(&self, key: Key, loose: bool) -> Subject {
+        if let Some((place, index)) = key.bar().and_then(|id| self.model.find_component(id)) {
+            let (assembly, thing) = (&self.model.assemblies[place], Thing::Fragment(FragmentId(key.0)));
+            let (own, building) =
+                (&assembly.layout().components[index], assembly.kind().map(|_| BuildingId(assembly.id())));
+            let material = (own.make == Make::Timber).then_some(assembly.design.stock.material);
+            return Subject { thing, building, part: Some(own.part), material, loose };
+        }
         let others = key.body_id().map(Thing::Body).or(key.wall_index().map(Thing::Wall)).unwrap_or(Thing::Ground);
         let Some((id, (place, bar))) = key.bar().and_then(|id| Some((id, self.model.find_bar(id)?))) else {
             return Subject { thing: others, building: None, part: None, material: None, loose: false };

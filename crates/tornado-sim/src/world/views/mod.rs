@@ -1,7 +1,10 @@
 //! Read-only views of a world.
 
 mod bars;
+mod component_bars;
+mod components;
 mod damage;
+mod degrees;
 mod faces;
 mod fragments;
 mod ground;
@@ -10,6 +13,7 @@ mod survey;
 mod transforms;
 
 pub use bars::{Bar, Chunk};
+pub use components::{Component, ComponentShape};
 pub use damage::{BuildingDamage, DamageState};
 pub use faces::Face;
 pub use fragments::{Fragment, FragmentId};

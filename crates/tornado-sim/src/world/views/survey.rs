@@ -1,7 +1,7 @@
 //! Figures about the world as a whole.
 
 use crate::{
-    model::{Island, Role},
+    model::{Assembly, BuildingKind, Island, Role},
     solver::State,
     support::floats::StandardFloats,
     wind::Swarm,
@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Bars. Breaking never changes their number.
+    /// Bars, of which each component is one. Breaking never changes their number.
     pub bars: u64,
     /// Points. Each break adds one.
     pub points: u64,
@@ -42,10 +42,12 @@ pub struct Survey {
     pub islands: u64,
     /// Buildings, as [`World::damage`] tells them apart.
     pub buildings: u64,
-    /// Rigid bodies, with every grid dropped once.
+    /// Rigid bodies, with every grid dropped once, and [props](World::props).
     pub bodies: u64,
     /// Bars that only hold models up. They are counted in `bars` too.
     pub braces: u64,
+    /// Houses, trees and the like, which are made of [components](World::components). Streets count too.
+    pub assemblies: u64,
     /// Triangles of models' surfaces.
     pub faces: u64,
     /// The size of the box around everything, in metres.
@@ -73,7 +75,8 @@ impl World {
 
     /// How many buildings there are, as [`World::damage`] tells them apart.
     pub fn building_count(&self) -> u64 {
-        self.model.lots.iter().map(|lot| lot.sites(&self.model.islands).len() as u64).sum()
+        let of_islands = self.model.lots.iter().map(|lot| lot.sites(&self.model.islands).len());
+        (of_islands.sum::<usize>() + self.model.assemblies.iter().filter_map(Assembly::kind).count()) as u64
     }
 
     /// What the scene built. This looks at every island. The first call also tries in calm air each structure that is
@@ -82,6 +85,7 @@ impl World {
         let model = &self.model;
         let bounds = model.totals.bounds.union(self.arena_bounds());
         let claddings = || model.islands.iter().filter_map(|island| island.cladding.as_ref());
+        let cars = model.assemblies.iter().filter(|assembly| assembly.kind() == Some(BuildingKind::Car));
         Survey {
             points: model.totals.points,
             bars: model.totals.bars,
@@ -90,8 +94,9 @@ impl World {
             buildings: self.building_count(),
             braces: claddings().flat_map(|cladding| &cladding.roles).filter(|&&role| role == Role::Brace).count()
                 as u64,
+            assemblies: model.assemblies.len() as u64,
             faces: claddings().map(|cladding| cladding.triangles.len() as u64).sum(),
-            bodies: self.scene.bodies.iter().map(|bodies| bodies.count()).sum(),
+            bodies: self.scene.bodies.iter().map(|bodies| bodies.count()).sum::<u64>() + cars.count() as u64,
             size: bounds.size().into(),
             centre: bounds.centre().into(),
             memory_bytes: self.memory_bytes(),

@@ -113,7 +113,13 @@ impl World {
     fn report_gone_bars(&self, shown: &mut Shown, buffer: &mut Vec<Transform>) {
         shown.asleep_at.clear();
         let mut earlier = std::mem::replace(&mut shown.bars, vec![0; self.model.next_ids.bar as usize]);
-        for id in self.model.islands.iter().flat_map(|island| island.drawn_bars()) {
+        for id in self
+            .model
+            .islands
+            .iter()
+            .flat_map(|island| island.drawn_bars())
+            .chain(self.model.assemblies.iter().flat_map(|it| it.ids.clone()))
+        {
             shown.bars[id as usize] = earlier.get_mut(id as usize).map_or(0, std::mem::take);
         }
         buffer.extend((0..).zip(earlier).filter(|&(_, mark)| mark != 0).map(|(id, _)| Transform::gone(Piece::Bar(id))));

@@ -86,8 +86,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let buildings = &Buildings { listed: world.damage(), count: survey.buildings };
     // These read every bar that has moved, and the JSON has no use for them.
     let are_shown = !args.json || outputs.map.is_some();
-    let figures =
-        &if are_shown { Damage::assess(&world, &log).figures(&world, &log, survey.islands) } else { Vec::new() };
+    let figures = &if are_shown {
+        Damage::assess(&world, &log).figures(&world, &log, survey.islands + survey.assemblies)
+    } else {
+        Vec::new()
+    };
     let name = &opened.name;
     outputs.finish(&map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures })?;
     if let Some(snapshot) = args.files.save.as_ref().filter(|_| world.ticks() < log.timeline.ticks.end) {

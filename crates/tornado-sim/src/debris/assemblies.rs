@@ -1,0 +1,211 @@
+//! Examining assemblies, and taking in what they lose.
+
+use super::{
+    Debris, Stage,
+    collider::{Block, Collider, Key, Motion, Owner, Stuff, TICK},
+    frames::Town,
+    shelter::lee_of,
+};
+use crate::{
+    lanes::scramble,
+    load_path::{Condition, Examination, Leaver, Surroundings, Sway, Verdict},
+    model::{Assembly, Component, Connection, Fate, Make, Part},
+};
+use glam::{DVec3, Vec2, Vec3Swizzles};
+
+/// Each assembly in a wind is examined once in so many ticks, and one that is yielding in every tick.
+const EXAMINATION_TICKS: u64 = 4;
+/// So many components may break off a whole roof, or a whole building, before it falls into its sections.
+const ROOF_TIES: u8 = 3;
+const BUILDING_TIES: u8 = 14;
+/// The most suction that the roof of a whole building keeps once it has left its foundation.
+const ADRIFT_SUCTION: f32 = 0.4;
+/// In m². A smaller sheet is knocked out whole, as is one that already has a hole.
+const LEAST_PIERCED: f32 = 1.0;
+
+pub(crate) fn block_of(assembly: &Assembly, index: usize) -> Block {
+    let Component { half, mass, toughness, hold, sail, make, .. } = assembly.layout().components[index];
+    let stuff = match make {
+        Make::Timber | Make::Log => Stuff::Timber,
+        Make::Sheet => Stuff::Sheet,
+        Make::Block | Make::Foliage => Stuff::Lump,
+    };
+    let (key, island, mass) = (Key::piece(assembly.id() + index as u32, 0), assembly.id(), mass.max(1e-3));
+    Block { key, island, stuff, half, mass, toughness, hold, sail, can_tear: true, ..Block::PLAIN }
+}
+
+/// As it stands, and still.
+pub(crate) fn motion_of(assembly: &Assembly, index: usize, sway: &Sway) -> Motion {
+    let (centre, rotation) = sway.pose(&assembly.layout().components[index]);
+    Motion { centre: assembly.origin() + centre.as_dvec3(), rotation, ..Motion::default() }
+}
+
+impl<'a> Town<'a> {
+    /// Frames are numbered by island first, and then by assembly.
+    pub fn assembly(&self, place: u32) -> Option<&'a Assembly> {
+        self.assemblies.get((place as usize).checked_sub(self.islands.len())?)
+    }
+}
+
+impl Stage<'_> {
+    fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings {
+            winds: self.winds,
+            land: self.land,
+            level: self.town.method.level,
+            gravity: self.gravity().length(),
+        }
+    }
+
+    fn assembly(&self, place: u32) -> &Assembly {
+        self.town.assembly(place).expect("this is an assembly's place")
+    }
+}
+
+impl Debris {
+    /// Lets the wind take what it can from the assemblies whose turn it is.
+    pub(super) fn load_assemblies(&mut self, stage: &mut Stage) {
+        let (town, around) = (stage.town, stage.surroundings());
+        let is_due = |assembly: &Assembly| {
+            let is_turn = (stage.tick + u64::from(scramble(assembly.id()) >> 8)).is_multiple_of(EXAMINATION_TICKS);
+            is_turn && !assembly.stations.is_empty() && around.winds.iter().any(|wind| wind.reaches(assembly.bounds))
+        };
+        let mut due = self.frames.assemblies_in_reach(town, around.winds);
+        due.retain(|&place| is_due(stage.assembly(place)));
+        let yielding = self.conditions.0.iter().filter(|(_, condition)| condition.yielding != Vec2::ZERO);
+        due.extend(
+            yielding.map(|(&id, _)| (town.islands.len() + town.assemblies.partition_point(|it| it.id() < id)) as u32),
+        );
+        due.sort_unstable();
+        due.dedup();
+        let verdicts = town.workers.map_runs(due.len(), |run| {
+            let mut examination = Examination::default();
+            Vec::from_iter(
+                due[run].iter().filter_map(|&it| Some((it, self.examine(it, town, around, &mut examination)?))),
+            )
+        });
+        verdicts.into_iter().flatten().for_each(|(place, verdict)| self.carry_out(place, &verdict, stage));
+        self.take_in(stage);
+    }
+
+    /// `None` if nothing changes.
+    fn examine(&self, place: u32, town: Town, around: Surroundings, examination: &mut Examination) -> Option<Verdict> {
+        let assembly = town.assembly(place)?;
+        let (pressure, condition) = (examination.read_wind(assembly, around), self.conditions.of(assembly));
+        let next = town
+            .assembly(place + 1)
+            .filter(|_| assembly.design.has_wires())
+            .map(|next| (next, self.conditions.of(next)));
+        let is_whole = condition.is_whole() && next.is_none_or(|(_, condition)| condition.is_whole());
+        if town.scene.sleep && is_whole && pressure <= assembly.safe_pressure {
+            return None;
+        }
+        let (layout, next) = (assembly.layout(), next.map(|(next, condition)| (next.layout(), condition)));
+        examination.weigh(layout, condition, next, around.gravity);
+        let verdict = examination.judge(layout, condition, around.gravity);
+        (!verdict.leavers.is_empty() || verdict.yielding != Vec2::ZERO || condition.yielding != Vec2::ZERO)
+            .then_some(verdict)
+    }
+
+    /// Lets fall whatever has lost its support in an assembly that has changed, and in the one that is wired to it.
+    pub(super) fn let_down(&mut self, place: u32, stage: &mut Stage) {
+        let is_wired = |before: &u32| stage.town.assembly(*before).is_some_and(|it| it.design.has_wires());
+        for place in place.checked_sub(1).filter(is_wired).into_iter().chain([place]) {
+            let calm = Surroundings { winds: &[], gravity: 0.0, ..stage.surroundings() };
+            let leavers =
+                self.examine(place, stage.town, calm, &mut Examination::default()).unwrap_or_default().leavers;
+            leavers.chunk_by(|a, b| a.with == b.with).for_each(|together| self.let_go(place, together, stage));
+        }
+        let assembly = stage.assembly(place);
+        if let Some(condition) = self.conditions.0.get_mut(&assembly.id()) {
+            condition.lee = lee_of(assembly, condition);
+        }
+    }
+
+    fn carry_out(&mut self, place: u32, verdict: &Verdict, stage: &mut Stage) {
+        verdict
+            .leavers
+            .chunk_by(|a, b| a.with.is_some() && a.with == b.with)
+            .for_each(|it| self.let_go(place, it, stage));
+        let condition = self.change(place, stage);
+        (condition.lean, condition.yielding) = (condition.lean + verdict.yielding, verdict.yielding);
+    }
+
+    /// For a change to an assembly's condition.
+    fn change(&mut self, place: u32, stage: &mut Stage) -> &mut Condition {
+        self.frames.mark_changed(place);
+        stage.news.shaken.push(place);
+        let assembly = stage.assembly(place);
+        self.clock += 1;
+        self.note_trail(assembly.id(), assembly.bounds);
+        self.conditions.edit(assembly)
+    }
+
+    /// Those that leave for the same cause stay joined as far as they were.
+    fn let_go(&mut self, place: u32, leavers: &[Leaver], stage: &mut Stage) {
+        let Some(assembly) = stage.town.assembly(place) else { return };
+        let (layout, &Condition { lean, yielding, .. }) = (assembly.layout(), self.conditions.of(assembly));
+        let section = leavers[0].with.map(|section| &layout.sections[section as usize]);
+        let (sway, connection) =
+            (Sway::new(assembly, lean, stage.winds, stage.land, stage.tick), section.map(|it| it.connection));
+        let (spin, mut parts) = (Sway::tilt(yielding) / TICK, Vec::new());
+        for &Leaver { component: index, suction, .. } in leavers {
+            let (component, mut block) = (&layout.components[index as usize], block_of(assembly, index as usize));
+            let motion = motion_of(assembly, index as usize, &sway);
+            let condition = self.change(place, stage);
+            condition.lose(index as usize);
+            condition.is_adrift |=
+                matches!(connection, Some(Connection::Anchorage { .. } | Connection::Parked | Connection::Soil { .. }));
+            if connection != Some(Connection::Parked) {
+                self.record_break(stage, block.key, motion.centre);
+            }
+            if component.fate == Fate::Flies {
+                (block.ties, block.suction) = match connection {
+                    Some(Connection::Anchorage { .. }) if component.part == Part::RoofSheet => {
+                        (BUILDING_TIES, suction.min(ADRIFT_SUCTION))
+                    }
+                    Some(Connection::Anchorage { .. }) => (BUILDING_TIES, 0.0),
+                    Some(Connection::Roof) => (ROOF_TIES, suction),
+                    _ => (0, if block.stuff == Stuff::Sheet { suction } else { 0.0 }),
+                };
+                block.is_indoors = block.ties > 0 && matches!(component.part, Part::Partition | Part::Floor);
+                let joints = if section.is_some() { component.joints } else { [u32::MAX; 2] };
+                let velocity = spin.cross((motion.centre - assembly.origin()).as_vec3());
+                parts.push((self.wreckage.add(block, joints), Motion { velocity, spin, ..motion }));
+            }
+        }
+        self.wreckage.gather(&parts, None);
+        self.make_room();
+    }
+
+    /// Takes a component out of its assembly, and returns the piece that it becomes, unless it crumbles or has gone.
+    pub(super) fn knock_out_component(&mut self, place: u32, id: u32, stage: &mut Stage) -> Option<u32> {
+        let assembly = stage.town.assembly(place)?;
+        let (all, component) = (&assembly.layout().components, id - assembly.id());
+        let (own, condition) = (&all[component as usize], self.conditions.of(assembly));
+        if own.fate != Fate::Stays && condition.holds(own, component as usize) {
+            let is_parked = assembly.layout().sections[own.section as usize].connection == Connection::Parked;
+            let leaves =
+                |&index: &u32| if is_parked { all[index as usize].fate == Fate::Flies } else { index == component };
+            let leaver = |component| Leaver { component, with: is_parked.then_some(own.section), suction: 0.0 };
+            self.let_go(place, &Vec::from_iter((0..all.len() as u32).filter(leaves).map(leaver)), stage);
+        }
+        self.wreckage.find(Key::piece(id, 0))
+    }
+
+    /// Makes a hole in a sheet of an assembly, if it is one that can have a hole. Returns whether it did.
+    pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, stage: &mut Stage) -> bool {
+        let Owner::Frame(place, _) = sheet.owner else { return false };
+        let Some((assembly, id)) = stage.town.assembly(place).zip(sheet.key().bar()) else { return false };
+        let index = (id - assembly.id()) as usize;
+        let Component { fate, area, half, .. } = assembly.layout().components[index];
+        let can_have_hole =
+            fate == Fate::Flies && area >= LEAST_PIERCED && self.conditions.of(assembly).hole_in(index).is_none();
+        if can_have_hole {
+            let own = (sheet.motion.rotation.inverse() * (at - sheet.motion.centre).as_vec3()).clamp(-half, half);
+            self.change(place, stage).pierce(index, own.xy());
+            self.record_break(stage, sheet.key(), at);
+        }
+        can_have_hole
+    }
+}

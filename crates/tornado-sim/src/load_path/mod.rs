@@ -1,0 +1,242 @@
+//! Whether an assembly's connections hold. The wind's force on each component is added up, section by section, down to
+//! the ground, and set against each strength on the way.
+//!
+//! This is statics: a building is stiff, so it takes up a gust far sooner than the gust changes.
+
+mod condition;
+mod pressure;
+mod sway;
+
+pub(crate) use condition::{Condition, Conditions};
+pub(crate) use pressure::safe_pressure;
+pub(crate) use sway::Sway;
+
+use crate::{
+    contact::Land,
+    lanes::Level,
+    model::{Assembly, Connection, Exposure, Fate, Layout, Section},
+    support::time::TICK_SECONDS,
+    wind::{self, Air, Probe, WindField},
+};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use pressure::{Envelope, Gust};
+
+/// A section falls when no more than these shares of its members, or of its supports, are left.
+const LEAST_MEMBERS: f32 = 0.5;
+const LEAST_SUPPORT: f32 = 0.34;
+/// Between a building and its foundation.
+const FRICTION: f32 = 0.5;
+/// The share of its weight that the wind must reach before something that is parked may move.
+const STIRRING: f32 = 0.2;
+/// In radians a second: how fast a footing yields to twice what it holds, and at the most.
+const YIELDING: [f32; 2] = [1.2, 0.9];
+/// In radians: the lean at which a footing lets go, and that which pulls down a pole's wires.
+const UPROOTED: f32 = 0.42;
+const SLACK: f32 = 0.06;
+
+/// The weather that assemblies are examined in.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub winds: &'a [WindField],
+    pub land: &'a Land,
+    pub level: Level,
+    pub gravity: f32,
+}
+
+/// What acts on a section, with all that hangs on it.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    /// Of the wind. The moment is about the assembly's origin.
+    force: Vec3,
+    moment: Vec3,
+    mass: f32,
+    /// The sum of each mass times its height.
+    height: f32,
+    /// What its sections' seats hold together.
+    seats: f32,
+    /// Its own alone.
+    members: u16,
+    missing: u16,
+}
+
+impl Total {
+    fn wholeness(&self) -> f32 {
+        1.0 - f32::from(self.missing) / f32::from(self.members.max(1))
+    }
+}
+
+/// One assembly's loads. It keeps its memory from one to the next.
+#[derive(Default)]
+pub(crate) struct Examination {
+    airs: Vec<Air>,
+    gusts: Vec<Gust>,
+    totals: Vec<Total>,
+    /// By component: the wind's force on it.
+    pub forces: Vec<Vec3>,
+    /// By section: its load as a share of what it holds. Infinite for one that has lost its members or its supports.
+    pub shares: Vec<f32>,
+}
+
+/// What an examination has found.
+#[derive(Default)]
+pub(crate) struct Verdict {
+    /// Those that leave together follow one another.
+    pub leavers: Vec<Leaver>,
+    /// How much further it leans.
+    pub yielding: Vec2,
+}
+
+/// A component that lets go.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaver {
+    pub component: u32,
+    /// The section whose connection has failed, if it is not its own fastening that has.
+    pub with: Option<u32>,
+    /// The coefficient of the pressure that pushed it outward.
+    pub suction: f32,
+}
+
+impl Examination {
+    /// Reads the wind at an assembly's stations, and returns the greatest pressure there.
+    pub fn read_wind(&mut self, assembly: &Assembly, around: Surroundings) -> f32 {
+        let origin = assembly.origin();
+        self.airs.clear();
+        self.airs.resize(assembly.stations.len().max(1), Air::default());
+        let probe = |&station: &Vec3| {
+            let offset = around.land.in_wind(origin.xz(), station + Vec3::Y * origin.y as f32);
+            Probe { offset, identity: assembly.id(), mass: 1.0 }
+        };
+        wind::on_points(
+            around.level,
+            around.winds,
+            origin.xz(),
+            assembly.stations.iter().map(probe).zip(&mut self.airs),
+        );
+        self.gusts.clear();
+        self.gusts.extend(self.airs.iter().map(Gust::of));
+        self.gusts.iter().map(Gust::most_pressure).fold(0.0, f32::max)
+    }
+
+    /// Finds the forces and the shares, in the wind that was last read. `next` is what its wires run to.
+    pub fn weigh(&mut self, layout: &Layout, condition: &Condition, next: Option<(&Layout, &Condition)>, gravity: f32) {
+        self.add_up(layout, condition);
+        let is_upright = |condition: &Condition| condition.lean.length() < SLACK;
+        let is_strung = is_upright(condition)
+            && next.is_none_or(|(next, its)| {
+                is_upright(its) && next.crossarm.is_some_and(|arm| !its.has_lost(arm as usize))
+            });
+        self.shares.clear();
+        self.shares.resize(layout.sections.len(), 0.0);
+        for (index, section) in layout.sections.iter().enumerate().skip(1).rev() {
+            let (total, firmness) = (self.totals[index], self.firmness(index, section, is_strung));
+            self.shares[index] = match firmness > 0.0 {
+                true => share(section.connection, &total, condition.lean, gravity) / firmness,
+                false => f32::INFINITY,
+            };
+            let parent = &mut self.totals[section.parent as usize];
+            (parent.force, parent.moment) = (parent.force + total.force, parent.moment + total.moment);
+            (parent.mass, parent.height) = (parent.mass + total.mass, parent.height + total.height);
+            if let Connection::Seat { pull } = section.connection {
+                // All together, they have no neighbours to share a load with.
+                parent.seats += pull * firmness * if total.mass > 0.0 { 0.85 } else { 0.0 };
+            }
+        }
+    }
+
+    fn add_up(&mut self, layout: &Layout, condition: &Condition) {
+        let envelope = Envelope::survey(layout, condition, self.gusts.iter().map(|gust| gust.heading).sum());
+        self.totals.clear();
+        self.totals.resize(layout.sections.len(), Total::default());
+        self.forces.clear();
+        self.forces.extend(layout.components.iter().enumerate().map(|(index, component)| {
+            let (total, is_there) = (&mut self.totals[component.section as usize], condition.holds(component, index));
+            total.members += u16::from(component.is_member);
+            total.missing += u16::from(component.is_member && !is_there);
+            if !is_there {
+                return Vec3::ZERO;
+            }
+            let force =
+                envelope.force_on(component, &self.gusts[layout.sections[component.section as usize].station as usize]);
+            if !matches!(component.exposure, Exposure::Covering { .. }) {
+                (total.force, total.moment) = (total.force + force, total.moment + component.centre.cross(force));
+                (total.mass, total.height) =
+                    (total.mass + component.mass, total.height + component.mass * component.centre.y);
+            }
+            force
+        }));
+    }
+
+    /// The factor on a section's strength for what is left of it, and of what holds it. Zero if it cannot stand.
+    fn firmness(&self, index: usize, section: &Section, is_strung: bool) -> f32 {
+        let wholeness = |section: u32| self.totals[section as usize].wholeness();
+        let lost: f32 = section.supports.iter().map(|&support| 1.0 - wholeness(support)).sum();
+        let (own, support) = (wholeness(index as u32), 1.0 - lost / section.supports.len().max(1) as f32);
+        let is_cut = matches!(section.connection, Connection::Wire { .. }) && (own < 1.0 || !is_strung);
+        if own <= LEAST_MEMBERS || support < LEAST_SUPPORT || is_cut {
+            return 0.0;
+        }
+        own * support * (1.0 + section.braces.iter().map(|&(brace, gain)| gain * wholeness(brace)).sum::<f32>())
+    }
+
+    /// What fails under the loads that were last weighed. Where two sections do, the one nearer the ground goes whole.
+    pub fn judge(&self, layout: &Layout, condition: &Condition, gravity: f32) -> Verdict {
+        let (mut verdict, mut falls_with) = (Verdict::default(), Vec::new());
+        for (index, section) in layout.sections.iter().enumerate().filter(|&(index, _)| self.shares[index] > 1.0) {
+            let (total, share) = (&self.totals[index], self.shares[index]);
+            if matches!(section.connection, Connection::Soil { .. })
+                && share.is_finite()
+                && condition.lean.length() < UPROOTED
+            {
+                let rate = (YIELDING[0] * (share - 1.0) + 0.05).min(YIELDING[1]);
+                verdict.yielding =
+                    toppling(total, condition.lean, gravity).normalize_or_zero() * rate * TICK_SECONDS as f32;
+            } else if total.mass > 0.0 {
+                falls_with.resize(layout.sections.len(), None);
+                falls_with[index] = Some(index as u32);
+            }
+        }
+        for index in 1..falls_with.len() {
+            falls_with[index] = falls_with[layout.sections[index].parent as usize].or(falls_with[index]);
+        }
+        for ((component, index), force) in layout.components.iter().zip(0..).zip(&self.forces) {
+            // What holds a car against a push does not part it in a wind.
+            let is_parked = layout.sections[component.section as usize].connection == Connection::Parked;
+            let is_torn = force.length_squared() > component.hold * component.hold && !is_parked;
+            let with = falls_with.get(component.section as usize).copied().flatten().filter(|_| !is_torn);
+            if is_torn
+                || with.is_some() && !matches!(component.fate, Fate::Rides(_)) && !condition.has_lost(index as usize)
+            {
+                let pressure = self.gusts[layout.sections[component.section as usize].station as usize].pressure;
+                let suction = (force.dot(component.normal()) / (component.area * pressure).max(1.0)).clamp(0.0, 2.0);
+                verdict.leavers.push(Leaver { component: index, with, suction });
+            }
+        }
+        verdict.leavers.sort_by_key(|leaver| leaver.with);
+        verdict
+    }
+}
+
+/// The moment on a footing, as the way that it would tip and in N·m.
+fn toppling(total: &Total, lean: Vec2, gravity: f32) -> Vec2 {
+    Vec2::new(-total.moment.z, total.moment.x) + lean * total.height * gravity
+}
+
+fn share(connection: Connection, total: &Total, lean: Vec2, gravity: f32) -> f32 {
+    let (force, weight) = (total.force, total.mass * gravity);
+    let lifting = |pull: f32| force.y.max(0.0) / (weight + pull).max(1e-3);
+    match connection {
+        Connection::Fixed => 0.0,
+        Connection::Anchorage { pull, shear } => {
+            lifting(pull).max(force.xz().length() / (shear + FRICTION * (weight - force.y).max(0.0)))
+        }
+        Connection::Roof => lifting(total.seats),
+        Connection::Seat { pull } => lifting(pull),
+        Connection::Wall { normal, force: strength } => force.dot(normal).abs() / strength.max(1e-3),
+        Connection::Stem { base, moment } => (total.moment - base.cross(force)).length() / moment,
+        Connection::Soil { moment, hardening } => {
+            toppling(total, lean, gravity).length() / (moment * (1.0 + hardening * lean.length()).max(0.1))
+        }
+        Connection::Wire { force: strength } => force.length() / strength.max(1e-3),
+        Connection::Parked => force.length() / (STIRRING * weight).max(1e-3),
+    }
+}
