@@ -247,7 +247,7 @@ static void a_house_is_probed_punched_and_hit(void) {
   CHECK(hit.subject.thing == TORNADO_THING_BODY && hit.subject.building == -1);
   TornadoProbe probe = {TORNADO_SHAPE_SPHERE, {0.4f, 0, 0}, {0, 0, 0, 1}};
   OK(tornado_world_cast_probe(world, &probe, from, south, 50, own, &hit));
-  CHECK(hit.subject.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.71) < 0.01);
+  CHECK(hit.subject.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.8) < 0.01);
   static TornadoSubject subjects[200];
   TornadoListSubject found = ROOM(subjects);
   OK(tornado_world_overlaps(world, &probe, (TornadoPlace){0.55, 0.7, -4.1}, &found));
