@@ -7,7 +7,7 @@ use super::bars::{self, Bars};
 use super::buildings::{draw_disc, draw_gust, draw_struck};
 use super::view::{View, plan_of_box};
 use super::{bodies, track};
-use crate::buildings::Buildings;
+use crate::buildings::{Buildings, is_a_building};
 use crate::canvas::{Canvas, Colour};
 use crate::damage::{Log, Timeline};
 use crate::paper::style::*;
@@ -51,7 +51,9 @@ impl<'a> Panel<'a> {
 
     pub fn state_legend(&mut self, buildings: &Buildings) {
         self.heading("Buildings");
-        for (state, count) in buildings.states() {
+        let listed = Vec::from_iter(buildings.listed.iter().filter(|it| is_a_building(it)).cloned());
+        let with_discs = Buildings { count: buildings.count - (buildings.listed.len() - listed.len()) as u64, listed };
+        for (state, count) in with_discs.states() {
             let row = self.key(&words::phrase(state), |canvas, at| draw_disc(canvas, Circle::new(at, 11.0), state));
             self.canvas.text(&words::count(count), (row.x1, row.center().y), BODY.aligned(1.0));
         }

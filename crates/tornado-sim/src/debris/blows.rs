@@ -21,8 +21,8 @@ const END_ON: f32 = 5.0;
 const LOOSE: f32 = 4.0;
 /// Likewise what stands, against a loose sheet. That spends most of the blow on bending and crushing itself.
 const CRUMPLING: f32 = 5.0;
-/// In newtons for each joule of its toughness: the force that crushes what stands.
-const CRUSHING: f32 = 60.0;
+/// In newtons for each joule of its toughness: the force that crushes what stands, in a blow and under the steady push of weight or wind.
+const CRUSHING: [f32; 2] = [50.0, 400.0];
 /// What is less wide than this, in metres, makes a hole and goes through it.
 const NARROW: f32 = 0.5;
 
@@ -308,7 +308,11 @@ impl Debris {
     pub(super) fn bearable(&self, contact: &Contact, seconds: f32) -> f32 {
         let [Owner::Piece(piece), Owner::Frame(place, number)] = contact.owners else { return f32::MAX };
         let own = self.wreckage.cluster_of(piece).mass * (1.0 + 1.5 * contact.closing.1.max(0.0));
-        (own + CRUSHING * self.frames.collider(place, number).block.toughness * seconds).min(f32::MAX)
+        let outrunning =
+            self.colliders[piece as usize].motion.velocity.length() - self.loads[piece as usize].wind_speed;
+        let is_steady = contact.is_lasting && outrunning < SLOWEST;
+        (own + CRUSHING[usize::from(is_steady)] * self.frames.collider(place, number).block.toughness * seconds)
+            .min(f32::MAX)
     }
 
     /// Passes the tick's impulses on to the frames that took them. A steady push that is too much breaks them.

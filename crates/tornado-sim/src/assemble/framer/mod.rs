@@ -204,7 +204,7 @@ impl<'a> Framer<'a> {
 
 /// No two are built alike.
 fn vary(spec: &mut Spec, builder: &mut Builder) {
-    let [coverings, deck, seats, walls] = [0.22, 0.1, 0.2, 0.15].map(|deviation| builder.scatter(deviation));
+    let [coverings, deck, seats, walls] = [0.22, 0.14, 0.26, 0.22].map(|deviation| builder.scatter(deviation));
     [&mut spec.siding, &mut spec.roofing].into_iter().flatten().for_each(|covering| covering.strength *= coverings);
     spec.deck.strength *= deck;
     spec.seats = spec.seats.map(|hold| hold * seats);

@@ -13,7 +13,7 @@ const ROOM: f64 = 4.2;
 const SECTION: f64 = 2.2;
 const CLOSET: f64 = 2.0;
 /// How many times as strong as an outer wall an inner one is, and one of the short walls around the middle.
-const STRENGTHS: [f64; 2] = [1.35, 2.9];
+const STRENGTHS: [f64; 2] = [1.3, 2.5];
 const PLASTER: [Colour; 3] = [[0.9, 0.89, 0.85], [0.8, 0.85, 0.88], [0.9, 0.85, 0.74]];
 /// Each with its width, height and depth, and its mass: a fridge, a sofa, a chest and a washer.
 const FURNITURE: [([f64; 3], f32, Colour); 4] = [

@@ -67,8 +67,8 @@ impl Spec {
         // In newtons. Clips hold 5,840 and 12,560, but the plates and studs beneath them give way sooner.
         let (joint, strapping) = match building.roof_joints {
             RoofJoints::Toenails => (1830.0, 1.0),
-            RoofJoints::LightClips => (2600.0, 1.1),
-            RoofJoints::HeavyClips => (3200.0, 1.2),
+            RoofJoints::LightClips => (2600.0, 1.12),
+            RoofJoints::HeavyClips => (3300.0, 1.28),
         };
         let house = Self {
             storey: 2.6,
@@ -81,10 +81,10 @@ impl Spec {
                 if building.roof == Roof::Flat { Surface::Gravel } else { Surface::Shingles },
                 1700.0,
             ),
-            wall_strength: 1550.0 * strapping,
+            wall_strength: 1680.0 * strapping,
             door_strength: 1500.0,
             ceiling: Some(20.0),
-            seats: [joint / 0.406, 0.42 * joint],
+            seats: [joint / 0.406, 0.4 * joint],
             anchors: [[30_000.0, 22_000.0], [6000.0, 1900.0]],
             anchored: if building.roof_joints == RoofJoints::Toenails { 0.88 } else { 1.0 },
             window_bays: 3,
