@@ -5,7 +5,8 @@ mod common;
 use common::{options, plain};
 use glam::{DVec2, DVec3, Quat, Vec3};
 use proptest::prelude::*;
-use tornado_sim::{BuildingDamage, Part, Scene, Simd, World};
+use std::collections::BTreeMap;
+use tornado_sim::{BuildingDamage, Part, Piece, Role, Scene, Shown, Simd, World};
 
 const ELL: &str = "footprint = [[0, 0], [15, 0], [15, 7], [7, 7], [7, 14], [0, 14]]";
 
@@ -197,4 +198,20 @@ proptest! {
             prop_assert!(roof.iter().any(|&triangle| covers(triangle, over)), "the roof has a hole at {over}");
         }
     }
+}
+
+#[test]
+fn changed_transforms_keep_a_copy_of_a_street_in_a_storm_up_to_date() {
+    let mut world = after(&(vortex("ef = 4") + &one("suburb", "houses = 2\nbarns = 0")), 0);
+    let (mut shown, mut buffer, mut copy) = (Shown::default(), Vec::new(), BTreeMap::new());
+    for fraction in [0.2, 0.9].repeat(60) {
+        world.run(if fraction < 0.5 { 5 } else { 0 });
+        world.changed_transforms(fraction, &mut shown, &mut buffer);
+        copy.extend(buffer.iter().map(|it| (it.piece, *it)));
+        world.transforms(fraction, &mut buffer);
+        assert!(buffer.iter().all(|it| copy[&it.piece] == *it), "at tick {}", world.ticks());
+    }
+    let bars = buffer.iter().filter(|it| matches!(it.piece, Piece::Bar(_))).count();
+    assert_eq!(bars, world.bars().filter(|bar| bar.role == Role::Bare).count());
+    assert_eq!(buffer.len() - bars, world.fragments().filter(|it| it.drawn).count());
 }

@@ -30,7 +30,7 @@ mod wreckage;
 
 pub(crate) use assemblies::{block_of, motion_of};
 pub(crate) use blows::{Blow, LEAST_IMPACT};
-pub(crate) use collider::{Collider, Key, Motion, Owner, Stuff};
+pub(crate) use collider::{Block, Collider, Key, Motion, Owner, Stuff};
 pub(crate) use frames::Town;
 pub(crate) use guest::{Answer, Guest};
 pub(crate) use reading::{patch_key, squarely};
@@ -46,7 +46,6 @@ use crate::{
     wind::WindField,
 };
 use air::{Air, Load};
-use collider::Block;
 use contacts::{Contact, Touch};
 use frames::{Fixtures, Frames, Site};
 use glam::{DVec3, Vec3};

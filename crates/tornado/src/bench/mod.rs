@@ -1,9 +1,10 @@
-//! Measures this machine: the bar solver, rigid bodies, and frames.
+//! Measures this machine: the bar solver, rigid bodies, a game's frame, and drawing.
 
 mod bandwidth;
 mod bars;
 mod bodies;
 mod frames;
+mod game;
 mod table;
 
 use std::fmt;
@@ -33,11 +34,12 @@ pub struct Report {
     bars: Vec<bars::Row>,
     bodies: Vec<bodies::Row>,
     frames: Vec<frames::Row>,
+    game: Vec<game::Row>,
 }
 
 /// The name of every case, and what it is.
 pub fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
-    bars::CASES.iter().map(|case| (case.name, case.about)).chain([bodies::CASE, frames::CASE])
+    bars::CASES.iter().map(|case| (case.name, case.about)).chain([bodies::CASE, game::CASE, frames::CASE])
 }
 
 pub fn measure(plan: &Plan) -> Result<Report, Failure> {
@@ -49,6 +51,7 @@ pub fn measure(plan: &Plan) -> Result<Report, Failure> {
         bars: bars.into_iter().flatten().collect(),
         bodies: if plan.has(bodies::CASE.0) { bodies::measure(plan)? } else { Vec::new() },
         frames: if plan.has(frames::CASE.0) { frames::measure(plan)? } else { Vec::new() },
+        game: if plan.has(game::CASE.0) { game::measure(plan)? } else { Vec::new() },
     })
 }
 
@@ -81,6 +84,7 @@ impl fmt::Display for Report {
             bars::table(&self.bars),
             bandwidth::table(&self.memory),
             bodies::table(&self.bodies),
+            game::table(&self.game),
             frames::table(&self.frames),
         ];
         let shown: Vec<_> = tables.iter().filter(|table| !table.rows.is_empty()).map(Table::to_string).collect();

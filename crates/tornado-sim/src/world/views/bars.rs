@@ -110,8 +110,16 @@ impl<'a> Chunk<'a> {
 
     /// Its bars, always in the same order.
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
-        let own = self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)));
-        own.chain(self.reader().into_iter().flat_map(Reader::bars))
+        self.islands_bars().chain(self.reader().into_iter().flat_map(Reader::bars))
+    }
+
+    /// At least those that are drawn as bars. Their loads may be left out.
+    pub(super) fn drawn_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
+        self.islands_bars().chain(self.reader().into_iter().flat_map(Reader::wooden_bars))
+    }
+
+    fn islands_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
+        self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)))
     }
 
     /// Whether it is made of components. This is cheap.

@@ -36,6 +36,13 @@ impl<'a> Reader<'a> {
         (0..self.components().len()).map(move |index| self.bar(index, &loads))
     }
 
+    /// Its timbers and logs, with no loads, which cost more than all else.
+    pub fn wooden_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
+        let (calm, is_swaying) = (Examination::default(), self.world.is_swaying(self.assembly));
+        let wood = self.components().iter().enumerate().filter(|(_, it)| matches!(it.make, Make::Timber | Make::Log));
+        wood.map(move |(index, _)| self.bar(index, &calm)).map(move |bar| Bar { awake: bar.awake || is_swaying, ..bar })
+    }
+
     /// It lies along the component's y axis. One that has crumbled has no length.
     #[expect(deprecated, reason = "the field must still be filled")]
     pub fn bar(&self, index: usize, loads: &Examination) -> Bar {
@@ -66,8 +73,7 @@ impl<'a> Reader<'a> {
             },
             split: [!is_there; 2],
             island: assembly.id(),
-            building: world.model.islands.len() as u32
-                + world.model.find_component(assembly.id()).map_or(0, |(place, _)| place as u32),
+            building: (world.model.islands.len() + world.model.assemblies.element_offset(assembly).unwrap_or(0)) as u32,
             role: if is_wood && own.look.depth != crate::model::Depth::Buried { Role::Bare } else { Role::Fitting },
             floors: [0, 1].map(|end| world.floor_under(previous[end], ends[end])),
         }

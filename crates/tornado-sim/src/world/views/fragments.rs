@@ -2,7 +2,7 @@
 
 use super::{Bar, Face, Subject};
 use crate::{
-    debris::{Key, Stuff, patch_key},
+    debris::{Block, Key, Stuff, patch_key},
     model::{Island, Role, Skin},
     solver::State,
     world::World,
@@ -80,6 +80,14 @@ impl World {
     /// Every loose fragment. Bars and panels make none without [contacts](crate::Scene::has_contacts).
     pub fn fragments(&self) -> impl ExactSizeIterator<Item = Fragment> {
         (0..self.debris.wreckage.pieces.len() as u32).map(|piece| self.view_fragment(piece))
+    }
+
+    /// Those that no bar or face shows. Of an assembly, only a second half can be one.
+    pub(super) fn drawn_fragments(&self) -> impl Iterator<Item = Fragment> {
+        let may_be =
+            |block: &Block| block.key.child() > 2 && block.stuff == Stuff::Timber || !self.model.islands.is_empty();
+        let pieces = (0..).zip(&self.debris.wreckage.pieces).filter(move |(_, piece)| may_be(&piece.block));
+        pieces.map(|(piece, _)| self.view_fragment(piece)).filter(|fragment| fragment.drawn)
     }
 
     /// The fragment with this id, if it is loose.

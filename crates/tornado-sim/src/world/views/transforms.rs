@@ -7,8 +7,9 @@ use crate::{
     world::{Body, Cube, World},
 };
 use glam::{DVec3, Quat, Vec3};
+use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHasher;
-use std::{collections::BTreeMap, hash::Hasher};
+use std::hash::Hasher;
 
 /// What a [`Transform`] is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,7 +51,8 @@ pub struct Shown {
     asleep_at: Vec<Option<u64>>,
     /// By id: the mark of the bar's last transform, or zero.
     bars: Vec<u64>,
-    others: BTreeMap<Piece, u64>,
+    /// The marks of all else, in the order of their pieces.
+    others: Vec<(Piece, u64)>,
 }
 
 impl World {
@@ -59,7 +61,9 @@ impl World {
     pub fn transforms(&self, fraction: f32, buffer: &mut Vec<Transform>) {
         let fraction = within_tick(fraction);
         buffer.clear();
-        buffer.extend(self.chunks().flat_map(|chunk| chunk.bars()).filter_map(|bar| Transform::of_bar(&bar, fraction)));
+        buffer.extend(
+            self.chunks().flat_map(|chunk| chunk.drawn_bars()).filter_map(|bar| Transform::of_bar(&bar, fraction)),
+        );
         buffer.extend(self.loose_transforms(fraction));
     }
 
@@ -85,12 +89,21 @@ impl World {
             self.report_gone_bars(shown, buffer);
         }
         self.report_bars(fraction, shown, buffer);
-        let mut earlier = std::mem::take(&mut shown.others);
-        for transform in self.loose_transforms(fraction) {
-            shown.others.insert(transform.piece, transform.mark());
-            buffer.extend((earlier.remove(&transform.piece) != Some(transform.mark())).then_some(transform));
+        self.report_others(fraction, shown, buffer);
+    }
+
+    fn report_others(&self, fraction: f32, shown: &mut Shown, buffer: &mut Vec<Transform>) {
+        let mut now = Vec::from_iter(self.loose_transforms(fraction));
+        now.sort_by_key(|transform| transform.piece);
+        let marks = Vec::from_iter(now.iter().map(|transform| (transform.piece, transform.mark())));
+        for pair in now.iter().zip(&marks).merge_join_by(&shown.others, |(_, new), old| new.0.cmp(&old.0)) {
+            match pair {
+                EitherOrBoth::Both((_, new), old) if new == old => {}
+                EitherOrBoth::Both((transform, _), _) | EitherOrBoth::Left((transform, _)) => buffer.push(*transform),
+                EitherOrBoth::Right(&(piece, _)) => buffer.push(Transform::gone(piece)),
+            }
         }
-        buffer.extend(earlier.into_keys().map(Transform::gone));
+        shown.others = marks;
     }
 
     fn report_bars(&self, fraction: f32, shown: &mut Shown, buffer: &mut Vec<Transform>) {
@@ -100,13 +113,13 @@ impl World {
             if asleep_at.replace(chunk.revision()) == Some(chunk.revision()) {
                 continue;
             }
-            for bar in chunk.bars() {
+            chunk.drawn_bars().for_each(|bar| {
                 *asleep_at = asleep_at.filter(|_| !bar.awake);
                 let is_new = |transform: &Transform| {
                     std::mem::replace(&mut shown.bars[bar.id as usize], transform.mark()) != transform.mark()
                 };
                 buffer.extend(Transform::of_bar(&bar, fraction).filter(is_new));
-            }
+            });
         }
     }
 
@@ -127,7 +140,7 @@ impl World {
 
     fn loose_transforms(&self, fraction: f32) -> impl Iterator<Item = Transform> {
         let cubes = (0..).zip(self.cubes()).map(move |(index, cube)| Transform::of_cube(index, &cube, fraction));
-        let fragments = self.fragments().filter(|it| it.drawn).map(move |it| Transform::of_fragment(&it, fraction));
+        let fragments = self.drawn_fragments().map(move |it| Transform::of_fragment(&it, fraction));
         self.bodies().map(move |body| Transform::of_body(&body, fraction)).chain(cubes).chain(fragments)
     }
 }
@@ -139,11 +152,14 @@ fn within_tick(fraction: f32) -> f32 {
 
 impl Transform {
     fn of_bar(bar: &Bar, fraction: f32) -> Option<Self> {
+        if bar.role != Role::Bare {
+            return None;
+        }
         let ([a, b], [first_a, first_b]) = (bar.ends_at(fraction).map(DVec3::from), bar.start.map(DVec3::from));
         let [along, at_first] = [b - a, first_b - first_a].map(|span| span.as_vec3().normalize_or(Vec3::Y));
         // Turned from how it started, so that a bar that points straight down does not spin as it trembles.
         let rotation = Quat::from_rotation_arc(at_first, along) * Quat::from_rotation_arc(Vec3::Y, at_first);
-        (bar.role == Role::Bare).then(|| Self {
+        Some(Self {
             position: a.midpoint(b).into(),
             rotation: rotation.normalize().into(),
             scale: [bar.thickness, a.distance(b) as f32, bar.thickness],
