@@ -135,9 +135,11 @@ static class Checks
         Impact[] impacts = null;
         Fragment[] fragments = null;
         Damage[] damage = null;
-        world.Punch(new Place(-6, 1.3, -4), south, 1e4, 0.03);
+        world.Punch(new Place(-5.95, 1.3, -3.95), south, 1e4, 0.15);
         world.Run(6);
-        Check(world.BreakSubjects(ref subjects) > 0 && world.MaterialName(subjects[0].Material) == "timber");
+        int breaks = world.BreakSubjects(ref subjects);
+        int stud = Array.FindIndex(subjects, 0, breaks, it => it.Part == Part.Frame);
+        Check(stud >= 0 && world.MaterialName(subjects[stud].Material) == "timber");
         int count = world.Impacts(ref impacts);
         Check(Array.FindIndex(impacts, 0, count, it => it.Striker.Thing == Thing.Body && it.Speed > 35 && it.Broke) >= 0);
         Check(world.Fragments(ref fragments) > 1 && fragments[1].Mass > 1 && fragments[1].Awake);

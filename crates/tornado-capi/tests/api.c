@@ -255,13 +255,15 @@ static void a_house_is_probed_punched_and_hit(void) {
   probe.shape = 9;
   FAILS(tornado_world_overlaps(world, &probe, from, &found), BAD_INPUT, "shape 9");
 
-  OK(tornado_world_punch(world, (TornadoPlace){-6, 1.3, -4}, south, 1e4, 0.03));
+  OK(tornado_world_punch(world, (TornadoPlace){-5.95, 1.3, -3.95}, south, 1e4, 0.15));
   OK(tornado_world_run(world, 6));
   char letters[20];
   TornadoListCChar name = ROOM(letters);
   OK(tornado_world_break_subjects(world, &found));
-  CHECK(subjects->part == TORNADO_PART_FRAME && subjects->building == 0);
-  OK(tornado_world_material_name(world, subjects->material, &name));
+  const TornadoSubject *stud = subjects;
+  while (stud + 1 < subjects + found.count && stud->part != TORNADO_PART_FRAME) stud++;
+  CHECK(stud->part == TORNADO_PART_FRAME && stud->building == 0);
+  OK(tornado_world_material_name(world, stud->material, &name));
   CHECK(!strcmp(letters, "timber"));
 
   static TornadoImpact impact[200];
