@@ -15,6 +15,7 @@ static class Checks
         SavedWorldsGoOnToTheSameBits();
         AHouseIsProbedPunchedAndHit();
         ACarIsDrivenIntoACrate();
+        CopiesArePlacedAndFed();
     }
 
     static void Check(bool holds, [CallerLineNumber] int line = 0)
@@ -163,6 +164,29 @@ static class Checks
         Vector[] corners = null;
         ulong rock = world.AddBodies("{ shape = 'hull', points = [[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]] }").First;
         Check(world.BodyHull(rock, ref corners, out Vector centre) == 12 && Math.Abs(centre.Y - 1) < 1e-5);
+    }
+
+    static void CopiesArePlacedAndFed()
+    {
+        var scene = Scene.FromToml("version = 2");
+        var world = new World(scene);
+        Vector[] corners = { new Vector(), new Vector { X = 2 }, new Vector { Y = 2 }, new Vector { Z = 2 } };
+        var tent = new Prepared(scene, corners, new uint[] { 0, 2, 1, 0, 3, 2, 1, 2, 3 }, "colour = [1, 0, 0]");
+        uint id = world.Place(tent, new Place(1e6, 0, 0), 90);
+        world.Place(new Prepared(scene, "{ kind = 'house' }"), new Place(0, 0, 0));
+
+        var feed = new Feed();
+        FeedItem[] items = null;
+        FeedPose[] poses = null;
+        uint[] gone = null;
+        feed.LookFrom(1e6, 0, 100);
+        feed.Update(world, 1, new Place(1e6, 0, 0));
+        Check(feed.Added(ref items) == 3 && items[2].Piece == Piece.Bar && items[2].Colour.R == 1 && items[2].Colour.B == 0);
+        Check(feed.Poses(ref poses) == 3 && poses[2].Id == items[2].Id && Math.Abs(poses[2].Position.X) < 3);
+        Check(feed.Mesh(items[2].Mesh, ref corners) == 3 && poses[2].Scale.Z == 1);
+        world.RemoveStructure(id);
+        feed.Update(world, 1, new Place(1e6, 0, 0));
+        Check(feed.Removed(ref gone) == 3 && feed.Poses(ref poses) == 0);
     }
 
     static void SavedWorldsGoOnToTheSameBits()

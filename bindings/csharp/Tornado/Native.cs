@@ -21,6 +21,25 @@ namespace TornadoSim
         [DllImport(Library)] public static extern Status tornado_scene_to_toml(Handle scene, ref List toml);
         [DllImport(Library)] public static extern Status tornado_scene_free(Handle scene);
 
+        [DllImport(Library)] public static extern Status tornado_feed_new(ref Handle feed);
+        [DllImport(Library)] public static extern Status tornado_feed_free(Handle feed);
+        [DllImport(Library)]
+        public static extern Status tornado_feed_update(Handle feed, Handle world, float fraction, Place origin);
+        [DllImport(Library)]
+        public static extern Status tornado_feed_look_from(Handle feed, double x, double z, double range);
+        [DllImport(Library)] public static extern Status tornado_feed_removed(Handle feed, ref List ids);
+        [DllImport(Library)] public static extern Status tornado_feed_added(Handle feed, ref List items);
+        [DllImport(Library)] public static extern Status tornado_feed_poses(Handle feed, ref List poses);
+        [DllImport(Library)] public static extern Status tornado_feed_mesh(Handle feed, uint mesh, ref List corners);
+
+        [DllImport(Library)] public static extern Status tornado_prepare(Handle scene, byte[] table, ref Handle prepared);
+        [DllImport(Library)]
+        public static extern Status tornado_prepare_mesh(
+            Handle scene, Slice vertices, Slice triangles, byte[] keys, ref Handle prepared);
+        [DllImport(Library)] public static extern Status tornado_prepared_free(Handle prepared);
+        [DllImport(Library)]
+        public static extern Status tornado_world_place(Handle world, Handle prepared, Place at, double yaw, out uint id);
+
         [DllImport(Library)] public static extern Status tornado_pool_new(uint threads, ref Handle pool);
         [DllImport(Library)] public static extern Status tornado_pool_free(Handle pool);
         [DllImport(Library)] public static extern Status tornado_world_new(Handle scene, Handle pool, ref Handle world);

@@ -65,6 +65,14 @@ namespace TornadoSim
             return id;
         }
 
+        /// <summary>Adds a copy, turned by yaw degrees, and returns its id as a structure.</summary>
+        public uint Place(Prepared prepared, Place at, double yaw = 0)
+        {
+            Check(tornado_world_place(Handle, prepared.Handle, at, yaw, out uint id));
+            GC.KeepAlive(prepared);
+            return id;
+        }
+
         public void RemoveStructure(uint id) => Check(tornado_world_remove_structure(Handle, id));
 
         /// <summary>Drops rigid bodies from an inline table of TOML.</summary>

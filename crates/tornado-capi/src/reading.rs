@@ -5,18 +5,18 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::memory::{List, Slice, given};
-use crate::records::{Bar, Body, Break, Counts, Face, Funnel, Place, Transform, Vector};
+use crate::records::{Bar, Body, Break, Counts, Face, Funnel, Piece, Place, Transform, Vector};
 use crate::status::{Failure, Outcome, Status, call};
 use crate::world::{Held, WORLDS, World};
 
-fn within_tick(fraction: f32) -> Outcome<f32> {
+pub fn within_tick(fraction: f32) -> Outcome<f32> {
     let fault = || Failure(Status::BadInput, format!("`fraction` must be from 0 to 1, not {fraction}"));
     (0.0..=1.0).contains(&fraction).then_some(fraction).ok_or_else(fault)
 }
 
 fn fill_transforms(list: &mut List<Transform>, transforms: &[tornado_sim::Transform]) -> Outcome {
-    let named = || transforms.iter().filter_map(Transform::new);
-    list.fill_with(named().count(), named())
+    let count = transforms.iter().filter(|transform| Piece::of(transform.piece).is_some()).count();
+    list.fill_with(count, transforms.iter().filter_map(Transform::new))
 }
 
 /// Counts what is in the world.

@@ -168,17 +168,25 @@ impl From<&tornado_sim::World> for Counts {
     }
 }
 
+impl Piece {
+    /// With its id.
+    #[inline]
+    pub(crate) fn of(piece: tornado_sim::Piece) -> Option<(Self, u64)> {
+        Some(match piece {
+            tornado_sim::Piece::Bar(id) => (Self::Bar, id.into()),
+            tornado_sim::Piece::Body(id) => (Self::Body, id),
+            tornado_sim::Piece::Cube(index) => (Self::Cube, index.into()),
+            tornado_sim::Piece::Fragment(id) => (Self::Fragment, id.0),
+            _ => return None,
+        })
+    }
+}
+
 impl Transform {
     /// `None` for a kind of piece that C has no name for, and so could not follow from frame to frame.
     pub(crate) fn new(transform: &tornado_sim::Transform) -> Option<Self> {
         let &tornado_sim::Transform { piece, shape, position, rotation, scale, colour, .. } = transform;
-        let (piece, id) = match piece {
-            tornado_sim::Piece::Bar(id) => (Piece::Bar, id.into()),
-            tornado_sim::Piece::Body(id) => (Piece::Body, id),
-            tornado_sim::Piece::Cube(index) => (Piece::Cube, index.into()),
-            tornado_sim::Piece::Fragment(id) => (Piece::Fragment, id.0),
-            _ => return None,
-        };
+        let (piece, id) = Piece::of(piece)?;
         let shape = match shape {
             scene::Shape::Cube => Shape::Cube,
             scene::Shape::Sphere => Shape::Sphere,

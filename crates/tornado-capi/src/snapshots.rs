@@ -19,7 +19,7 @@ pub extern "C" fn tornado_world_checkpoint(world: World, bytes: Option<&mut List
     world.with(|world| given(bytes, "bytes")?.fill(world.checkpoint()))
 }
 
-/// Goes back or forward to a snapshot of the same ground and walls, or to a checkpoint of the same structures too.
+/// Goes back or forward to a snapshot of the same ground and walls, or to a checkpoint of structures that this world has or had.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_restore(world: World, bytes: Slice<u8>) -> Status {
     world.with(|world| Ok(world.restore(bytes.read()?)?))

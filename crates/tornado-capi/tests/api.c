@@ -311,6 +311,51 @@ static void a_car_is_driven_into_a_crate(void) {
   OK(tornado_world_free(world));
 }
 
+static void copies_are_placed_and_fed(void) {
+  TornadoScene scene = {0};
+  TornadoWorld world = world_of("version = 2");
+  TornadoPrepared tent = {0}, house = {0};
+  const TornadoVector vertices[] = {{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
+  const uint32_t triangles[] = {0, 2, 1, 0, 3, 2, 1, 2, 3, 1, 2, 9};
+  const TornadoSliceVector places = {vertices, 4};
+  OK(tornado_scene_from_toml("version = 2", &scene));
+  FAILS(tornado_prepare_mesh(scene, places, (TornadoSliceU32){triangles, 8}, "", &tent), BAD_INPUT, "three numbers");
+  FAILS(tornado_prepare_mesh(scene, places, (TornadoSliceU32){triangles, 12}, "", &tent), BAD_INPUT, "9");
+  OK(tornado_prepare_mesh(scene, places, (TornadoSliceU32){triangles, 9}, "colour = [1, 0, 0]", &tent));
+  OK(tornado_prepare(scene, "{ kind = 'house' }", &house));
+  const TornadoPlace far = {1e6, 0, 0};
+  uint32_t id, gone[3];
+  FAILS(tornado_world_place(world, house, far, NAN, &id), BAD_INPUT, "yaw");
+  OK(tornado_world_place(world, house, (TornadoPlace){0, 0, 0}, 0, &id));
+  OK(tornado_world_place(world, tent, far, 90, &id));
+
+  TornadoFeed feed = {0};
+  TornadoFeedItem item[3];
+  TornadoFeedPose pose[3];
+  TornadoVector corner[3];
+  TornadoListFeedItem items = ROOM(item);
+  TornadoListFeedPose poses = ROOM(pose);
+  TornadoListVector corners = ROOM(corner);
+  TornadoListU32 ids = ROOM(gone);
+  OK(tornado_feed_new(&feed));
+  OK(tornado_feed_look_from(feed, 1e6, 0, 100));
+  OK(tornado_feed_update(feed, world, 1, far));
+  OK(tornado_feed_added(feed, &items));
+  OK(tornado_feed_poses(feed, &poses));
+  OK(tornado_feed_mesh(feed, item[2].mesh, &corners));
+  FAILS(tornado_feed_mesh(feed, 99, &corners), BAD_INPUT, "no mesh 99");
+  CHECK(items.count == 3 && item[2].colour[0] == 1 && poses.count == 3 && fabs(pose[2].position.x) < 3);
+  OK(tornado_world_remove_structure(world, id));
+  OK(tornado_feed_update(feed, world, 1, far));
+  OK(tornado_feed_removed(feed, &ids));
+  CHECK(ids.count == 3);
+  OK(tornado_feed_free(feed));
+  OK(tornado_prepared_free(tent));
+  OK(tornado_prepared_free(house));
+  OK(tornado_scene_free(scene));
+  OK(tornado_world_free(world));
+}
+
 int main(void) {
   handles_that_name_nothing_are_refused();
   bad_arguments_are_refused_and_change_nothing();
@@ -324,5 +369,6 @@ int main(void) {
   a_house_is_probed_punched_and_hit();
   a_hull_gives_its_mesh();
   a_car_is_driven_into_a_crate();
+  copies_are_placed_and_fed();
   return EXIT_SUCCESS;
 }

@@ -6,7 +6,8 @@ use crate::{
     generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing},
     load_path,
     model::{
-        self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Model, NextIds, StructureRecord, Topologies, Totals,
+        self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, Placing, StructureRecord,
+        Topologies, Totals,
     },
     scene::{Form, Scene, SolverKind, Structure},
     support::{
@@ -60,9 +61,47 @@ pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn F
     Ok(model)
 }
 
+pub(crate) fn measure(design: &Design) -> Measures {
+    let layout = assemble::lay_out_unturned(design);
+    Measures::new(&layout, load_path::safe_pressure(&layout))
+}
+
 /// Its ids start at zero.
-pub(crate) fn assembly_of(design: Design) -> Assembly {
-    Assembly::new(design, assemble::lay_out, load_path::safe_pressure)
+pub(crate) fn assembly_of(design: Design, measures: Measures) -> Assembly {
+    Assembly::new(design, measures, assemble::lay_out)
+}
+
+/// Builds a copy of `original`, which is the one structure of `scene` at the origin, where that structure stands.
+///
+/// Its islands are turned and moved whole. Its assemblies are fitted to the ground, and measured again only if that changes them.
+pub(crate) fn build_copy(scene: &Scene, original: &Model, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
+    let (structure, source) = (&scene.structures[0], Source::new(scene, &scene.structures[0], 0));
+    let mut model = Model::starting_at(NextIds { structure: first.structure.saturating_add(1), ..first });
+    model.structures.push(StructureRecord { id: first.structure, islands: 0, assemblies: 0, totals: Totals::NONE });
+    let placing =
+        Placing::new(structure.at.into(), structure.yaw).raised(&original.islands, |at| yard.land.place(at).y);
+    let designs =
+        (0..source.generator.frames()).flat_map(|index| source.generator.designs(index, &source.context(index, yard)));
+    let assemblies = designs.enumerate().map(|(index, design)| {
+        let like = original.assemblies.get(index).filter(|it| it.design.is_like(&design));
+        let measures = like.map_or_else(|| measure(&design), |it| it.measures.clone());
+        assembly_of(design, measures)
+    });
+    let islands = Vec::from_iter(original.islands.iter().map(|island| placing.island(island)));
+    let bounds = Bounds::around(islands.iter().flat_map(|island| island.start.iter().map(|&at| island.to_world(at))));
+    let corners = [bounds.low, bounds.high].map(|at| [at.x, at.z]);
+    // Its islands keep their ids, and its assemblies follow them.
+    let bars = original.islands.iter().map(|island| island.bar_ids.get(island.bars() - 1) + 1).max().unwrap_or(0);
+    Built {
+        islands,
+        assemblies: assemblies.filter(|assembly| !assembly.ids.is_empty()).collect(),
+        lots: original.lots.iter().map(|lot| Lot { corners, ..lot.clone() }).collect(),
+        totals: Totals { bars: original.islands.iter().map(|it| it.bars() as u64).sum(), bounds, ..original.totals },
+        ids: bars,
+        warnings: Vec::new(),
+    }
+    .join(&mut model, 0)?;
+    Ok((model, placing))
 }
 
 /// The generator of each kind of structure. Those in `v1` serve every version that has no other.
@@ -108,16 +147,19 @@ impl<'a> Source<'a> {
         Self { scene, structure, generator: generator(&structure.form, scene, layout), layout, scatter }
     }
 
-    fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
-        let Yard { land, resolver, workers, trial } = yard;
+    fn context<'c>(&'c self, index: usize, Yard { land, resolver, workers, .. }: Yard<'c>) -> Context<'c> {
         let Self { scene, structure, layout, .. } = *self;
-        let context =
-            Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), land, resolver, workers };
+        Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), land, resolver, workers }
+    }
+
+    fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
+        let (Yard { land, trial, .. }, scene, context) = (yard, self.scene, self.context(index, yard));
         let built = self.erect(self.generator.frame(index, &context)?, land, topologies);
         let stands = |built: &Built| trial(scene, land, &built.islands, &built.lots);
         let sturdier = self.generator.sturdier_frame(index, &context).filter(|_| !stands(&built));
         let built = sturdier.map(|frame| self.erect(frame, land, topologies)).filter(stands).unwrap_or(built);
-        let assemblies = self.generator.designs(index, &context).into_iter().map(assembly_of);
+        let designs = self.generator.designs(index, &context).into_iter().map(|design| (measure(&design), design));
+        let assemblies = designs.map(|(measures, design)| assembly_of(design, measures));
         Ok(Built { assemblies: assemblies.filter(|assembly| !assembly.ids.is_empty()).collect(), ..built })
     }
 
@@ -131,6 +173,7 @@ impl<'a> Source<'a> {
             assemblies: Vec::new(),
             lots: Lot::of_frame(&frame, totals.bounds),
             totals,
+            ids: totals.bars as u32,
             warnings: frame.warnings,
         }
     }
@@ -152,6 +195,8 @@ struct Built {
     lots: Vec<Lot>,
     /// Of the islands.
     totals: Totals,
+    /// How many ids their bars span.
+    ids: u32,
     warnings: Vec<String>,
 }
 
@@ -159,13 +204,15 @@ impl Built {
     /// Takes the model's next ids, as part of the structure at `place`.
     fn join(mut self, model: &mut Model, place: usize) -> Result<()> {
         let (next, record, totals) = (&mut model.next_ids, &mut model.structures[place], self.totals);
-        ensure_countable((u64::from(next.bar) + totals.bars).max((u64::from(next.point) + totals.points) / 2))?;
+        ensure_countable(
+            (u64::from(next.bar) + totals.bars.max(self.ids.into())).max((u64::from(next.point) + totals.points) / 2),
+        )?;
         for island in &mut self.islands {
             island.point_ids.shift(next.point);
             island.bar_ids.shift(next.bar);
         }
         self.lots.iter_mut().for_each(|lot| lot.shift(next.bar));
-        (next.bar, next.point) = (next.bar + totals.bars as u32, next.point + totals.points as u32);
+        (next.bar, next.point) = (next.bar + self.ids, next.point + totals.points as u32);
         (record.islands, record.totals) = (record.islands + self.islands.len() as u32, record.totals.plus(totals));
         model.totals = model.totals.plus(totals);
         model.islands.append(&mut self.islands);

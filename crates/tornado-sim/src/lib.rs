@@ -56,6 +56,6 @@ pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
-    Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Probe, Profile, Shown, Subject,
-    Survey, Thing, Transform, VortexView, World,
+    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Prepared,
+    Probe, Profile, Shown, Subject, Survey, Thing, Transform, UnitMesh, VortexView, World,
 };

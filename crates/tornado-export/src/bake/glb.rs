@@ -215,7 +215,7 @@ impl Document {
     fn solid_mesh(&mut self, solid: Solid, colour: usize, recording: &Recording) -> usize {
         if !self.solids.contains_key(&solid) {
             let mesh = solid.mesh(&recording.meshes);
-            let indices = json!({ "componentType": 5123, "type": "SCALAR" });
+            let indices = json!({ "componentType": 5125, "type": "SCALAR" });
             let accessors = [
                 self.add_corners(&mesh.corners.iter().map(|&at| at.into()).collect::<Vec<_>>()),
                 self.add_accessor(&mesh.indices, indices, INDICES),

@@ -112,7 +112,7 @@ impl<'a> Set<'a> {
         writeln!(out, "    def Scope \"Prototypes\" {{")?;
         for (index, (solid, colour)) in kinds.into_iter().enumerate() {
             let mesh = solid.mesh(&self.recording.meshes);
-            let (corners, indices) = (mesh.corners.iter().copied(), mesh.indices.iter().map(|&i| usize::from(i)));
+            let (corners, indices) = (mesh.corners.iter().copied(), mesh.indices.iter().map(|&i| i as usize));
             write_plain_mesh(self.recording, out, &format!("shape_{index}"), corners, indices, colour)?;
         }
         writeln!(out, "    }}\n  }}")

@@ -201,9 +201,8 @@ impl Builder {
         }
     }
 
-    /// Turns it by `yaw` degrees, counter-clockwise from above.
-    pub fn finish(mut self, yaw: f64) -> Layout {
-        self.turn(DQuat::from_rotation_y(yaw.to_radians()).as_quat());
+    pub fn finish(mut self, turn: Quat) -> Layout {
+        self.turn(turn);
         self.layout.components.shrink_to_fit();
         self.layout
     }

@@ -11,10 +11,28 @@ mod tree;
 pub(crate) use framer::garage_door;
 pub(crate) use pole::wire_ends;
 
-use crate::model::{Design, Layout, Pattern};
+use crate::model::{Assembly, Component, Design, Fate, Layout, Make, Pattern};
 use builder::Builder;
+use glam::{DQuat, DVec3};
 
-pub(crate) fn lay_out(design: &Design) -> Layout {
+/// As its measures have it. A damaged snapshot's may not be its design's, and it is then left with nothing to see or to hit.
+pub(crate) fn lay_out(assembly: &Assembly) -> Layout {
+    let (design, count) = (&assembly.design, assembly.ids.len());
+    let layout = draw_up(design).finish(design.turn());
+    if (layout.components.len(), layout.stations.len()) == (count, assembly.stations.len()) {
+        return layout;
+    }
+    let nothing =
+        Component::new(Make::Timber, DVec3::ZERO, DQuat::IDENTITY, DVec3::splat(1e-3)).intangible(Fate::Stays);
+    Layout { components: vec![nothing; count], ..Builder::new(design).layout }
+}
+
+/// In its own axes.
+pub(crate) fn lay_out_unturned(design: &Design) -> Layout {
+    draw_up(design).layout
+}
+
+fn draw_up(design: &Design) -> Builder {
     let mut builder = Builder::new(design);
     match &design.pattern {
         Pattern::Building(building) => framer::frame(&mut builder, building),
@@ -24,5 +42,5 @@ pub(crate) fn lay_out(design: &Design) -> Layout {
         &Pattern::Car { body, colour, slope } => car::park(&mut builder, body, colour, slope),
         Pattern::Paving { paving, strips } => strips.iter().for_each(|strip| paving::lay(&mut builder, *paving, strip)),
     }
-    builder.finish(design.yaw)
+    builder
 }

@@ -44,7 +44,12 @@ impl RigidBodies {
             let physics = &self.engine.as_ref()?.physics;
             let own = physics.bodies[handle].colliders()[0];
             let is_awake = |collider: ColliderHandle| {
-                physics.colliders[collider].parent().is_some_and(|it| !physics.bodies[it].is_sleeping())
+                // One that has been removed stays in its pairs until the next step.
+                physics
+                    .colliders
+                    .get(collider)
+                    .and_then(|it| it.parent())
+                    .is_some_and(|it| !physics.bodies[it].is_sleeping())
             };
             let pairs =
                 physics.contact_pairs_with(own).filter(|pair| is_awake(pair.collider1) || is_awake(pair.collider2));

@@ -1,6 +1,6 @@
 //! The walls, as points meet them.
 
-use super::plane::Plane;
+use super::{map::Map, plane::Plane};
 use crate::{scene::Wall, support::bounds::Bounds};
 use glam::DVec3;
 use rstar::{
@@ -21,6 +21,7 @@ pub(crate) struct Blocks {
     /// Each one's top, its bottom and its four sides.
     faces: Vec<[Plane; 6]>,
     tree: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
+    map: Map,
 }
 
 /// A face in a point's way.
@@ -42,7 +43,7 @@ impl Meeting {
 impl Blocks {
     /// Each wall comes with whether it stands on the ground.
     pub fn new<'a>(walls: impl Iterator<Item = (&'a Wall, bool)>) -> Self {
-        let (mut faces, mut boxes) = (Vec::new(), Vec::new());
+        let (mut faces, mut boxes, mut outlines) = (Vec::new(), Vec::new(), Vec::new());
         for (wall, stands) in walls {
             let (centre, half) = (wall.centre(), DVec3::from(wall.size) / 2.0);
             let (footing, rotation) = (if stands { FOOTING } else { SKIN }, wall.rotation());
@@ -57,10 +58,11 @@ impl Blocks {
             ];
             let Bounds { low, high } = wall.bounds();
             let outline = Rectangle::from_corners((low - DVec3::Y * footing).into(), high.into());
+            outlines.push(wall.bounds());
             boxes.push(GeomWithData::new(outline, faces.len()));
             faces.push(reaches.map(|(normal, reach)| Plane::through(centre + normal * reach, normal)));
         }
-        Self { faces, tree: RTree::bulk_load(boxes) }
+        Self { faces, tree: RTree::bulk_load(boxes), map: Map::new(&outlines) }
     }
 
     /// Calls `visit`, in no fixed order, with each face that a path goes in by, or starts within `margin` of.
@@ -80,6 +82,12 @@ impl Blocks {
                 visit(Meeting { plane: self.faces[block][face], share, block });
             }
         });
+    }
+
+    /// False only if [`Blocks::meet`] would find nothing on this path, with no margin.
+    #[inline]
+    pub fn may_meet(&self, from: DVec3, to: DVec3) -> bool {
+        self.map.may_meet(from.min(to), from.max(to))
     }
 
     /// Whether a block's top is within `reach` above or below a place.
@@ -130,7 +138,7 @@ impl Blocks {
 
     #[inline]
     fn each_near(&self, low: DVec3, high: DVec3, mut visit: impl FnMut(usize)) {
-        if !self.faces.is_empty() {
+        if self.map.may_meet(low, high) {
             _ = self.tree.locate_in_envelope_intersecting_int(&AABB::from_corners(low.into(), high.into()), |found| {
                 visit(found.data);
                 ControlFlow::<()>::Continue(())

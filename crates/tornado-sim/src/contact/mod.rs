@@ -2,6 +2,7 @@
 
 mod blocks;
 pub(crate) mod convex;
+mod map;
 mod plane;
 mod relief;
 pub(crate) mod response;

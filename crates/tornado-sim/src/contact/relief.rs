@@ -1,7 +1,14 @@
 //! A grid of heights. Each cell is two flat facets, which meet along the diagonal from its least x and z.
 
 use super::plane::Plane;
-use crate::{Files, Result, error::ensure_sound, import::heightmap, scene::Ground, support::bounds::Bounds};
+use crate::{
+    Files, Result,
+    error::ensure_sound,
+    import::heightmap,
+    lanes::{Line, ROW},
+    scene::Ground,
+    support::bounds::Bounds,
+};
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -42,6 +49,14 @@ impl Facet {
             ..self
         })
     }
+}
+
+/// The ground under a row of places.
+#[derive(Default)]
+pub(crate) struct Heights {
+    pub heights: [f64; ROW],
+    /// Along x and z.
+    pub slopes: [Line; 2],
 }
 
 impl Relief {
@@ -128,6 +143,49 @@ impl Relief {
         (near + rise.dot(within), rise)
     }
 
+    /// As [`Relief::height`], to the bit, for a row of places. The compiler puts all but the reads in lanes, so call this
+    /// from a [`Kernel`](crate::lanes::Kernel).
+    #[inline(always)]
+    pub fn under_row(&self, places: &[[f64; ROW]; 2]) -> Heights {
+        /// Adding this leaves a small number's nearest whole one in the low bits.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        let (mut nodes, mut within) = ([[[0u32; ROW]; 2]; 2], [[0.0; ROW]; 2]);
+        for axis in 0..2 {
+            let (corner, spacing, count) = (self.corner[axis], self.spacing[axis], self.counts[axis]);
+            let stride = if axis == 0 { 1 } else { self.counts[0] };
+            for lane in 0..ROW {
+                let steps = (places[axis][lane] - corner) / spacing + 1.0;
+                let steps = if steps > 0.0 { steps } else { 0.0 };
+                let steps = if steps < f64::from(count) { steps } else { f64::from(count) };
+                let nearest = steps + ROUNDER - ROUNDER;
+                let whole = if nearest > steps { nearest - 1.0 } else { nearest };
+                let far = (whole + ROUNDER).to_bits() as u32;
+                within[axis][lane] = steps - whole;
+                (nodes[axis][0][lane], nodes[axis][1][lane]) =
+                    (far.saturating_sub(1) * stride, far.min(count - 1) * stride);
+            }
+        }
+        let ([x, z], mut samples) = (nodes, [[0.0f32; ROW]; 3]);
+        for lane in 0..ROW {
+            let side =
+                if within[0][lane] > within[1][lane] { x[1][lane] + z[0][lane] } else { x[0][lane] + z[1][lane] };
+            for (sample, node) in samples.iter_mut().zip([x[0][lane] + z[0][lane], side, x[1][lane] + z[1][lane]]) {
+                sample[lane] = self.heights[node as usize];
+            }
+        }
+        let (mut found, per_spacing) = (Heights::default(), self.spacing().recip());
+        for lane in 0..ROW {
+            let (near, side, far) =
+                (f64::from(samples[0][lane]), f64::from(samples[1][lane]), f64::from(samples[2][lane]));
+            let (along, across) =
+                if within[0][lane] > within[1][lane] { (side - near, far - side) } else { (far - side, side - near) };
+            found.heights[lane] = near + (along * within[0][lane] + across * within[1][lane]);
+            (found.slopes[0].0[lane], found.slopes[1].0[lane]) =
+                ((along * per_spacing.x) as f32, (across * per_spacing.y) as f32);
+        }
+        found
+    }
+
     /// About the lowest height under a box. A wide one is sampled.
     pub fn lowest_in(&self, bounds: Bounds) -> f64 {
         let corners = self.facets_under(bounds, 32).flat_map(|facet| self.corners(facet));
@@ -171,5 +229,29 @@ impl Relief {
     fn sample(&self, index: I64Vec2) -> f64 {
         let index = index.clamp(I64Vec2::ZERO, self.last());
         self.heights[(index.y * i64::from(self.counts[0]) + index.x) as usize].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::random::Random;
+
+    #[test]
+    fn a_row_has_the_very_heights_of_its_places_inside_the_grid_and_out_and_on_its_lines() {
+        let mut random = Random::new(3);
+        let heights = (0..35).map(|_| random.between(-9.0, 9.0) as f32).collect();
+        let relief = Relief::restore([-7.0, 3.0], [2.5, 0.5], [5, 7], heights).unwrap();
+        for case in 0..500 {
+            let mut place = |axis: usize| {
+                let steps = random.between(-3.0, 9.0);
+                relief.corner[axis]
+                    + relief.spacing[axis] * if case % 2 == 0 { (2.0 * steps).round() / 2.0 } else { steps }
+            };
+            let places: [[f64; ROW]; 2] = [0, 1].map(|axis| std::array::from_fn(|_| place(axis)));
+            for (lane, height) in relief.under_row(&places).heights.into_iter().enumerate() {
+                assert_eq!(height.to_bits(), relief.height([places[0][lane], places[1][lane]].into()).to_bits());
+            }
+        }
     }
 }

@@ -1,25 +1,24 @@
 //! Handing a tick's contacts to the solver, and its answers to the guests.
 //!
-//! A *whole* is an awake cluster or guest. Clusters are numbered first, and then guests.
+//! A *whole* is an awake cluster or guest. Clusters are numbered first, by their seats, and then guests.
 
 use super::{
     Debris, Stage,
+    cluster::Cluster,
     collider::{Key, Owner, TICK},
     contacts::{Contact, DEEP},
+    moving::EASING_SPEED,
     narrow::{Manifold, Point},
     solve::{self, Link, Mobility, Mover, SUBSTEP, quads, vectors},
-    wreckage::Cluster,
 };
 use crate::support::sets::Sets;
 use glam::Vec3;
 use std::collections::BTreeMap;
 
 /// Between pieces, and on frames and walls. The ground has the scene's own.
-const FRICTION: f32 = 0.6;
+pub(super) const FRICTION: f32 = 0.6;
 /// How many times the ground's friction a whole building or roof has, as its edge digs in.
 const DIGGING: f32 = 3.0;
-/// Things ease apart at this speed, in m/s.
-const EASING_SPEED: f32 = 0.75;
 /// Wholes that touch no others are solved together until they have so many contacts, which the cache then holds.
 /// No result depends on it.
 const GROUP: usize = 512;
@@ -60,8 +59,8 @@ impl Debris {
     fn whole_of(&self, owner: Owner, stage: &Stage) -> Option<u32> {
         match owner {
             _ if !self.is_awake(owner, stage) => None,
-            Owner::Piece(piece) => Some(self.wreckage.pieces[piece as usize].cluster),
-            Owner::Guest(guest) => Some(self.wreckage.clusters.len() as u32 + guest),
+            Owner::Piece(piece) => Some(self.wreckage.cluster_of(piece).seat),
+            Owner::Guest(guest) => Some(self.wreckage.solved.len() as u32 + guest),
             Owner::Frame(..) | Owner::Land => None,
         }
     }
@@ -71,15 +70,15 @@ impl Debris {
             let [first, second] = contact.owners.map(|owner| self.whole_of(owner, stage));
             Some((first?, second, contact))
         };
-        let wholes = self.wreckage.clusters.len() + stage.guests.len();
+        let wholes = self.wreckage.solved.len() + stage.guests.len();
         let (mut groups, seats) = group(contacts.filter_map(with_wholes).collect(), wholes);
         stage.town.workers.for_each(&mut groups, |group| self.solve_group(group, stage));
         Solved { seats, movers: groups.into_iter().map(|group| group.movers).collect() }
     }
 
     fn solve_group(&self, Group { wholes, links, movers, .. }: &mut Group, stage: &Stage) {
-        let start = |&whole: &u32| match (whole as usize).checked_sub(self.wreckage.clusters.len()) {
-            None => self.start_of(&self.wreckage.clusters[whole as usize], stage),
+        let start = |&whole: &u32| match (whole as usize).checked_sub(self.wreckage.solved.len()) {
+            None => self.start_of(&self.wreckage.clusters[self.wreckage.solved[whole as usize] as usize], stage),
             Some(guest) => {
                 let &super::Guest { motion, inverse_mass, inverse_inertia, .. } = &stage.guests[guest];
                 let gain = quads([if inverse_mass > 0.0 { stage.gravity() * SUBSTEP } else { Vec3::ZERO }, Vec3::ZERO]);
@@ -144,7 +143,7 @@ impl Debris {
                 }
             }
         }
-        for (whole, guest) in (self.wreckage.clusters.len()..).zip(&mut *stage.guests) {
+        for (whole, guest) in (self.wreckage.solved.len()..).zip(&mut *stage.guests) {
             if let Some(mover) = solved.mover(whole) {
                 guest.take_spin(vectors(mover.velocity)[1], vectors(mover.shift)[1] / TICK);
             }
@@ -165,7 +164,7 @@ impl Debris {
         for (whole, way) in
             ways.into_iter().map(|(whole, way)| (whole as usize, way.clamp_length_max(EASING_SPEED * TICK)))
         {
-            if let Some(guest) = whole.checked_sub(self.wreckage.clusters.len()) {
+            if let Some(guest) = whole.checked_sub(self.wreckage.solved.len()) {
                 stage.guests[guest].answer.early[0] += way / TICK;
             } else {
                 let [group, place] = solved.seats[whole];

@@ -2,11 +2,11 @@
 
 use super::{
     Shelter,
-    collider::{Collider, Key, Stuff, TICK},
+    collider::{Block, Collider, Key, Stuff, TICK},
 };
 use crate::{
     contact::Land,
-    lanes::{Kernel, Level, Line, ROW, Real, Rotation, V3, Vector, scramble},
+    lanes::{Axes, Kernel, Level, Line, ROW, Real, Rotation, V3, Vector, scramble},
     wind::{self, AIR_DENSITY, Centres, WindField},
 };
 use glam::{DVec2, Vec3, Vec3Swizzles};
@@ -24,14 +24,18 @@ const LEADING: f32 = 0.5;
 const LOPSIDED: f32 = 0.25;
 /// Air that cannot pass under a piece lifts it. The lift is gone at this height in metres, where the wind is read.
 const GROUND_LIFT: f32 = 0.6;
-const GROUND_LAYER: f32 = 0.6;
+pub(super) const GROUND_LAYER: f32 = 0.6;
 /// The share of its drag that a timber keeps in a cluster, and a sheet on and in a whole building or roof.
 const SHIELDED: f32 = 0.5;
 const ENCLOSED: f32 = 0.55;
 const INDOORS: f32 = 0.05;
 /// Likewise across a lump, along it, and of its lift, on the area of its side.
 const LUMP: [f32; 3] = [0.65, 0.3, 1.3];
-/// A piece's four quarters feel the air at this share of the way to its edge, where they have its true inertia.
+/// The share of their drag that the timbers of a flat frame have, edge on.
+const EDGEWISE: f32 = 0.6;
+/// How the force along a plate's normal grows with the flow through it, which resists its spin.
+const FANNING: f32 = 1.9;
+/// A piece's spin meets the air at this share of the way to its edge, where it has its true inertia.
 const GYRATION: f32 = 0.577;
 
 /// What the air does to a piece.
@@ -66,7 +70,11 @@ impl Air<'_> {
             for (lane, (piece, is_joined, load)) in (0..ROW).zip(pieces.by_ref()) {
                 row.put(lane, piece, is_joined, self.land);
                 // A whole building cannot hide behind itself.
-                row.openness.0[lane] = if piece.block.ties > 0 { 1.0 } else { shelter.openness(piece.motion.centre) };
+                row.openness.0[lane] = if piece.block.ties > 0 {
+                    1.0
+                } else {
+                    shelter.openness(piece.motion.centre, row.altitude.0[lane])
+                };
                 (answers[lane], count) = (Some(load), lane + 1);
             }
             if count == 0 {
@@ -80,24 +88,100 @@ impl Air<'_> {
     }
 }
 
+/// A piece or a flat cluster, as the air finds it.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    key: u32,
+    mass: f32,
+    half: Vec3,
+    /// In m²: what the coefficients are on.
+    pub area: f32,
+    is_plate: bool,
+    across: f32,
+    along: f32,
+    lift: f32,
+    /// How far its centre is above the gap that the air passes through.
+    underside: f32,
+    pub suction: f32,
+}
+
+impl Shape {
+    pub fn of(block: &Block, is_joined: bool) -> Self {
+        let exposure = match block.stuff {
+            Stuff::Sheet if block.ties > 0 && block.is_indoors => INDOORS,
+            Stuff::Sheet if block.ties > 0 => ENCLOSED,
+            Stuff::Timber if is_joined => SHIELDED,
+            _ => 1.0,
+        };
+        let ([across, along, lift], underside) = match block.stuff {
+            Stuff::Lump => (LUMP, block.half.min_element()),
+            Stuff::Sheet => ([0.0, SKIN_DRAG, GROUND_LIFT], 0.0),
+            _ => ([ROD, SKIN_DRAG, GROUND_LIFT], 0.0),
+        };
+        let (area, is_plate) = (4.0 * block.half.x * block.half.y * exposure, block.stuff == Stuff::Sheet);
+        let (key, along, suction) = (scramble(word(block.key)), along + block.sail / area, block.suction / exposure);
+        Self { key, mass: block.mass, half: block.half, area, is_plate, across, along, lift, underside, suction }
+    }
+
+    /// One plate in place of joined pieces, each of which comes with how squarely it faces along the plate's normal.
+    pub fn of_flat(pieces: impl Iterator<Item = (Self, f32)>, half: Vec3) -> Option<Self> {
+        let as_plate = |(own, facing): (Self, f32)| Self {
+            half,
+            is_plate: true,
+            across: 0.0,
+            along: own.along + EDGEWISE * own.across,
+            suction: own.suction * facing,
+            ..own
+        };
+        pieces.map(as_plate).reduce(|a, b| {
+            let area = a.area + b.area;
+            let mean = |part: fn(&Self) -> f32| (part(&a) * a.area + part(&b) * b.area) / area;
+            Self { area, mass: a.mass + b.mass, along: mean(|it| it.along), suction: mean(|it| it.suction), ..a }
+        })
+    }
+
+    /// In m/s² for each square of a m/s: about what a wind does to it while it lies on the ground.
+    pub fn sensitivity(&self) -> f32 {
+        let drag = self.along + 0.8 * self.across;
+        0.5 * AIR_DENSITY * self.area / self.mass * (drag * drag + 0.8 * self.lift * self.lift).sqrt()
+    }
+}
+
+/// A row of [`Shape`]s.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Shapes {
+    pub keys: [u32; ROW],
+    pub mass: Line,
+    pub half: [Line; 3],
+    pub area: Line,
+    /// 1 for a plate, and 0 for all else.
+    plate: Line,
+    across: Line,
+    along: Line,
+    lift: Line,
+    underside: Line,
+    pub suction: Line,
+    pub lopsided: Line,
+}
+
+impl Shapes {
+    pub fn put(&mut self, lane: usize, shape: &Shape) {
+        (self.keys[lane], self.lopsided.0[lane]) = (shape.key, shape.key as i32 as f32 * (LOPSIDED / i32::MAX as f32));
+        V3::from(shape.half).store(&mut self.half, lane);
+        (self.mass.0[lane], self.area.0[lane], self.plate.0[lane]) = (shape.mass, shape.area, shape.is_plate.into());
+        (self.across.0[lane], self.along.0[lane], self.lift.0[lane]) = (shape.across, shape.along, shape.lift);
+        (self.underside.0[lane], self.suction.0[lane]) = (shape.underside, shape.suction);
+    }
+}
+
 #[derive(Default)]
 struct Row {
     places: [DVec2; ROW],
     altitude: Line,
-    keys: [u32; ROW],
-    /// A bit for each lane.
-    is_sheet: u16,
-    mass: Line,
-    half: [Line; 2],
-    exposure: Line,
+    shapes: Shapes,
     /// The share of the wind that reaches it.
     openness: Line,
-    /// Coefficients on its exposed area.
-    across: Line,
-    along: Line,
-    lift: Line,
-    suction: Line,
-    lopsided: Line,
     rotation: [Line; 4],
     velocity: [Line; 3],
     spin: [Line; 3],
@@ -109,25 +193,8 @@ struct Row {
 
 impl Row {
     fn put(&mut self, lane: usize, Collider { block, motion, .. }: &Collider, is_joined: bool, land: &Land) {
-        let (key, is_sheet) = (scramble(word(block.key)), block.stuff == Stuff::Sheet);
         (self.places[lane], self.altitude.0[lane]) = (motion.centre.xz(), land.altitude(motion.centre) as f32);
-        (self.keys[lane], self.lopsided.0[lane]) = (key, key as i32 as f32 * (LOPSIDED / i32::MAX as f32));
-        crate::lanes::set_lane(&mut self.is_sheet, lane, is_sheet);
-        (self.mass.0[lane], self.half[0].0[lane], self.half[1].0[lane]) = (block.mass, block.half.x, block.half.y);
-        let exposure = match block.stuff {
-            Stuff::Sheet if block.ties > 0 && block.is_indoors => INDOORS,
-            Stuff::Sheet if block.ties > 0 => ENCLOSED,
-            Stuff::Timber if is_joined => SHIELDED,
-            _ => 1.0,
-        };
-        let ([across, along, lift], clearance) = match block.stuff {
-            Stuff::Lump => (LUMP, self.altitude.0[lane] - block.half.min_element()),
-            _ => ([ROD, SKIN_DRAG, GROUND_LIFT], self.altitude.0[lane]),
-        };
-        (self.exposure.0[lane], self.across.0[lane], self.suction.0[lane]) =
-            (exposure, across, block.suction / exposure);
-        self.along.0[lane] = along + block.sail / (4.0 * block.half.x * block.half.y * exposure);
-        self.lift.0[lane] = lift * (1.0 - clearance / GROUND_LAYER).clamp(0.0, 1.0);
+        self.shapes.put(lane, &Shape::of(block, is_joined));
         Rotation::put(motion.rotation, &mut self.rotation, lane);
         V3::from(motion.velocity).store(&mut self.velocity, lane);
         V3::from(motion.spin).store(&mut self.spin, lane);
@@ -162,55 +229,69 @@ impl Kernel for Blowing<'_> {
     fn run<F: Real>(self, token: F::Token) {
         let Self { row, count, winds } = self;
         for part in 0..count.div_ceil(F::LANES) {
-            let (altitude, mass) = (F::load(token, &row.altitude, part), F::load(token, &row.mass, part));
+            let (altitude, mass) = (F::load(token, &row.altitude, part), F::load(token, &row.shapes.mass, part));
             let (zero, places) = (mass.constant(0.0), Places(&row.places[part * F::LANES..][..F::LANES]));
             let place = V3 { x: zero, y: altitude.at_least(mass.constant(GROUND_LAYER)), z: zero };
-            let air = wind::sum(winds, &places, place, F::load_words(token, &row.keys, part), mass);
+            let air = wind::sum(winds, &places, place, F::load_words(token, &row.shapes.keys, part), mass);
             let wind = air.velocity.scaled(F::load(token, &row.openness, part));
-            let (force, torque) = on_quarters(row, part, wind);
-            (force + air.force).store(&mut row.force, part);
-            torque.store(&mut row.torque, part);
+            let axes = Axes(Rotation::load(token, &row.rotation, part).axes());
+            let (velocity, spin) = (V3::load(token, &row.velocity, part), V3::load(token, &row.spin, part));
+            let (force, torque) = row.shapes.load(part, Airflow { wind, altitude, axes, velocity, spin });
+            (axes.outward(force) + air.force).store(&mut row.force, part);
+            axes.outward(torque).store(&mut row.torque, part);
             wind.length().store(&mut row.wind_speed, part);
         }
     }
 }
 
-/// The force and the torque.
-#[inline(always)]
-fn on_quarters<F: Real>(row: &Row, part: usize, wind: V3<F>) -> (V3<F>, V3<F>) {
-    let (token, zero, one) = (wind.x.token(), wind.x.constant(0.0), wind.x.constant(1.0));
-    let ([x, y, z], is_sheet) = (Rotation::load(token, &row.rotation, part).axes(), F::mask(token, row.is_sheet, part));
-    let (width, length) = (F::load(token, &row.half[0], part), F::load(token, &row.half[1], part));
-    let (across, along) = (x.scaled(F::select(is_sheet, width * GYRATION, zero)), y.scaled(length * GYRATION));
-    let scale = width * length * F::load(token, &row.exposure, part) * (0.5 * AIR_DENSITY);
-    let (leading, level_wind) = (one.constant(LEADING).over((across + along).length()), level_speed(wind));
-    let (lift, suction) = (F::load(token, &row.lift, part) * level_wind, F::load(token, &row.suction, part));
-    let (rod, skin) = (F::load(token, &row.across, part), F::load(token, &row.along, part));
-    let (headwind, spin) = (wind - V3::load(token, &row.velocity, part), V3::load(token, &row.spin, part));
-
-    let (mut total, mut torque) = (V3::splat(token, Vec3::ZERO), V3::splat(token, Vec3::ZERO));
-    for [right, up] in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]] {
-        let arm = across.scaled(one * right) + along.scaled(one * up);
-        let flow = headwind - spin.cross(arm);
-        let speed = flow.length();
-        let weight = one - (arm.dot(flow) * leading).over(speed) + F::load(token, &row.lopsided, part) * up;
-        let on_plate =
-            z.scaled((flow.dot(z) * STALL.recip()).at_most(speed).at_least(-speed) * PLATE + suction * speed);
-        let on_rod = (flow - y.scaled(flow.dot(y))).scaled(rod);
-        let mut force = (V3::select(is_sheet, on_plate, on_rod) + flow.scaled(skin)).scaled(speed);
-        force.y = force.y + lift * level_speed(flow).at_most(level_wind);
-        let force = force.scaled(scale * weight);
-        // Eased, so that a tick cannot take a quarter past the wind's own speed.
-        let momentum = F::load(token, &row.mass, part) * speed * 0.25;
-        let force = force.scaled(momentum.over(momentum + force.length() * TICK));
-        (total, torque) = (total + force, torque + arm.cross(force));
-    }
-    (total, torque)
+/// The wind at some shapes, and how those lie and move in it.
+pub(super) struct Airflow<F> {
+    pub wind: V3<F>,
+    pub altitude: F,
+    pub axes: Axes<F>,
+    pub velocity: V3<F>,
+    pub spin: V3<F>,
 }
 
-#[inline(always)]
-fn level_speed<F: Real>(velocity: V3<F>) -> F {
-    (velocity.x * velocity.x + velocity.z * velocity.z).sqrt()
+impl Shapes {
+    /// The force and the torque, in each one's own axes.
+    #[inline(always)]
+    pub fn load<F: Real>(
+        &self,
+        part: usize,
+        Airflow { wind, altitude, axes, velocity, spin }: Airflow<F>,
+    ) -> (V3<F>, V3<F>) {
+        let (token, zero, plate) = (wind.x.token(), wind.x.constant(0.0), F::load(wind.x.token(), &self.plate, part));
+        let width = F::load(token, &self.half[0], part) * plate * GYRATION;
+        let length = F::load(token, &self.half[1], part) * GYRATION;
+        let (headwind, spin, [wide, long]) = (wind - velocity, axes.inward(spin), [width * width, length * length]);
+        let (flow, fanning) = (axes.inward(headwind), V3 { x: long, y: wide, z: long + wide }.times(spin));
+        let speed = (flow.dot(flow) + fanning.dot(spin)).sqrt();
+
+        let along = F::load(token, &self.along, part);
+        let (across, scale) =
+            (F::load(token, &self.across, part) + along, F::load(token, &self.area, part) * (0.5 * AIR_DENSITY));
+        let on_plate = (flow.z * STALL.recip()).at_most(speed).at_least(-speed) * PLATE
+            + F::load(token, &self.suction, part) * speed;
+        let drag = V3 { x: flow.x * across, y: flow.y * along, z: flow.z * across + on_plate * plate };
+        let level = wind.x * wind.x + wind.z * wind.z;
+        let lifting = (level * (headwind.x * headwind.x + headwind.z * headwind.z).at_most(level)).sqrt();
+        let nearness = ((F::load(token, &self.underside, part) - altitude) * GROUND_LAYER.recip() + 1.0).saturate();
+        let up = V3 { x: axes.0[0].y, y: axes.0[1].y, z: axes.0[2].y };
+        let force =
+            (drag.scaled(speed) + up.scaled(F::load(token, &self.lift, part) * nearness * lifting)).scaled(scale);
+
+        // Both are eased, so that a tick can take it neither past the wind's own speed, nor past no spin.
+        let (mass, damping) = (F::load(token, &self.mass, part), (across * 1.3 + plate * FANNING) * speed * scale);
+        let force = force.scaled((mass * speed).over(mass * speed + force.length() * TICK));
+        let damping = damping * mass / (mass + damping * TICK);
+        let leading = zero.constant(-LEADING).over((wide + long).sqrt() * speed);
+        let (x, y) = (wide * flow.x * leading, long * flow.y * leading + F::load(token, &self.lopsided, part) * length);
+        let moment = V3 { x: y * force.z, y: -(x * force.z), z: x * force.y - y * force.x };
+        let edgewise =
+            F::select(zero.less(plate), along * (1.0 / FANNING), zero.constant(1.0)).at_most(zero.constant(1.0));
+        (force, moment - V3 { z: fanning.z * edgewise, ..fanning }.scaled(damping))
+    }
 }
 
 fn word(key: Key) -> u32 {

@@ -4,17 +4,22 @@ use super::{
     Debris, Stage,
     collider::{Block, Collider, Key, Motion, Owner, Stuff, TICK},
     frames::Town,
+    journal::Note,
     shelter::lee_of,
+    tiles::Doubt,
 };
 use crate::{
     lanes::scramble,
     load_path::{Condition, Examination, Leaver, Surroundings, Sway, Verdict},
     model::{Assembly, Component, Connection, Fate, Make, Part},
+    wind::WindField,
 };
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
 /// Each assembly in a wind is examined once in so many ticks, and one that is yielding in every tick.
 const EXAMINATION_TICKS: u64 = 4;
+/// Likewise a building with no wall left.
+const RUIN_TICKS: u64 = 16;
 /// So many components may break off a whole roof, or a whole building, before it falls into its sections.
 const ROOF_TIES: u8 = 3;
 const BUILDING_TIES: u8 = 14;
@@ -67,10 +72,12 @@ impl Debris {
     pub(super) fn load_assemblies(&mut self, stage: &mut Stage) {
         let (town, around) = (stage.town, stage.surroundings());
         let is_due = |assembly: &Assembly| {
-            let is_turn = (stage.tick + u64::from(scramble(assembly.id()) >> 8)).is_multiple_of(EXAMINATION_TICKS);
+            let phase = stage.tick + u64::from(scramble(assembly.id()) >> 8);
+            let is_ruin = || matches!(self.conditions.of(assembly).lee, [0.0, height] if height > 0.0);
+            let is_turn = phase.is_multiple_of(EXAMINATION_TICKS) && (phase.is_multiple_of(RUIN_TICKS) || !is_ruin());
             is_turn && !assembly.stations.is_empty() && around.winds.iter().any(|wind| wind.reaches(assembly.bounds))
         };
-        let mut due = self.frames.assemblies_in_reach(town, around.winds);
+        let mut due = self.frames.assemblies_near(town, around.winds.iter().filter_map(WindField::column));
         due.retain(|&place| is_due(stage.assembly(place)));
         let yielding = self.conditions.0.iter().filter(|(_, condition)| condition.yielding != Vec2::ZERO);
         due.extend(
@@ -100,25 +107,38 @@ impl Debris {
         if town.scene.sleep && is_whole && pressure <= assembly.safe_pressure {
             return None;
         }
-        let (layout, next) = (assembly.layout(), next.map(|(next, condition)| (next.layout(), condition)));
-        examination.weigh(layout, condition, next, around.gravity);
-        let verdict = examination.judge(layout, condition, around.gravity);
+        examination.weigh(
+            assembly,
+            condition,
+            next.map(|(next, condition)| (next.layout(), condition)),
+            around.gravity,
+        );
+        let verdict = examination.judge(assembly.layout(), condition, around.gravity);
         (!verdict.leavers.is_empty() || verdict.yielding != Vec2::ZERO || condition.yielding != Vec2::ZERO)
             .then_some(verdict)
     }
 
-    /// Lets fall whatever has lost its support in an assembly that has changed, and in the one that is wired to it.
-    pub(super) fn let_down(&mut self, place: u32, stage: &mut Stage) {
-        let is_wired = |before: &u32| stage.town.assembly(*before).is_some_and(|it| it.design.has_wires());
-        for place in place.checked_sub(1).filter(is_wired).into_iter().chain([place]) {
-            let calm = Surroundings { winds: &[], gravity: 0.0, ..stage.surroundings() };
-            let leavers =
-                self.examine(place, stage.town, calm, &mut Examination::default()).unwrap_or_default().leavers;
+    /// Lets fall whatever has lost its support in assemblies that have changed, and in those that are wired to them.
+    pub(super) fn let_down(&mut self, places: &[u32], stage: &mut Stage) {
+        let (town, calm) = (stage.town, Surroundings { winds: &[], gravity: 0.0, ..stage.surroundings() });
+        let is_wired = |before: &u32| town.assembly(*before).is_some_and(|it| it.design.has_wires());
+        let mut places = Vec::from_iter(
+            places.iter().flat_map(|&place| place.checked_sub(1).filter(is_wired).into_iter().chain([place])),
+        );
+        places.dedup();
+        let findings = town.workers.map(&places, |&place| {
+            let leavers = self.examine(place, town, calm, &mut Examination::default()).unwrap_or_default().leavers;
+            (leavers, town.assembly(place).map(|it| (it, lee_of(it, self.conditions.of(it)))))
+        });
+        for (place, (leavers, lee)) in places.into_iter().zip(findings) {
+            // What loses anything here is shaken again, and gets its last lee then.
             leavers.chunk_by(|a, b| a.with == b.with).for_each(|together| self.let_go(place, together, stage));
-        }
-        let assembly = stage.assembly(place);
-        if let Some(condition) = self.conditions.0.get_mut(&assembly.id()) {
-            condition.lee = lee_of(assembly, condition);
+            if let Some((assembly, lee)) = lee
+                && let Some(condition) = self.conditions.0.get_mut(&assembly.id())
+                && std::mem::replace(&mut condition.lee, lee) != lee
+            {
+                self.tiles.doubt_near(assembly.bounds, Doubt::Shelter);
+            }
         }
     }
 
@@ -127,17 +147,21 @@ impl Debris {
             .leavers
             .chunk_by(|a, b| a.with.is_some() && a.with == b.with)
             .for_each(|it| self.let_go(place, it, stage));
-        let condition = self.change(place, stage);
+        let is_leaning = verdict.yielding != Vec2::ZERO;
+        let condition = self.change(place, is_leaning, stage);
         (condition.lean, condition.yielding) = (condition.lean + verdict.yielding, verdict.yielding);
     }
 
-    /// For a change to an assembly's condition.
-    fn change(&mut self, place: u32, stage: &mut Stage) -> &mut Condition {
-        self.frames.mark_changed(place);
-        stage.news.shaken.push(place);
+    /// For a change to an assembly's condition, which may be one to what holds it up or can be hit.
+    fn change(&mut self, place: u32, is_structural: bool, stage: &mut Stage) -> &mut Condition {
+        if is_structural || self.conditions.of(stage.assembly(place)).is_whole() {
+            self.frames.mark_changed(place);
+            stage.news.shaken.push(place);
+        }
         let assembly = stage.assembly(place);
         self.clock += 1;
         self.note_trail(assembly.id(), assembly.bounds);
+        self.journal.add(Note::Changed(assembly.id()));
         self.conditions.edit(assembly)
     }
 
@@ -152,7 +176,8 @@ impl Debris {
         for &Leaver { component: index, suction, .. } in leavers {
             let (component, mut block) = (&layout.components[index as usize], block_of(assembly, index as usize));
             let motion = motion_of(assembly, index as usize, &sway);
-            let condition = self.change(place, stage);
+            let is_covering = component.carrier().is_some() && !component.is_solid && !component.is_member;
+            let condition = self.change(place, !is_covering, stage);
             condition.lose(index as usize);
             condition.is_adrift |=
                 matches!(connection, Some(Connection::Anchorage { .. } | Connection::Parked | Connection::Soil { .. }));
@@ -203,7 +228,7 @@ impl Debris {
             fate == Fate::Flies && area >= LEAST_PIERCED && self.conditions.of(assembly).hole_in(index).is_none();
         if can_have_hole {
             let own = (sheet.motion.rotation.inverse() * (at - sheet.motion.centre).as_vec3()).clamp(-half, half);
-            self.change(place, stage).pierce(index, own.xy());
+            self.change(place, false, stage).pierce(index, own.xy());
             self.record_break(stage, sheet.key(), at);
         }
         can_have_hole

@@ -12,7 +12,9 @@ use glam::{DVec3, Mat3, Vec3};
 /// Blows of less energy than this, in joules, are not reported.
 pub(crate) const LEAST_IMPACT: f32 = 50.0;
 /// In m/s. A slower blow breaks nothing, unless what deals it cannot be stopped.
-const SLOWEST: f32 = 0.5;
+pub(super) const SLOWEST: f32 = 0.5;
+/// In m/s. A weight that gives a frame less than this in a tick is not worth waking it for.
+pub(super) const LEAST_KICK: f32 = 0.25;
 /// How many times as tough a sheet is against a broad blow as against a narrow one, and edge on as face on.
 const BROAD: f32 = 3.0;
 const EDGE_ON: f32 = 8.0;
@@ -31,13 +33,26 @@ const NARROW: f32 = 0.5;
 pub(crate) struct Blow {
     pub tick: u64,
     /// The faster is first.
-    pub pair: [Collider; 2],
+    pub pair: [Party; 2],
     pub position: DVec3,
     /// From the first into the second.
     pub normal: Vec3,
     pub speed: f32,
     pub energy: f32,
     pub broke: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Party {
+    pub key: Key,
+    pub owner: Owner,
+    island: u32,
+}
+
+impl Party {
+    pub(super) fn of(collider: &Collider) -> Self {
+        Self { key: collider.key(), owner: collider.owner, island: collider.block.island }
+    }
 }
 
 /// A contact that closes in this tick.
@@ -138,7 +153,7 @@ impl Debris {
         })
     }
 
-    fn toughness(&self, own: &Collider, other: &Collider, normal: Vec3) -> f32 {
+    pub(super) fn toughness(&self, own: &Collider, other: &Collider, normal: Vec3) -> f32 {
         let facing = (own.motion.rotation.inverse() * normal).abs();
         let shape = match own.block.stuff {
             Stuff::Sheet if facing.z < 0.5 => EDGE_ON,
@@ -175,13 +190,12 @@ impl Debris {
         let is_new = !harm.freed.contains(&victim.key());
         let broke = is_new && energy > resistance.max(closing.toughness);
         if broke {
-            let impulse =
-                2.0 * closing.toughness / (speed + (speed * speed - 2.0 * closing.toughness / mass).max(0.0).sqrt());
+            let impulse = breaking_impulse(closing.toughness, speed, mass);
             match victim.owner {
                 Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1 => harm.snapped.push(piece),
                 Owner::Piece(piece) => harm.detached.push(piece),
                 _ => {
-                    let goes_through = victim.block.stuff == Stuff::Sheet && is_narrow(&closing.pair[0], normal);
+                    let goes_through = goes_through(&closing.pair[0], &victim, normal);
                     let is_pierced =
                         goes_through && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), stage);
                     let piece = if is_pierced { None } else { self.knock_out(&victim, stage) };
@@ -218,7 +232,7 @@ impl Debris {
             if targets.iter().all(|target| target.inverse_mass == 0.0) { energy.min(taken_along) } else { energy };
         Blow {
             tick: stage.tick,
-            pair,
+            pair: pair.each_ref().map(Party::of),
             position,
             normal,
             speed,
@@ -289,14 +303,14 @@ impl Debris {
         stage.news.tears.extend(key.bar().map(|bar| Break::at(stage.tick, bar, End::A, at)));
     }
 
-    fn report(&mut self, blow: Blow) {
+    pub(super) fn report(&mut self, blow: Blow) {
         if blow.energy < LEAST_IMPACT {
             return;
         }
         let [first, second] = &blow.pair;
         for (struck, other) in [(first, second), (second, first)] {
-            let is_foreign = other.block.island != struck.block.island && other.owner != Owner::Land;
-            if let Some(bar) = struck.key().bar().filter(|_| is_foreign && matches!(struck.owner, Owner::Frame(..))) {
+            let is_foreign = other.island != struck.island && other.owner != Owner::Land;
+            if let Some(bar) = struck.key.bar().filter(|_| is_foreign && matches!(struck.owner, Owner::Frame(..))) {
                 *self.hits.entry(bar).or_default() += 1;
             }
         }
@@ -317,8 +331,6 @@ impl Debris {
 
     /// Passes the tick's impulses on to the frames that took them. A steady push that is too much breaks them.
     pub(super) fn load_frames(&mut self, contacts: &[Contact], stage: &mut Stage) {
-        /// In m/s. A weight that gives a frame less than this in a tick is not worth waking it for.
-        const LEAST_KICK: f32 = 0.25;
         let mut kicks = Vec::new();
         for contact in contacts.iter().filter(|contact| contact.total != Vec3::ZERO) {
             let Owner::Frame(place, number) = contact.owners[1] else { continue };
@@ -338,20 +350,34 @@ impl Debris {
                 ));
             }
         }
-        kicks.retain(|(_, _, kick)| kick.length() > LEAST_KICK);
-        kicks.sort_by_key(|&(place, key, _)| (place, key));
-        kicks.dedup_by_key(|&mut (_, key, _)| key);
-        for same in kicks.chunk_by(|a, b| a.0 == b.0) {
-            let island = &stage.town.islands[same[0].0];
-            stage.solver.edit(stage.town.islands, same[0].0, &mut |state| {
-                for &(_, key, kick) in same {
-                    let Some(bar) = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())) else { continue };
-                    solver::kick(island, state, bar, kick);
-                }
-                true
-            });
-        }
+        shake(kicks, stage);
     }
+}
+
+/// Gives parts of the islands at these places these velocities.
+pub(super) fn shake(mut kicks: Vec<(usize, Key, Vec3)>, stage: &mut Stage) {
+    kicks.retain(|(_, _, kick)| kick.length() > LEAST_KICK);
+    kicks.sort_by_key(|&(place, key, _)| (place, key));
+    kicks.dedup_by_key(|&mut (_, key, _)| key);
+    for same in kicks.chunk_by(|a, b| a.0 == b.0) {
+        let island = &stage.town.islands[same[0].0];
+        stage.solver.edit(stage.town.islands, same[0].0, &mut |state| {
+            for &(_, key, kick) in same {
+                let Some(bar) = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())) else { continue };
+                solver::kick(island, state, bar, kick);
+            }
+            true
+        });
+    }
+}
+
+/// What takes this much energy from a mass at this speed.
+pub(super) fn breaking_impulse(toughness: f32, speed: f32, mass: f32) -> f32 {
+    2.0 * toughness / (speed + (speed * speed - 2.0 * toughness / mass).max(0.0).sqrt())
+}
+
+pub(super) fn goes_through(striker: &Collider, victim: &Collider, normal: Vec3) -> bool {
+    victim.block.stuff == Stuff::Sheet && is_narrow(striker, normal)
 }
 
 /// Whether something is narrow, as seen along `normal`.

@@ -185,6 +185,12 @@ impl Collider {
         Bounds { low: self.motion.centre + low.as_dvec3(), high: self.motion.centre + high.as_dvec3() }
     }
 
+    /// The place in its box that is nearest to `at`.
+    pub(super) fn nearest(&self, at: DVec3) -> DVec3 {
+        let (Motion { centre, rotation, .. }, half) = (self.motion, self.block.half);
+        centre + (rotation * (rotation.inverse() * (at - centre).as_vec3()).clamp(-half, half)).as_dvec3()
+    }
+
     pub(super) fn reach(&self) -> Aabb {
         self.bounds().into()
     }

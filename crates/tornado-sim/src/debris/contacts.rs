@@ -36,12 +36,25 @@ pub(crate) struct Touch {
     pub is_ghost: bool,
     /// Whether they started inside each other, and are still on their way out.
     pub is_easing: bool,
-    /// Where the other was, if it is a frame or a guest: those move without telling.
+    /// Where the other was, if it is a frame, a guest or strewn: those move without telling.
     pub leans_on: Option<DVec3>,
     /// From its own centre.
     pub arms: [Vec3; 4],
     /// As if it were the first of the two.
     pub impulses: Impulses,
+}
+
+impl Touch {
+    pub(super) fn leaning(other: Key, leans_on: Option<DVec3>) -> Self {
+        Self {
+            other,
+            is_ghost: false,
+            is_easing: false,
+            leans_on,
+            arms: Default::default(),
+            impulses: Impulses::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -15,7 +15,6 @@ use crate::{
     scene::Scene,
     solver::{Holes, Solver, State},
     support::{bounds::Bounds, executor::Workers},
-    wind::WindField,
 };
 use glam::DVec3;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -64,6 +63,10 @@ pub(super) struct Frames {
     index: OnceLock<(Tree, Vec<Cached>)>,
     /// The places of those that have a `now`.
     current: Mutex<Vec<u32>>,
+    /// The assemblies that have been added since the index was made.
+    newcomers: Tree,
+    /// The places of those that have changed, until the tiles have been told.
+    pub changed: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -78,6 +81,8 @@ struct Standing {
     revision: Option<u64>,
     /// For each of those that were built.
     is_in_place: Vec<bool>,
+    /// A tree of only those, once they are few.
+    remnant: Option<Tree>,
     /// Those that have moved, and are not loose. They are numbered after those that were built.
     strays: Fixtures,
 }
@@ -94,43 +99,96 @@ impl Frames {
 
     /// For the next [`Frames::refresh`].
     pub fn mark_changed(&mut self, place: u32) {
+        if self.changed.last() != Some(&place) {
+            self.changed.push(place);
+        }
         let now = self.index.get_mut().and_then(|(_, islands)| islands[place as usize].now.get_mut());
         now.into_iter().for_each(|now| now.revision = None);
     }
 
     /// Visits the colliders whose boxes overlap `bounds`, in no fixed order. `found` is scratch.
     pub fn find<'a>(&'a self, bounds: Aabb, site: Site, found: &mut Vec<u32>, mut visit: impl FnMut(&'a Collider)) {
-        let method = site.town.method;
-        let (tree, islands) = self.index.get_or_init(|| index(site.town));
-        tree.find(bounds, method, found);
+        self.places_at(bounds, site.town, found);
         while let Some(place) = found.pop() {
-            let (Cached { built, now }, first) = (&islands[place as usize], found.len());
-            let built = built.get_or_init(|| Box::new(as_built(place, site.town)));
-            let now = now.get_or_init(|| {
-                self.current.lock().unwrap_or_else(PoisonError::into_inner).push(place);
-                Box::new(Standing::read(place, built.colliders.len(), site))
-            });
-            built.tree.find(bounds, method, found);
-            let in_place = found.drain(first..).filter(|&item| now.is_in_place[item as usize]);
-            in_place.for_each(|item| visit(&built.colliders[item as usize]));
-            now.strays.tree.find(bounds, method, found);
-            found.drain(first..).for_each(|item| visit(&now.strays.colliders[item as usize]));
+            self.find_in(place, bounds, site, found, &mut visit);
+        }
+    }
+
+    /// Likewise in one frame. `found` is left as it was.
+    #[inline]
+    pub fn find_in<'a>(
+        &'a self,
+        place: u32,
+        bounds: Aabb,
+        site: Site,
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(&'a Collider),
+    ) {
+        let ((built, now), first, method) = (self.read(place, site), found.len(), site.town.method);
+        now.tree(built).find(bounds, method, found);
+        let in_place = found.drain(first..).filter(|&item| now.remnant.is_some() || now.is_in_place[item as usize]);
+        in_place.for_each(|item| visit(&built.colliders[item as usize]));
+        now.strays.tree.find(bounds, method, found);
+        found.drain(first..).for_each(|item| visit(&now.strays.colliders[item as usize]));
+    }
+
+    #[inline]
+    fn read(&self, place: u32, site: Site) -> (&Fixtures, &Standing) {
+        let Cached { built, now } = &self.index.get_or_init(|| index(site.town)).1[place as usize];
+        let built = built.get_or_init(|| Box::new(as_built(place, site.town)));
+        let now = now.get_or_init(|| {
+            self.current.lock().unwrap_or_else(PoisonError::into_inner).push(place);
+            Box::new(Standing::read(place, built, site))
+        });
+        (built, now)
+    }
+
+    /// Visits boxes, frame by frame and with its place, that hold all that stands within `bounds`, until an assembly there leans. `found` is scratch.
+    pub fn outline(&self, bounds: Aabb, site: Site, found: &mut Vec<u32>, mut visit: impl FnMut(Aabb, u32)) {
+        self.places_at(bounds, site.town, found);
+        for place in found.drain(..) {
+            if let Some(island) = site.town.islands.get(place as usize) {
+                visit(reach(island).into(), place);
+                continue;
+            }
+            let (built, now) = self.read(place, site);
+            let in_place = now.tree(built).items().iter().filter(|&&(_, item)| now.is_in_place[item as usize]);
+            let boxes = in_place.chain(now.strays.tree.items()).map(|&(own, _)| own);
+            boxes.filter(|own| own.overlaps(bounds)).for_each(|own| visit(own, place));
         }
     }
 
     /// Adds the places of at least those that can reach into `bounds`.
-    pub fn places_at(&self, bounds: Bounds, town: Town, found: &mut Vec<u32>) {
-        self.index.get_or_init(|| index(town)).0.find(bounds.into(), town.method, found);
+    #[inline]
+    pub fn places_at(&self, bounds: impl Into<Aabb>, town: Town, found: &mut Vec<u32>) {
+        let bounds = bounds.into();
+        self.index.get_or_init(|| index(town)).0.find(bounds, town.method, found);
+        self.newcomers.find(bounds, town.method, found);
     }
 
-    /// The places of at least those assemblies that a wind reaches, some perhaps twice.
-    pub fn assemblies_in_reach(&self, town: Town, winds: &[WindField]) -> Vec<u32> {
+    /// For when assemblies, and no islands, have been added.
+    pub fn follow_new_assemblies(&mut self, town: Town) {
+        let Some((_, cached)) = self.index.get_mut() else { return };
+        let places = cached.len() as u32..(town.islands.len() + town.assemblies.len()) as u32;
+        cached.resize_with(places.end as usize, Cached::default);
+        let met = places.filter_map(|place| Some((town.assembly(place).filter(|it| it.kind().is_some())?, place)));
+        self.newcomers.add(met.map(|(assembly, place)| (reach_of(assembly).into(), place)), town.method);
+    }
+
+    /// For when any of them may have changed.
+    pub fn forget_damage(&mut self) {
+        let Some((_, cached)) = self.index.get_mut() else { return };
+        let current = self.current.get_mut().unwrap_or_else(PoisonError::into_inner);
+        current.drain(..).for_each(|place| _ = cached[place as usize].now.take());
+    }
+
+    /// The places of at least those assemblies that can reach into these boxes, in order.
+    pub fn assemblies_near(&self, town: Town, boxes: impl Iterator<Item = Bounds>) -> Vec<u32> {
         let mut found = Vec::new();
-        for WindField { centre, range, .. } in winds.iter().filter(|wind| wind.range > 0.0) {
-            let (centre, half) = (DVec3::new(centre.x, 0.0, centre.y), DVec3::new(*range, 1e12, *range));
-            self.places_at(Bounds { low: centre - half, high: centre + half }, town, &mut found);
-        }
+        boxes.take_while(|_| !town.assemblies.is_empty()).for_each(|bounds| self.places_at(bounds, town, &mut found));
         found.retain(|&place| place as usize >= town.islands.len());
+        found.sort_unstable();
+        found.dedup();
         found
     }
 
@@ -148,10 +206,7 @@ impl Frames {
 fn index(town: Town) -> (Tree, Vec<Cached>) {
     let is_met = |island: &Island| town.scene.has_contacts() && island.topology.anchored.contains(&true);
     let islands = town.islands.iter().map(|island| is_met(island).then(|| reach(island)));
-    let assemblies = town.assemblies.iter().map(|assembly| {
-        let (Bounds { low, high }, lean) = (assembly.bounds, 0.1 + f64::from(assembly.flex.height) / 2.0);
-        assembly.kind().map(|_| Bounds { low: low - lean, high: high + lean })
-    });
+    let assemblies = town.assemblies.iter().map(|assembly| assembly.kind().map(|_| reach_of(assembly)));
     let reaches = islands.chain(assemblies).zip(0..).filter_map(|(reach, place)| Some((reach?.into(), place)));
     (
         Tree::new(reaches, town.method),
@@ -165,11 +220,16 @@ fn revision(place: u32, town: Town, solver: &dyn Solver) -> u64 {
 }
 
 fn solid_components(assembly: &Assembly) -> impl Iterator<Item = usize> {
-    assembly.layout().components.iter().enumerate().filter(|(_, component)| component.is_solid).map(|(index, _)| index)
+    assembly.loading().solids.iter().map(|solid| solid.index as usize)
 }
 
 fn standing_component(assembly: &Assembly, index: usize, sway: Sway) -> (Block, Motion) {
     (block_of(assembly, index), motion_of(assembly, index, &sway))
+}
+
+/// Around all that can stand of it, however it leans and sways.
+pub(crate) fn reach_of(assembly: &Assembly) -> Bounds {
+    assembly.bounds.widened(0.1 + f64::from(assembly.flex.height) / 2.0)
 }
 
 /// A frame that is still anchored can fall about as far as it is tall.
@@ -199,8 +259,12 @@ fn as_built(place: u32, town: Town) -> Fixtures {
 }
 
 impl Standing {
-    fn read(place: u32, built: usize, Site { town, solver, holes, conditions }: Site) -> Self {
-        let (mut is_in_place, mut strays) = (Vec::with_capacity(built), Vec::new());
+    fn tree<'a>(&'a self, built: &'a Fixtures) -> &'a Tree {
+        self.remnant.as_ref().unwrap_or(&built.tree)
+    }
+
+    fn read(place: u32, built: &Fixtures, Site { town, solver, holes, conditions }: Site) -> Self {
+        let (mut is_in_place, mut strays) = (Vec::with_capacity(built.colliders.len()), Vec::new());
         if let Some(assembly) = town.assembly(place) {
             let condition = conditions.of(assembly);
             let (is_upright, sway) = (condition.lean == glam::Vec2::ZERO, Sway::leaning(condition.lean));
@@ -215,7 +279,9 @@ impl Standing {
             }
         }
         let revision = Some(revision(place, town, solver));
-        Self { revision, is_in_place, strays: number(place, built, strays, town.method) }
+        let left = built.tree.items().iter().copied().filter(|&(_, item)| is_in_place[item as usize]);
+        let remnant = (2 * left.clone().count() < is_in_place.len()).then(|| Tree::new(left, town.method));
+        Self { revision, remnant, strays: number(place, built.colliders.len(), strays, town.method), is_in_place }
     }
 }
 

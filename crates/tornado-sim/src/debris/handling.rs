@@ -2,8 +2,8 @@
 
 use super::{
     Debris, Stage,
+    cluster::Cluster,
     collider::{Collider, Owner, Stuff},
-    wreckage::Wreckage,
 };
 use crate::{model::UNBREAKABLE, support::bounds::Bounds};
 use glam::{DVec3, Vec3};
@@ -47,7 +47,7 @@ impl Debris {
         for (_, collider) in
             self.within(centre, radius, stage).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(..)))
         {
-            let Some(velocity) = velocity_at(nearest(collider, centre)) else { continue };
+            let Some(velocity) = velocity_at(collider.nearest(centre)) else { continue };
             let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
             if left > 0.0 {
                 let Some(cluster) = self.break_off(collider, stage) else { continue };
@@ -84,10 +84,10 @@ impl Debris {
         let mut near = Vec::new();
         self.frames.refresh(stage.town, stage.solver);
         self.frames.find(bounds.into(), self.site(stage), &mut Vec::new(), |collider| near.push(*collider));
-        let Wreckage { clusters, .. } = &self.wreckage;
-        let clusters = clusters.iter().filter(|it| it.motion.centre.distance(at) <= radius + f64::from(it.radius));
+        let is_near = |it: &&Cluster| self.wreckage.poses_of(it)[0].0.distance(at) <= radius + f64::from(it.radius);
+        let clusters = self.wreckage.clusters.iter().filter(is_near);
         near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
-        let mut near = Vec::from_iter(near.into_iter().map(|collider| (nearest(&collider, at).distance(at), collider)));
+        let mut near = Vec::from_iter(near.into_iter().map(|collider| (collider.nearest(at).distance(at), collider)));
         near.retain(|(distance, it)| {
             *distance <= radius && (it.block.toughness < UNBREAKABLE || !matches!(it.owner, Owner::Frame(..)))
         });
@@ -117,12 +117,6 @@ impl Debris {
 
     fn follow_handling(&mut self, stage: &Stage) {
         self.take_up_newest(stage.land);
-        self.leave_trails(false);
+        self.leave_trails();
     }
-}
-
-/// The place in a collider's box that is nearest to `at`.
-fn nearest(Collider { block, motion, .. }: &Collider, at: DVec3) -> DVec3 {
-    let inside = (motion.rotation.inverse() * (at - motion.centre).as_vec3()).clamp(-block.half, block.half);
-    motion.centre + (motion.rotation * inside).as_dvec3()
 }

@@ -8,35 +8,53 @@ mod advance;
 mod air;
 mod assemblies;
 mod blows;
+mod cells;
+mod cluster;
 mod collider;
 mod contacts;
+mod drift;
+mod flight;
+mod flock;
 mod frames;
 mod guest;
 mod handling;
+mod journal;
+mod loads;
 mod moving;
 mod narrow;
+mod nearby;
+mod obstacles;
+mod press;
 mod reading;
 mod release;
 mod rest;
+mod review;
 mod row;
 mod saved;
 mod search;
 mod shelter;
 mod sleepers;
 mod solve;
+mod survey;
 mod sweep;
+mod terrain;
+mod tiles;
+mod trails;
 mod tree;
+mod windborne;
 mod wreckage;
 
 pub(crate) use assemblies::{block_of, motion_of};
 pub(crate) use blows::{Blow, LEAST_IMPACT};
-pub(crate) use collider::{Block, Collider, Key, Motion, Owner, Stuff};
-pub(crate) use frames::Town;
+pub(crate) use collider::{Collider, Key, Motion, Owner, Stuff};
+pub(crate) use frames::{Town, reach_of};
 pub(crate) use guest::{Answer, Guest};
+pub(crate) use journal::{Bookmark, Note};
 pub(crate) use reading::{patch_key, squarely};
 pub(crate) use saved::SavedDebris;
+pub(crate) use trails::Trail;
 pub(crate) use tree::Method;
-pub(crate) use wreckage::Wreckage;
+pub(crate) use wreckage::{Pose, Wreckage, between};
 
 use crate::{
     contact::Land,
@@ -54,12 +72,15 @@ use search::Searching;
 use shelter::Shelter;
 use sleepers::Sleepers;
 use std::{collections::BTreeMap, ops::Range};
+use survey::Visitors;
+use tiles::{Doubt, Tiles};
 
-/// A lone piece flies from when it is in a wind of the first speed, in m/s, until it is slower than the second.
+/// A wind of the first speed, in m/s, takes clusters into the flock. A lone piece that stays with the solver flies from then
+/// until it is slower than the second.
 const STORM: f32 = 15.0;
 const LANDED: f32 = 3.0;
-/// Over about so many metres a piece loses the suction that it had as part of a building.
-const PEELING: f32 = 3.0;
+/// Fewer pieces than this are not worth handing to another thread.
+const LEAST_RUN: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct Debris {
@@ -74,28 +95,24 @@ pub(crate) struct Debris {
     // The rest is no part of the state.
     /// For the world to collect.
     pub blows: Vec<Blow>,
+    pub journal: journal::Journal,
     /// By the id of each island that has pieces, and of each assembly that has changed.
-    pub trails: FxHashMap<u32, Trail>,
+    trails: FxHashMap<u32, Trail>,
     clock: u64,
+    /// The flock is between these.
+    heights: [f64; 2],
     /// By piece: as it sleeps, or as it was at the start of the tick.
     colliders: Vec<Collider>,
     /// By piece, in this tick.
     loads: Vec<Load>,
     sleepers: Sleepers,
+    tiles: Tiles,
+    visitors: Visitors,
     walls: Fixtures,
     frames: Frames,
     /// Room for a tick's work.
     searching: Searching,
     contacts: Vec<Contact>,
-}
-
-/// What whoever draws an island needs to know of its pieces.
-#[derive(Clone, Copy)]
-pub(crate) struct Trail {
-    /// Rises whenever one of them moves.
-    pub revision: u64,
-    /// Around everywhere that they have been.
-    pub bounds: Bounds,
 }
 
 /// The rest of the world, for the length of one call.
@@ -135,26 +152,33 @@ impl<'a> Stage<'a> {
 }
 
 impl Debris {
-    pub fn new(land: &Land, method: Method) -> Self {
-        let mut debris = Self::default();
-        debris.index(land, method);
-        debris
+    pub fn new(land: &Land, has_contacts: bool, method: Method) -> Self {
+        let walls = land.walls.iter().enumerate().map(|(index, wall)| Collider::wall(index, wall));
+        Self { walls: Fixtures::new(walls.collect(), method), sleepers: Sleepers::new(has_contacts), ..Self::default() }
     }
 
     /// Works out all that is no part of the state.
-    fn index(&mut self, land: &Land, method: Method) {
-        (self.colliders, self.loads, self.sleepers, self.frames) = Default::default();
-        self.make_room();
-        let asleep = self.wreckage.clusters.iter().filter(|cluster| !cluster.is_awake);
-        for &piece in asleep.flat_map(|cluster| &cluster.pieces) {
-            self.sleepers.insert(piece, self.colliders[piece as usize].reach());
-        }
-        let walls = land.walls.iter().enumerate().map(|(index, wall)| Collider::wall(index, wall));
-        self.walls = Fixtures::new(walls.collect(), method);
+    fn index(&mut self, land: &Land, has_contacts: bool) {
+        (self.sleepers, self.tiles, self.visitors, self.heights) =
+            (Sleepers::new(has_contacts), Tiles::default(), Visitors::default(), [f64::MAX, f64::MIN]);
+        self.colliders.clear();
+        self.loads.clear();
         self.clock += 1;
-        self.trails.values_mut().for_each(|trail| trail.revision = self.clock);
-        Vec::from_iter(self.conditions.0.keys().copied()).into_iter().for_each(|id| self.note_trail(id, Bounds::EMPTY));
-        self.leave_trails(true);
+        self.trails.values_mut().for_each(|trail| (trail.revision, trail.fliers) = (self.clock, 0));
+        Vec::from_iter(self.conditions.0.keys().copied())
+            .into_iter()
+            .for_each(|id| _ = self.note_trail(id, Bounds::EMPTY));
+        self.colliders.resize(self.wreckage.pieces.len(), Collider::ground());
+        self.loads.resize(self.colliders.len(), Load::default());
+        for number in 0..self.wreckage.clusters.len() as u32 {
+            self.leave_trail(number);
+            match &self.wreckage.clusters[number as usize] {
+                cluster if cluster.is_in_flock() => self.join_flock(number),
+                cluster if cluster.is_awake => self.wreckage.seat(number),
+                _ => self.lull(number, land),
+            }
+        }
+        self.journal.start_again();
     }
 
     /// Gives new pieces their places in the lists that go by piece.
@@ -165,9 +189,12 @@ impl Debris {
     }
 
     /// Takes the state of `other`. Revisions go on rising.
-    pub fn become_like(&mut self, other: Self, land: &Land, method: Method) {
-        *self = Self { trails: std::mem::take(&mut self.trails), clock: self.clock, ..other };
-        self.index(land, method);
+    pub fn become_like(&mut self, other: Self, land: &Land, has_contacts: bool) {
+        let Self { wreckage, holes, conditions, hits, guest_touches, .. } = other;
+        (self.wreckage, self.holes, self.conditions) = (wreckage, holes, conditions);
+        (self.hits, self.guest_touches) = (hits, guest_touches);
+        self.frames.forget_damage();
+        self.index(land, has_contacts);
     }
 
     pub fn awake_pieces(&self) -> u64 {
@@ -181,70 +208,34 @@ impl Debris {
             self.load_assemblies(stage);
             self.frames.refresh(stage.town, stage.solver);
         }
+        self.age_tiles(stage);
+        self.survey_tiles(stage);
         self.review_sleepers(stage);
+        self.wreckage.tidy();
+        self.launch(stage);
         if self.awake_pieces() == 0 && !stage.guests.iter().any(|guest| guest.is_awake) {
             return;
         }
         let (mut searching, mut contacts) = (std::mem::take(&mut self.searching), std::mem::take(&mut self.contacts));
         self.find_loads(stage);
         self.tear_and_throw(stage);
-        self.find_contacts(stage, &mut searching, &mut contacts);
-        let awake = (0..).zip(&mut self.wreckage.pieces).filter(|&(piece, _)| !self.sleepers.contains(piece));
-        awake.for_each(|(_, piece)| piece.is_fresh = false);
+        self.survey_tiles(stage);
+        self.announce_visitors(stage);
+        let reports = self.fly(stage, |debris| debris.find_contacts(stage, &mut searching, &mut contacts));
+        self.follow_contacts(stage, &mut searching, &mut contacts);
+        for &piece in self.wreckage.solved.iter().flat_map(|&it| &self.wreckage.clusters[it as usize].pieces) {
+            self.wreckage.pieces[piece as usize].is_fresh = false;
+        }
         let snapped = self.weigh_blows(&mut contacts, stage);
         self.advance(&mut contacts, stage);
-        self.leave_trails(false);
+        self.leave_trails();
         self.settle(&contacts, stage);
         self.load_frames(&contacts, stage);
         self.snap(snapped);
+        self.make_room();
+        self.land(reports, stage);
         self.take_up_newest(stage.land);
         (self.searching, self.contacts) = (searching, contacts);
-    }
-
-    /// Finds where each awake piece is, and the air's load on it.
-    fn find_loads(&mut self, stage: &Stage) {
-        let (Self { wreckage, colliders, loads, sleepers, frames, conditions, .. }, air) = (self, stage.air());
-        let town = stage.town;
-        let length = stage.town.workers.run_length(colliders.len());
-        let mut runs =
-            Vec::from_iter((0..).step_by(length).zip(colliders.chunks_mut(length).zip(loads.chunks_mut(length))));
-        stage.town.workers.for_each(&mut runs, |(first, (colliders, loads))| {
-            let all = (*first..).zip(colliders.iter_mut().zip(loads.iter_mut()));
-            let mut shelter = Shelter::new(town, frames, conditions);
-            air.blow(
-                &mut shelter,
-                all.filter(|&(piece, _)| !sleepers.contains(piece)).map(|(piece, (collider, load))| {
-                    *collider = wreckage.collider(piece);
-                    (&*collider, wreckage.cluster_of(piece).pieces.len() > 1, load)
-                }),
-            );
-        });
-    }
-
-    /// Tears off the joined pieces that their loads are too much for, and finds which lone ones fly.
-    fn tear_and_throw(&mut self, stage: &mut Stage) {
-        let mut torn = Vec::new();
-        for cluster in self.wreckage.clusters.iter_mut().filter(|cluster| cluster.is_awake) {
-            let kept = (1.0 - cluster.motion.velocity.length() * (collider::TICK / PEELING)).max(0.0);
-            for &piece in cluster.pieces.iter().filter(|&&piece| self.colliders[piece as usize].block.suction > 0.0) {
-                let suction = &mut self.wreckage.pieces[piece as usize].block.suction;
-                *suction = if *suction > 0.05 { *suction * kept } else { 0.0 };
-            }
-            if let [piece] = cluster.pieces[..] {
-                let is_thrown = cluster.is_flying || self.loads[piece as usize].wind_speed > STORM;
-                cluster.is_flying = is_thrown && cluster.motion.velocity.length_squared() > LANDED * LANDED;
-            } else {
-                let is_torn = |piece: usize| {
-                    let Block { hold, stuff, .. } = self.colliders[piece].block;
-                    self.loads[piece].force.length() > hold && stuff != Stuff::Lump
-                };
-                torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
-            }
-        }
-        for piece in torn.iter().map(|&piece| &self.colliders[piece as usize]) {
-            self.record_break(stage, piece.key(), piece.motion.centre);
-        }
-        self.wreckage.detach(&torn);
     }
 
     fn snap(&mut self, mut pieces: Vec<u32>) {
@@ -259,7 +250,9 @@ impl Debris {
         self.clock += 1;
         while let Some(index) = self.wreckage.newest.pop() {
             self.wreckage.clusters[index as usize].surface(land);
-            self.leave_trail(index as usize);
+            self.leave_trail(index);
+            let first = self.wreckage.clusters[index as usize].pieces[0];
+            self.journal.add(Note::Changed(self.wreckage.pieces[first as usize].block.island));
         }
         self.make_room();
     }
@@ -270,26 +263,34 @@ impl Debris {
             let (mut places, Town { scene, islands, .. }) = (std::mem::take(&mut stage.news.shaken), stage.town);
             places.sort_unstable();
             places.dedup();
-            for place in places {
-                let Some(island) = islands.get(place as usize) else {
-                    self.let_down(place, stage);
-                    continue;
-                };
+            let (of_islands, of_assemblies) =
+                places.split_at(places.partition_point(|&it| (it as usize) < islands.len()));
+            for (&place, island) in of_islands.iter().map(|place| (place, &islands[*place as usize])) {
                 let mut release =
                     |state: &mut _| self.release(scene, island, state, stage.tick, &mut stage.news.splits);
                 stage.solver.edit(islands, place as usize, &mut release);
             }
+            self.let_down(of_assemblies, stage);
         }
         self.take_up_newest(stage.land);
     }
 
-    /// For when islands have been added.
-    pub fn follow_new_islands(&mut self) {
+    /// For when islands or assemblies have come or gone.
+    pub fn follow_structures(&mut self) {
         self.frames = Frames::default();
+        (0..self.tiles.all.len() as u32).for_each(|place| self.tiles.doubt(place, Doubt::Footprint));
+    }
+
+    /// Likewise, and sooner, if only the assemblies from `first` on are new.
+    pub fn follow_new_assemblies(&mut self, town: Town, first: usize) {
+        self.frames.follow_new_assemblies(town);
+        for assembly in &town.assemblies[first..] {
+            self.tiles.doubt_near(reach_of(assembly), Doubt::Footprint);
+        }
     }
 
     /// Forgets the pieces of these bars, and wakes what lay on them.
-    pub fn remove(&mut self, bars: Range<u32>, land: &Land, method: Method) {
+    pub fn remove(&mut self, bars: Range<u32>, land: &Land) {
         let is_gone = |key: Key| key.bar().is_some_and(|bar| bars.contains(&bar));
         for piece in 0..self.wreckage.pieces.len() {
             if self.wreckage.pieces[piece].touches.iter().any(|touch| is_gone(touch.other)) {
@@ -303,28 +304,8 @@ impl Debris {
         self.holes.0.retain(|island, _| !bars.contains(island));
         self.conditions.0.retain(|assembly, _| !bars.contains(assembly));
         self.hits.retain(|bar, _| !bars.contains(bar));
-        self.index(land, method);
-    }
-
-    fn leave_trails(&mut self, of_sleepers_too: bool) {
-        self.clock += 1;
-        for index in 0..self.wreckage.clusters.len() {
-            if self.wreckage.clusters[index].is_awake || of_sleepers_too {
-                self.leave_trail(index);
-            }
-        }
-    }
-
-    fn leave_trail(&mut self, cluster: usize) {
-        let cluster = &self.wreckage.clusters[cluster];
-        let island = self.wreckage.pieces[cluster.pieces[0] as usize].block.island;
-        let (centre, radius) = (cluster.motion.centre, f64::from(cluster.radius));
-        self.note_trail(island, Bounds { low: centre - radius, high: centre + radius });
-    }
-
-    fn note_trail(&mut self, island: u32, bounds: Bounds) {
-        let trail = self.trails.entry(island).or_insert(Trail { revision: 0, bounds });
-        *trail = Trail { revision: self.clock, bounds: trail.bounds.union(bounds) };
+        self.frames = Frames::default();
+        self.index(land, self.sleepers.can_heap);
     }
 
     fn site<'a>(&'a self, stage: &'a Stage) -> Site<'a> {
@@ -361,7 +342,8 @@ impl Debris {
     pub fn hash(&self, hasher: &mut xxhash_rust::xxh3::Xxh3) {
         self.conditions.hash(hasher);
         for cluster in &self.wreckage.clusters {
-            let (Motion { centre, rotation, velocity, spin }, first) = (cluster.motion, cluster.pieces[0] as usize);
+            let (Motion { centre, rotation, velocity, spin }, first) =
+                (self.wreckage.motion_of(cluster), cluster.pieces[0] as usize);
             let key = self.wreckage.pieces[first].block.key.0;
             hasher.update(bytemuck::bytes_of(&[key, cluster.pieces.len() as u64, cluster.is_awake.into()]));
             hasher.update(bytemuck::bytes_of(&centre));
@@ -371,8 +353,18 @@ impl Debris {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        let Wreckage { pieces, clusters, .. } = &self.wreckage;
+        let Wreckage { pieces, clusters, flock, .. } = &self.wreckage;
         let touches: usize = pieces.iter().map(|piece| size_of_val(&*piece.touches)).sum();
-        size_of_val(&**pieces) + size_of_val(&**clusters) + size_of_val(&*self.colliders) + touches
+        size_of_val(&**pieces)
+            + size_of_val(&**clusters)
+            + size_of_val(&*self.colliders)
+            + size_of_val(&*flock.rows)
+            + touches
     }
+}
+
+/// The items at these rising places.
+fn picked<'a, T>(items: &'a mut [T], places: &'a [u32]) -> impl Iterator<Item = &'a mut T> {
+    let (mut items, mut next) = (items.iter_mut(), 0);
+    places.iter().filter_map(move |&place| items.nth((place - std::mem::replace(&mut next, place + 1)) as usize))
 }

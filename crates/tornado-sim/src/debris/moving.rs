@@ -3,39 +3,43 @@
 use super::{
     Debris, Stage,
     advance::Solved,
+    cluster::Cluster,
     collider::{Collider, TICK},
     solve::vectors,
-    wreckage::Cluster,
 };
-use crate::{contact::Land, support::bounds::Bounds};
-use glam::{DVec3, Quat, Vec3};
+use crate::{contact::Land, lanes::Rotation, support::bounds::Bounds};
+use glam::{DVec3, Vec3};
 use rapier3d::parry::{
     query::{Ray, RayCast},
     shape::Cuboid,
 };
 
 /// In m/s, and in radians a second.
-const FASTEST: f32 = 400.0;
-const FASTEST_SPIN: f32 = 60.0;
+pub(super) const FASTEST: f32 = 400.0;
+pub(super) const FASTEST_SPIN: f32 = 60.0;
+/// Things ease apart at this speed, in m/s.
+pub(super) const EASING_SPEED: f32 = 0.75;
 /// In metres. A piece that ends up further than this from where its speed led is checked on its new way.
 const DEFLECTED: f32 = 0.02;
 
 impl Debris {
     pub(super) fn move_clusters(&mut self, solved: &Solved, stage: &Stage) {
         let mut clusters = std::mem::take(&mut self.wreckage.clusters);
-        let length = stage.town.workers.run_length(clusters.len());
-        let mut runs = Vec::from_iter((0..).step_by(length).zip(clusters.chunks_mut(length)));
-        stage.town.workers.for_each(&mut runs, |(first, clusters)| {
+        let mut numbers = self.wreckage.solved.clone();
+        numbers.sort_unstable();
+        let mut own = Vec::from_iter(super::picked(&mut clusters, &numbers));
+        let mut runs =
+            Vec::from_iter(own.chunks_mut(stage.town.workers.run_length(numbers.len()).max(super::LEAST_RUN)));
+        stage.town.workers.for_each(&mut runs, |clusters| {
             let mut found = Vec::new();
-            for (index, cluster) in (*first..).zip(clusters.iter_mut()).filter(|(_, cluster)| cluster.is_awake) {
-                self.move_cluster(cluster, index, solved, stage, &mut found);
-            }
+            clusters.iter_mut().for_each(|cluster| self.move_cluster(cluster, solved, stage, &mut found));
         });
         self.wreckage.clusters = clusters;
     }
 
     /// `found` is scratch.
-    fn move_cluster(&self, cluster: &mut Cluster, index: usize, solved: &Solved, stage: &Stage, found: &mut Vec<u32>) {
+    fn move_cluster(&self, cluster: &mut Cluster, solved: &Solved, stage: &Stage, found: &mut Vec<u32>) {
+        let index = cluster.seat as usize;
         let mover = solved.mover(index).copied().unwrap_or_else(|| {
             let (mover, mobility) = self.start_of(cluster, stage);
             mover.flown(&mobility)
@@ -49,7 +53,8 @@ impl Debris {
         let motion = &mut cluster.motion;
         cluster.before = (motion.centre, motion.rotation);
         motion.centre += shift.as_dvec3();
-        motion.rotation = turned(motion.rotation, turn.clamp_length_max(FASTEST_SPIN * TICK));
+        motion.rotation =
+            Rotation::from(motion.rotation).turned(turn.clamp_length_max(FASTEST_SPIN * TICK).into()).into();
         (motion.velocity, motion.spin) = (velocity.clamp_length_max(FASTEST), spin.clamp_length_max(FASTEST_SPIN));
         cluster.surface(stage.land);
         cluster.count_calm(stage.gravity().length(), solved.mover(index).is_some());
@@ -87,13 +92,6 @@ impl Debris {
         let clearance = own.block.half.min_element();
         first.map(|(share, _, normal)| ((share - clearance / shift.dot(-normal)).clamp(0.0, 1.0), normal))
     }
-}
-
-/// `turn` is along the axis, and as long as the angle. The series is for the tangent of half of that.
-fn turned(rotation: Quat, turn: Vec3) -> Quat {
-    let square = turn.length_squared();
-    let half = turn * (0.5 + square * (1.0 / 24.0 + square / 240.0));
-    (Quat::from_vec4(half.extend(1.0)) * rotation).normalize()
 }
 
 impl Cluster {

@@ -3,47 +3,70 @@
 use super::{
     Debris, Stage,
     air::Load,
+    cluster::{Cluster, Windborne},
     collider::{Key, Owner},
     contacts::{Contact, DEEP, Touch},
-    wreckage::Cluster,
+    flock::shape_of,
+    journal::Note,
+    sleepers::{Repose, Threshold},
 };
-use crate::{support::bounds::Bounds, wind::WindField};
-use glam::{Vec3, Vec3Swizzles};
+use crate::contact::Land;
 
 /// A cluster sleeps when no part of it, or of what it touches, has strayed this many metres for so many ticks.
 const STILL: f32 = 0.01;
-const CALM_TICKS: u8 = 25;
+pub(super) const CALM_TICKS: u8 = 25;
 /// What is wedged in a heap can shiver for ever. So for each tick that a cluster has lain in touch with something,
 /// since it was last faster than this in m/s, it may stray this many metres more.
-const THROWN: f32 = 1.0;
+pub(super) const THROWN: f32 = 1.0;
 const LENIENCE: f32 = 0.001;
 /// In m/s². In a weaker gravity things must be stiller, or they would sleep as they fall.
-const WEAK_GRAVITY: f32 = 1.0;
-/// Each sleeper looks at the wind and at what it leans on once in so many ticks.
-const REVIEW_TICKS: u64 = 5;
-/// A wind of this share of its weight wakes a cluster, and so does a support that has moved this many metres.
-const WAKING_WIND: f32 = 0.4;
-const SHIFTED: f64 = 0.04;
+pub(super) const WEAK_GRAVITY: f32 = 1.0;
+/// A wind of this share of its weight wakes a cluster.
+pub(super) const WAKING_WIND: f32 = 0.4;
 /// So does a blow that would send it off at this many m/s, for the square root of each m/s² of gravity. Friction would
 /// stop it within a centimetre.
 const WAKING_SPEED: f32 = 0.1;
 /// Wreckage is not smooth. What touches something, and is slower than this in m/s, loses this share in a tick.
-const CREEP: f32 = 0.5;
-const ROUGHNESS: f32 = 0.04;
+pub(super) const CREEP: f32 = 0.5;
+pub(super) const ROUGHNESS: f32 = 0.04;
 
 impl Debris {
-    /// Returns whether it slept.
-    pub(super) fn wake(&mut self, cluster: u32) -> bool {
-        let cluster = &mut self.wreckage.clusters[cluster as usize];
-        if cluster.is_awake {
-            return false;
+    /// Hands a cluster to the solver, and returns whether it slept.
+    pub(super) fn wake(&mut self, number: u32) -> bool {
+        let cluster = &self.wreckage.clusters[number as usize];
+        let has_slept = !cluster.is_awake;
+        match cluster.is_in_flock() {
+            true => self.leave_flock(number),
+            false if has_slept => self.get_up(number),
+            false => return false,
         }
-        (cluster.is_awake, cluster.calm_ticks) = (true, 0);
+        let cluster = &mut self.wreckage.clusters[number as usize];
+        let is_passing = cluster.windborne.take().is_some_and(|it| it.passes != Windborne::PASSES_NOTHING);
         for &piece in &cluster.pieces {
-            self.sleepers.remove(piece);
+            self.wreckage.pieces[piece as usize].is_fresh |= is_passing;
             self.loads[piece as usize] = Load::default();
         }
-        true
+        cluster.calm_ticks = 0;
+        self.wreckage.seat(number);
+        has_slept
+    }
+
+    /// Wakes a cluster, and hands it back to the flock if it came from there.
+    pub(super) fn stir(&mut self, number: u32) {
+        if let Cluster { is_awake: false, windborne: Some(_), .. } = self.wreckage.clusters[number as usize] {
+            self.get_up(number);
+            return self.join_flock(number);
+        }
+        self.wake(number);
+    }
+
+    fn get_up(&mut self, number: u32) {
+        let cluster = &mut self.wreckage.clusters[number as usize];
+        (cluster.is_awake, cluster.calm_ticks) = (true, 0);
+        self.sleepers.watched.remove(&number);
+        for &piece in &cluster.pieces {
+            self.sleepers.remove(piece, &self.colliders[piece as usize], &mut self.tiles);
+        }
     }
 
     pub fn wake_all(&mut self) {
@@ -63,13 +86,27 @@ impl Debris {
         matches!(owner, Owner::Piece(_) | Owner::Guest(_)) && !self.is_awake(owner, stage)
     }
 
-    fn lull(&mut self, index: usize) {
-        let cluster = &mut self.wreckage.clusters[index];
+    pub(super) fn lull(&mut self, number: u32, land: &Land) {
+        self.journal.add(Note::Rested(number));
+        let cluster = &mut self.wreckage.clusters[number as usize];
         (cluster.is_awake, cluster.before) = (false, (cluster.motion.centre, cluster.motion.rotation));
         (cluster.motion.velocity, cluster.motion.spin) = Default::default();
-        for &piece in &self.wreckage.clusters[index].pieces {
+        let (cluster, pieces) = (&self.wreckage.clusters[number as usize], &self.wreckage.pieces);
+        let leans = !pieces[cluster.pieces[0] as usize].touches.is_empty();
+        let mut repose = match cluster.windborne {
+            Some(Windborne { wind, .. }) => {
+                Repose::Strewn(Some(Threshold { sensitivity: shape_of(cluster, pieces).0.sensitivity(), wind, leans }))
+            }
+            None if cluster.is_bulky => Repose::Bulky,
+            None => Repose::Settled,
+        };
+        if cluster.windborne.is_none() || leans {
+            self.sleepers.watched.insert(number);
+        }
+        for &piece in &cluster.pieces {
             self.colliders[piece as usize] = self.wreckage.collider(piece);
-            self.sleepers.insert(piece, self.colliders[piece as usize].reach());
+            self.sleepers.insert(piece, &self.colliders[piece as usize], repose, &mut self.tiles, land);
+            repose = if cluster.windborne.is_some() { Repose::Strewn(None) } else { repose };
         }
     }
 
@@ -97,63 +134,6 @@ impl Debris {
         woken
     }
 
-    /// Wakes the sleepers whose turn it is, if the wind can move them or what they lean on has moved.
-    pub(super) fn review_sleepers(&mut self, stage: &mut Stage) {
-        let turn = (stage.tick % REVIEW_TICKS) as usize;
-        let due = (0..).zip(&self.wreckage.clusters).skip(turn).step_by(REVIEW_TICKS as usize);
-        let due = Vec::from_iter(due.filter(|(_, cluster)| !cluster.is_awake));
-        let has_lost_support = |cluster: &Cluster| {
-            let mut touches = cluster.pieces.iter().flat_map(|&piece| &self.wreckage.pieces[piece as usize].touches);
-            touches.any(|touch| self.has_shifted(touch, stage))
-        };
-        let mut woken = self.blown_among(&due, stage);
-        woken.extend(due.iter().filter(|(_, cluster)| has_lost_support(cluster)).map(|&(index, _)| index));
-        woken.into_iter().for_each(|cluster| _ = self.wake(cluster));
-
-        for (&id, touches) in self.guest_touches.iter().take_while(|_| turn == 0) {
-            let guest = stage.find_guest(id).filter(|&guest| !stage.guests[guest].is_awake);
-            if let Some(guest) = guest.filter(|_| touches.iter().any(|touch| self.has_shifted(touch, stage))) {
-                stage.guests[guest].wake();
-            }
-        }
-    }
-
-    fn blown_among(&self, sleepers: &[(u32, &Cluster)], stage: &Stage) -> Vec<u32> {
-        let is_in_wind = |cluster: &Cluster| {
-            let (place, radius) = (cluster.motion.centre.xz(), f64::from(cluster.radius));
-            stage
-                .winds
-                .iter()
-                .any(|wind: &WindField| wind.range > 0.0 && wind.centre.distance(place) < wind.range + radius)
-        };
-        let near = Vec::from_iter(sleepers.iter().filter(|(_, cluster)| is_in_wind(cluster)));
-        let pieces =
-            near.iter().flat_map(|(_, cluster)| cluster.pieces.iter().map(|&it| (it, cluster.pieces.len() > 1)));
-        let mut loads = vec![Load::default(); pieces.clone().count()];
-        stage.air().blow(
-            &mut super::Shelter::new(stage.town, &self.frames, &self.conditions),
-            pieces.zip(&mut loads).map(|((it, is_joined), load)| (&self.colliders[it as usize], is_joined, load)),
-        );
-        let (mut forces, gravity) = (loads.iter().map(|load| load.force), stage.gravity().length());
-        let mut is_blown = |cluster: &Cluster| {
-            forces.by_ref().take(cluster.pieces.len()).sum::<Vec3>().length() > WAKING_WIND * cluster.mass * gravity
-        };
-        near.iter().filter(|(_, cluster)| is_blown(cluster)).map(|(index, _)| *index).collect()
-    }
-
-    fn has_shifted(&self, touch: &Touch, stage: &Stage) -> bool {
-        let Some(place) = touch.leans_on else { return false };
-        let mut now =
-            touch.other.body_id().and_then(|id| stage.find_guest(id)).map(|it| stage.guests[it].motion.centre);
-        if touch.other.bar().is_some() {
-            let around = Bounds { low: place - SHIFTED, high: place + SHIFTED };
-            self.frames.find(around.into(), self.site(stage), &mut Vec::new(), |other| {
-                now = now.or((other.key() == touch.other).then_some(other.motion.centre));
-            });
-        }
-        now.is_none_or(|now| now.distance(place) > SHIFTED)
-    }
-
     pub(super) fn touches_of(&self, owner: Owner, key: Key) -> &[Touch] {
         match owner {
             Owner::Piece(piece) => &self.wreckage.pieces[piece as usize].touches,
@@ -163,49 +143,56 @@ impl Debris {
 
     /// After the tick: what has moved wakes what lay on it, and what has long been still sleeps.
     pub(super) fn settle(&mut self, contacts: &[Contact], stage: &mut Stage) {
-        // By piece, for the cache's sake.
-        let mut calm = vec![CALM_TICKS; self.wreckage.pieces.len()];
-        for cluster in self.wreckage.clusters.iter().filter(|cluster| cluster.is_awake) {
-            for &piece in &cluster.pieces {
-                calm[piece as usize] = cluster.calm_ticks;
-                self.wreckage.pieces[piece as usize].touches.clear();
-            }
+        for &piece in self.wreckage.solved.iter().flat_map(|&it| &self.wreckage.clusters[it as usize].pieces) {
+            self.wreckage.pieces[piece as usize].touches.clear();
         }
-        self.remember(contacts, &calm, stage);
+        self.remember(contacts, stage);
 
-        let (mut is_jostled, mut let_down) = (vec![false; calm.len()], Vec::new());
-        let calm_of = |owner| if let Owner::Piece(piece) = owner { calm[piece as usize] } else { CALM_TICKS };
+        let (mut is_jostled, mut let_down) = (vec![false; self.wreckage.solved.len()], Vec::new());
         for contact @ Contact { owners: [first, second], keys, .. } in contacts.iter().filter(|it| !it.is_ghost) {
             if self.is_asleep(*second, stage) {
                 let leaned = |touch: &Touch| touch.other == keys[0] && touch.impulses.presses();
-                let is_leaving = calm_of(*first) == 0 || contact.manifold.gap() > DEEP;
+                let is_leaving = self.calm_of(*first) == 0 || contact.manifold.gap() > DEEP;
                 let_down
                     .extend((is_leaving && self.touches_of(*second, keys[1]).iter().any(leaned)).then_some(*second));
             } else if let ([Owner::Piece(a), Owner::Piece(b)], true) = (contact.owners, contact.impulses.presses()) {
-                is_jostled[a as usize] |= calm[b as usize] < CALM_TICKS;
-                is_jostled[b as usize] |= calm[a as usize] < CALM_TICKS;
+                let [a, b] = [a, b].map(|piece| self.wreckage.cluster_of(piece));
+                is_jostled[a.seat as usize] |= b.calm_ticks < CALM_TICKS;
+                is_jostled[b.seat as usize] |= a.calm_ticks < CALM_TICKS;
             }
         }
-        for index in (0..self.wreckage.clusters.len()).take_while(|_| stage.town.scene.sleep) {
-            let Cluster { is_awake, calm_ticks, ref pieces, .. } = self.wreckage.clusters[index];
-            if is_awake && calm_ticks >= CALM_TICKS && !pieces.iter().any(|&piece| is_jostled[piece as usize]) {
-                self.lull(index);
+        for (seat, is_jostled) in is_jostled.into_iter().enumerate().take_while(|_| stage.town.scene.sleep) {
+            let number = self.wreckage.solved[seat];
+            if self.wreckage.clusters[number as usize].calm_ticks >= CALM_TICKS && !is_jostled {
+                self.lull(number, stage.land);
             }
         }
         let_down.into_iter().for_each(|owner| _ = self.wake_owner(owner, stage));
     }
 
+    fn calm_of(&self, owner: Owner) -> u8 {
+        match owner {
+            Owner::Piece(piece) if !self.sleepers.contains(piece) => self.wreckage.cluster_of(piece).calm_ticks,
+            _ => CALM_TICKS,
+        }
+    }
+
+    /// Whether it can move without waking what lies on it.
+    fn is_silent(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Piece(piece) => self.sleepers.contains(piece) && self.wreckage.cluster_of(piece).windborne.is_some(),
+            other => other != Owner::Land,
+        }
+    }
+
     /// The first of a pair always remembers their contact. The second does if it will need to.
-    fn remember(&mut self, contacts: &[Contact], calm: &[u8], stage: &Stage) {
+    fn remember(&mut self, contacts: &[Contact], stage: &Stage) {
         self.guest_touches.retain(|&id, _| stage.find_guest(id).is_some_and(|guest| !stage.guests[guest].is_awake));
         for contact in contacts {
-            let needs_to = match contact.owners[1] {
-                Owner::Piece(piece) => calm[piece as usize] >= CALM_TICKS || contact.is_ghost || contact.is_easing,
-                _ => true,
-            };
+            let needs_to = self.calm_of(contact.owners[1]) >= CALM_TICKS || contact.is_ghost || contact.is_easing;
             for side in 0..1 + usize::from(needs_to && self.is_awake(contact.owners[1], stage)) {
                 let other = contact.owners[1 - side];
-                let is_silent = matches!(other, Owner::Frame(..) | Owner::Guest(_)) && !contact.is_ghost;
+                let is_silent = self.is_silent(other) && !contact.is_ghost;
                 let leans_on = is_silent.then(|| self.collider(other, contact.keys[1 - side], stage).motion.centre);
                 let touches = match contact.owners[side] {
                     Owner::Piece(piece) => &mut self.wreckage.pieces[piece as usize].touches,
@@ -222,7 +209,10 @@ impl Cluster {
     pub(super) fn count_calm(&mut self, gravity: f32, has_contacts: bool) {
         let (motion, (centre, rotation)) = (&mut self.motion, self.resting_place);
         let (speed, is_touching) = (motion.velocity.length(), has_contacts && gravity > 0.0);
-        if is_touching && speed + motion.spin.length() * self.radius < CREEP {
+        // A timber's spin about its length hardly moves its corners, and would otherwise roll it down any slope for ever.
+        let rolling = motion.spin.dot(motion.rotation * glam::Vec3::Y) * self.half.y;
+        let swinging = (motion.spin.length_squared() * self.half.length_squared() - rolling * rolling).max(0.0).sqrt();
+        if is_touching && speed + swinging < CREEP {
             motion.velocity *= 1.0 - ROUGHNESS;
             motion.spin *= 1.0 - ROUGHNESS;
         }

@@ -2,13 +2,16 @@
 
 use super::{
     Debris,
+    cluster::{Cluster, WIDEST, Windborne},
     collider::{Block, Key, Motion, Stuff},
     contacts::{Impulses, Touch},
-    wreckage::{Cluster, Piece, Wreckage},
+    windborne::FURTHEST,
+    wreckage::{Piece, Wreckage},
 };
 use crate::{Result, error::ensure_sound, load_path::Conditions, model::Model, solver::Holes};
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// Beyond any place or speed of a real run.
@@ -69,10 +72,14 @@ struct SavedCluster {
     lying_ticks: u8,
     is_awake: bool,
     is_flying: bool,
+    is_bulky: bool,
+    /// What it passes, its suction and its wind.
+    windborne: Option<(u32, f32, [f32; 3])>,
     mass: f32,
-    inverse_inertia: [f32; 9],
+    inverse_inertia: [f32; 3],
+    half: [f32; 3],
     radius: f32,
-    pieces: Vec<u32>,
+    pieces: SmallVec<[u32; 4]>,
 }
 
 fn are_modest<T: Copy + Into<f64>>(numbers: &[T]) -> bool {
@@ -184,62 +191,57 @@ impl SavedPiece {
 
 impl SavedCluster {
     fn new(cluster: &Cluster) -> Self {
-        let Cluster {
-            motion, before, resting_place, calm_ticks, lying_ticks, is_awake, is_flying, mass, radius, ..
-        } = *cluster;
-        let poses =
-            [(motion.centre, motion.rotation), before, resting_place].map(|(at, turn)| (at.into(), turn.into()));
-        let (velocity, spin) = (motion.velocity.into(), motion.spin.into());
-        let (inverse_inertia, pieces) = (cluster.inverse_inertia.to_cols_array(), cluster.pieces.to_vec());
+        let Cluster { motion, before, resting_place, .. } = *cluster;
         Self {
-            poses,
-            velocity,
-            spin,
-            calm_ticks,
-            lying_ticks,
-            is_awake,
-            is_flying,
-            mass,
-            inverse_inertia,
-            radius,
-            pieces,
+            poses: [(motion.centre, motion.rotation), before, resting_place].map(|(at, turn)| (at.into(), turn.into())),
+            velocity: motion.velocity.into(),
+            spin: motion.spin.into(),
+            calm_ticks: cluster.calm_ticks,
+            lying_ticks: cluster.lying_ticks,
+            is_awake: cluster.is_awake,
+            is_flying: cluster.is_flying,
+            is_bulky: cluster.is_bulky,
+            windborne: cluster.windborne.map(|it| (it.passes, it.suction, it.wind.into())),
+            mass: cluster.mass,
+            inverse_inertia: cluster.inverse_inertia.into(),
+            half: cluster.half.into(),
+            radius: cluster.radius,
+            pieces: cluster.pieces.clone(),
         }
     }
 
     fn restore(self) -> Option<Cluster> {
-        let Self {
-            poses,
-            velocity,
-            spin,
-            calm_ticks,
-            lying_ticks,
-            is_awake,
-            is_flying,
-            mass,
-            inverse_inertia,
-            radius,
-            pieces,
-        } = self;
-        let is_sound = poses.iter().all(|&(at, turn)| are_modest(&at) && is_rotation(turn))
-            && are_modest([velocity, spin, [radius; 3]].as_flattened())
-            && inverse_inertia.iter().chain([&mass]).all(|number| number.is_finite())
-            && mass > 1e-9
-            && !pieces.is_empty();
-        let [(centre, rotation), before, resting_place] = poses.map(|(at, turn)| (at.into(), Quat::from_array(turn)));
-        let motion = Motion { centre, rotation, velocity: velocity.into(), spin: spin.into() };
-        let inverse_inertia = Mat3::from_cols_array(&inverse_inertia);
+        let can_be_windborne = |(_, suction, wind): (u32, f32, [f32; 3])| {
+            are_modest(&wind)
+                && !self.is_bulky
+                && self.radius <= WIDEST
+                && suction.abs() < 1e3
+                && self.poses[0].0.iter().all(|axis| axis.abs() < 2.0 * FURTHEST)
+        };
+        let is_sound = self.poses.iter().all(|&(at, turn)| are_modest(&at) && is_rotation(turn))
+            && are_modest([self.velocity, self.spin, self.half, [self.radius; 3]].as_flattened())
+            && self.inverse_inertia.iter().chain([&self.mass]).chain(&self.half).all(|&it| it.is_finite() && it > 0.0)
+            && self.mass > 1e-9
+            && self.windborne.is_none_or(can_be_windborne)
+            && !self.pieces.is_empty();
+        let [(centre, rotation), before, resting_place] =
+            self.poses.map(|(at, turn)| (at.into(), Quat::from_array(turn)));
         is_sound.then_some(Cluster {
-            motion,
+            motion: Motion { centre, rotation, velocity: self.velocity.into(), spin: self.spin.into() },
             before,
             resting_place,
-            calm_ticks,
-            lying_ticks,
-            is_awake,
-            is_flying,
-            mass,
-            inverse_inertia,
-            radius,
-            pieces: pieces.into(),
+            calm_ticks: self.calm_ticks,
+            lying_ticks: self.lying_ticks,
+            windborne: self.windborne.map(|(passes, suction, wind)| Windborne { passes, suction, wind: wind.into() }),
+            is_awake: self.is_awake,
+            is_flying: self.is_flying,
+            is_bulky: self.is_bulky,
+            seat: u32::MAX,
+            mass: self.mass,
+            inverse_inertia: self.inverse_inertia.into(),
+            half: self.half.into(),
+            radius: self.radius,
+            pieces: self.pieces,
         })
     }
 }
@@ -249,7 +251,12 @@ impl SavedDebris {
         let save_all = |touches: &Vec<Touch>| touches.iter().map(SavedTouch::new).collect();
         Self {
             pieces: debris.wreckage.pieces.iter().map(SavedPiece::new).collect(),
-            clusters: debris.wreckage.clusters.iter().map(SavedCluster::new).collect(),
+            clusters: debris
+                .wreckage
+                .clusters
+                .iter()
+                .map(|it| SavedCluster::new(&debris.wreckage.latest(it)))
+                .collect(),
             holes: debris.holes.0.clone(),
             conditions: debris.conditions.clone(),
             hits: debris.hits.clone(),

@@ -2,12 +2,17 @@
 
 use super::{
     Debris, Stage,
-    collider::{Collider, Owner},
+    blows::SLOWEST,
+    cluster::Cluster,
+    collider::{Collider, Owner, TICK},
     contacts::Contact,
     narrow::{Manifold, Narrow},
+    sleepers::Repose,
     sweep::{Meeting, Sweep},
-    tree::{Aabb, Tree},
+    tree::{Aabb, Method, Tree},
 };
+use crate::support::bounds::Bounds;
+use glam::{Vec2, Vec3Swizzles};
 use rapier3d::parry::shape::Shape;
 use std::ops::Range;
 
@@ -20,6 +25,12 @@ const BATCH: usize = 256;
 /// A cluster that has just come loose still rests on what pushes it at least this steeply upward.
 const UPWARD: f32 = 0.7;
 
+/// A cluster stands on the pieces that are furthest in each of these directions, of those that are lowest. A metre further
+/// counts as so many lower.
+const COMPASS: [[f32; 2]; 8] =
+    [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7], [-1.0, 0.0], [-0.7, -0.7], [0.0, -1.0], [0.7, -0.7]];
+const OUTREACH: f32 = 0.01;
+
 /// A piece or a guest that looks for its contacts.
 #[derive(Clone, Copy)]
 struct Seeker {
@@ -28,6 +39,17 @@ struct Seeker {
     whole: u32,
     /// Of two seekers the lower finds their contact: the smaller, as it has the fewer. `None` for one that flies.
     rank: Option<u32>,
+    /// False for a piece of a bulky cluster that no other seeker is near.
+    is_in_company: bool,
+}
+
+/// What may be near a cluster. A bulky one looks once for all of its pieces.
+#[derive(Clone, Copy)]
+struct Nearby {
+    frames: bool,
+    sleepers: bool,
+    /// Whether it rides over what is strewn.
+    is_bulky: bool,
 }
 
 /// What one thread finds.
@@ -49,36 +71,69 @@ pub(super) struct Searching {
 }
 
 impl Debris {
-    /// Also wakes what is hit, so that it takes its share of the momentum in the same tick.
-    pub(super) fn find_contacts(&mut self, stage: &mut Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
-        let guests = Vec::from_iter((0..).zip(&*stage.guests).map(|(index, guest)| guest.collider(index)));
-        let pieces = (0..self.wreckage.pieces.len() as u32).filter(|&piece| !self.sleepers.contains(piece));
-        let awake = (0..guests.len() as u32).filter(|&guest| stage.guests[guest as usize].is_awake);
+    /// Finds the contacts of all that is solved, and of the guests that are awake.
+    pub(super) fn find_contacts(&self, stage: &Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
+        let pieces = self.wreckage.solved().flat_map(|cluster| &cluster.pieces).copied();
+        let awake = (0..stage.guests.len() as u32).filter(|&guest| stage.guests[guest as usize].is_awake);
         room.seekers.clear();
         room.seekers.extend(pieces.map(Owner::Piece).chain(awake.map(Owner::Guest)).map(|it| self.seeker(it)));
-        self.sleepers.tidy(stage.town.method);
         contacts.clear();
-        self.search(stage, &guests, room, contacts);
+        self.search(stage, room, contacts);
+    }
 
+    /// Wakes what is hit, and adds its contacts, so that it takes its share of the momentum in the same tick.
+    pub(super) fn follow_contacts(&mut self, stage: &mut Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
         let woken = self.wake_what_is_hit(contacts, stage);
         room.seekers.clear();
         room.seekers.extend(woken.into_iter().map(|owner| self.seeker(owner)));
-        self.search(stage, &guests, room, contacts);
+        self.search(stage, room, contacts);
+    }
+
+    fn bulky(&self, seeker: &Seeker) -> Option<&Cluster> {
+        self.wreckage.clusters.get(seeker.whole as usize).filter(|cluster| cluster.is_bulky)
+    }
+
+    /// Most of a bulky cluster's search would find only its own pieces.
+    fn find_company(&self, seekers: &mut [Seeker], guests: &[Collider], method: Method) {
+        let mut wholes = Vec::from_iter(seekers.chunk_by_mut(is_same_cluster));
+        let bulky = (0..).zip(&wholes).filter_map(|(index, own)| Some((self.bulky(&own[0])?.bounds().into(), index)));
+        let (tree, mut found) = (Tree::new(bulky, method), Vec::new());
+        let mut is_met = Vec::from_iter(wholes.iter().map(|own| self.bulky(&own[0]).is_none()));
+        for (index, own) in (0..).zip(&wholes).take_while(|_| !tree.is_empty()) {
+            let cluster = self.wreckage.clusters.get(own[0].whole as usize);
+            tree.find(
+                cluster.map_or_else(|| collider(self, guests, own[0].owner).bounds(), Cluster::bounds).into(),
+                method,
+                &mut found,
+            );
+            found.drain(..).filter(|&other| other != index).for_each(|other| is_met[other as usize] = true);
+        }
+        let lonely = wholes.iter_mut().zip(is_met).filter(|(_, is_met)| !is_met);
+        lonely.flat_map(|(own, _)| own.iter_mut()).for_each(|seeker| seeker.is_in_company = false);
     }
 
     fn seeker(&self, owner: Owner) -> Seeker {
-        let Owner::Piece(piece) = owner else { return Seeker { owner, whole: u32::MAX, rank: Some(0) } };
+        let Owner::Piece(piece) = owner else {
+            return Seeker { owner, whole: u32::MAX, rank: Some(0), is_in_company: true };
+        };
         let (own, is_flying) = (&self.wreckage.pieces[piece as usize], self.wreckage.cluster_of(piece).is_flying);
-        Seeker { owner, whole: own.cluster, rank: (!is_flying).then(|| own.block.half.length_squared().to_bits()) }
+        Seeker {
+            owner,
+            whole: own.cluster,
+            rank: (!is_flying).then(|| own.block.half.length_squared().to_bits()),
+            is_in_company: true,
+        }
     }
 
     /// Among the seekers, and with all that sleeps or stands.
-    fn search(&self, stage: &Stage, guests: &[Collider], room: &mut Searching, contacts: &mut Vec<Contact>) {
+    fn search(&self, stage: &Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
         let (Searching { seekers, tree, idle_guests, hauls }, town) = (room, stage.town);
         if seekers.is_empty() {
             return;
         }
-        let ranked = (0..).zip(&*seekers).filter(|(_, seeker)| seeker.rank.is_some());
+        let guests = &Vec::from_iter((0..).zip(&*stage.guests).map(|(index, guest)| guest.collider(index)));
+        self.find_company(seekers, guests, town.method);
+        let ranked = (0..).zip(&*seekers).filter(|(_, seeker)| seeker.rank.is_some() && seeker.is_in_company);
         tree.rebuild(ranked.map(|(index, seeker)| (collider(self, guests, seeker.owner).reach(), index)), town.method);
         let idle = (0..).zip(guests).filter(|&(index, _)| !stage.guests[index as usize].is_awake);
         idle_guests.rebuild(idle.map(|(index, guest)| (guest.reach(), index)), town.method);
@@ -86,13 +141,19 @@ impl Debris {
         let runs = town.workers.runs(seekers.len());
         hauls.resize_with(hauls.len().max(runs.len()), Haul::default);
         let hauls = &mut hauls[..runs.len()];
-        hauls.iter_mut().zip(runs).for_each(|(haul, run)| haul.seekers = run);
+        let starts_whole = |&at: &usize| at == 0 || !is_same_cluster(&seekers[at - 1], &seekers[at]);
+        let start = |at: usize| (at..seekers.len()).find(starts_whole).unwrap_or(seekers.len());
+        hauls.iter_mut().zip(runs).for_each(|(haul, run)| haul.seekers = start(run.start)..start(run.end));
         let search =
             Search { debris: self, stage, guests, seekers, tree, idle_guests, has_contacts: town.scene.has_contacts() };
         town.workers.for_each(hauls, |haul| search.run(haul));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.pairs));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.on_ground));
     }
+}
+
+fn is_same_cluster(a: &Seeker, b: &Seeker) -> bool {
+    a.whole == b.whole && a.whole != u32::MAX
 }
 
 fn collider<'a>(debris: &'a Debris, guests: &'a [Collider], owner: Owner) -> &'a Collider {
@@ -118,18 +179,24 @@ impl<'a> Search<'a, '_> {
     fn run(&self, haul: &mut Haul) {
         let (mut narrow, mut sweep, ground) = (Narrow::default(), Sweep::default(), Collider::ground());
         let (mut candidates, mut meetings, mut found) = (Vec::new(), Vec::new(), Vec::new());
-        for index in haul.seekers.clone() {
-            let own = collider(self.debris, self.guests, self.seekers[index].owner);
-            let bounds = own.bounds();
-            if matches!(own.owner, Owner::Piece(_)) && bounds.low.y <= self.stage.land.top {
-                haul.on_ground
-                    .extend(narrow.on_ground(own, self.stage.land).map(|it| self.contact([own, &ground], it)));
+        let mut index = haul.seekers.start;
+        for whole in self.seekers[haul.seekers.clone()].chunk_by(is_same_cluster) {
+            let (nearby, first) = (self.look_around(&whole[0], &mut found), haul.on_ground.len());
+            for seeker in whole {
+                let own = collider(self.debris, self.guests, seeker.owner);
+                let bounds = own.bounds();
+                if matches!(own.owner, Owner::Piece(_)) && bounds.low.y <= self.stage.land.top {
+                    haul.on_ground
+                        .extend(narrow.on_ground(own, self.stage.land).map(|it| self.contact([own, &ground], it)));
+                }
+                self.find_fixed(own, bounds.into(), nearby, &mut found, &mut candidates);
+                if self.has_contacts {
+                    self.find_loose(index, bounds, nearby, &mut found, &mut candidates);
+                }
+                index += 1;
             }
-            self.find_fixed(own, bounds.into(), &mut found, &mut candidates);
-            if self.has_contacts {
-                self.find_loose(index, bounds.into(), &mut found, &mut candidates);
-            }
-            if candidates.len() >= BATCH || index + 1 == haul.seekers.end {
+            self.thin_out(&mut haul.on_ground, first);
+            if candidates.len() >= BATCH || index == haul.seekers.end {
                 let level = self.stage.town.method.level;
                 sweep.each_meeting(&mut candidates, level, |pair, meeting| meetings.push((pair, meeting)));
                 for own in meetings.chunk_by_mut(|a, b| a.0[0].owner == b.0[0].owner) {
@@ -140,10 +207,54 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    fn look_around(&self, seeker: &Seeker, found: &mut Vec<u32>) -> Nearby {
+        let (debris, method) = (self.debris, self.stage.town.method);
+        let Some(bounds) = debris.bulky(seeker).filter(|_| self.has_contacts).map(Cluster::bounds) else {
+            return Nearby { frames: self.has_contacts, sleepers: true, is_bulky: false };
+        };
+        let mut nearby = Nearby { frames: false, sleepers: false, is_bulky: true };
+        debris.frames.find(bounds.into(), debris.site(self.stage), found, |_| nearby.frames = true);
+        debris.sleepers.find(bounds, &debris.tiles, method, found, |it| {
+            nearby.sleepers |= !matches!(it.repose, Repose::Strewn(_))
+        });
+        nearby
+    }
+
+    /// Of one cluster's contacts with the ground, from `first` on, keeps those that it stands on and those that are blows.
+    /// The rest would add nothing, and the solver must take them one after another.
+    fn thin_out(&self, contacts: &mut Vec<Contact>, first: usize) {
+        if contacts.len() - first <= COMPASS.len() {
+            return;
+        }
+        let origin = collider(self.debris, self.guests, contacts[first].owners[0]).motion.centre;
+        let mut best = [(f32::MIN, 0); COMPASS.len()];
+        for (index, contact) in contacts.iter().enumerate().skip(first) {
+            let motion = &collider(self.debris, self.guests, contact.owners[0]).motion;
+            for point in contact.manifold.points() {
+                let depth = motion.velocity_at(point.arm).dot(contact.manifold.normal) * TICK - point.gap;
+                let place = ((motion.centre - origin).as_vec3() + point.arm).xz() * OUTREACH;
+                for (best, score) in best.iter_mut().zip(COMPASS.map(|way| depth + place.dot(Vec2::from(way)))) {
+                    *best = if score > best.0 { (score, index) } else { *best };
+                }
+            }
+        }
+        let mut indices = first..;
+        let is_kept =
+            |index, contact: &Contact| contact.closing.1 >= SLOWEST || best.iter().any(|it| Some(it.1) == index);
+        contacts.extract_if(first.., |contact| !is_kept(indices.next(), contact)).for_each(drop);
+    }
+
     /// Frames, walls and sleeping guests.
-    fn find_fixed(&self, own: &'a Collider, bounds: Aabb, found: &mut Vec<u32>, pairs: &mut Vec<[&'a Collider; 2]>) {
+    fn find_fixed(
+        &self,
+        own: &'a Collider,
+        bounds: Aabb,
+        nearby: Nearby,
+        found: &mut Vec<u32>,
+        pairs: &mut Vec<[&'a Collider; 2]>,
+    ) {
         let (Debris { frames, walls, .. }, method) = (self.debris, self.stage.town.method);
-        if self.has_contacts {
+        if nearby.frames {
             frames.find(bounds, self.debris.site(self.stage), found, |other| pairs.push([own, other]));
         }
         if matches!(own.owner, Owner::Piece(_)) {
@@ -154,16 +265,30 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn find_loose(&self, index: usize, bounds: Aabb, found: &mut Vec<u32>, pairs: &mut Vec<[&'a Collider; 2]>) {
+    fn find_loose(
+        &self,
+        index: usize,
+        bounds: Bounds,
+        nearby: Nearby,
+        found: &mut Vec<u32>,
+        pairs: &mut Vec<[&'a Collider; 2]>,
+    ) {
         let (seeker, method, first) = (self.seekers[index], self.stage.town.method, pairs.len());
         let own = collider(self.debris, self.guests, seeker.owner);
-        self.tree.find(bounds, method, found);
+        if seeker.is_in_company {
+            self.tree.find(bounds.into(), method, found);
+        }
         for (place, other) in found.drain(..).map(|other| (other as usize, &self.seekers[other as usize])) {
             if (seeker.rank, index) < (other.rank, place) && seeker.whole != other.whole {
                 pairs.push([own, collider(self.debris, self.guests, other.owner)]);
             }
         }
-        self.debris.sleepers.find(bounds, method, found, |it| pairs.push([own, &self.debris.colliders[it as usize]]));
+        if nearby.sleepers {
+            self.debris.sleepers.find(bounds, &self.debris.tiles, method, found, |it| {
+                let is_met = !(nearby.is_bulky && matches!(it.repose, Repose::Strewn(_)));
+                pairs.extend(is_met.then_some([own, &self.debris.colliders[it.piece as usize]]));
+            });
+        }
         if pairs.len() - first > MOST_CANDIDATES && matches!(own.owner, Owner::Piece(_)) {
             pairs[first..].select_nth_unstable_by_key(MOST_CANDIDATES, precedence);
             pairs.truncate(first + MOST_CANDIDATES);

@@ -1,77 +1,186 @@
 //! Which pieces sleep, and where. None of this is state: it follows from the clusters.
 
-use super::tree::{Aabb, Method, Tree};
+use super::{
+    cells::{DEEPEST_RUBBLE, GRAIN},
+    cluster::WIDEST,
+    collider::Collider,
+    tiles::{Doubt, Tiles},
+    tree::{Aabb, Method, Tree},
+};
+use crate::{contact::Land, support::bounds::Bounds};
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use std::{collections::BTreeSet, sync::OnceLock};
 
+/// Rubble takes up so many times the volume of its pieces, and is spread over the cells from points so many metres apart.
+const LOOSENESS: f32 = 1.5;
+const SPACING: f32 = 0.8;
+
+/// A strewn cluster wakes in a wind that could move it, and that differs from the one it came to rest in by this share: if it
+/// lies on the floor, and if it leans on something.
+const CHANGE: [f32; 2] = [0.1, 0.35];
+
+/// What wakes a strewn cluster.
 #[derive(Clone, Copy, PartialEq)]
-enum Home {
-    /// It is awake.
-    None,
-    Old,
-    Young,
+pub(super) struct Threshold {
+    /// See [`Shape::sensitivity`](super::air::Shape::sensitivity).
+    pub sensitivity: f32,
+    pub wind: Vec3,
+    pub leans: bool,
 }
 
-/// Most are in a large tree that is seldom rebuilt, and the latest in a small one.
+impl Threshold {
+    /// `least` is the acceleration that could move it.
+    pub fn is_passed(&self, wind: Vec3, least: f32) -> bool {
+        let (square, change) = (wind.length_squared().max(self.wind.length_squared()), CHANGE[usize::from(self.leans)]);
+        square * self.sensitivity > least && wind.distance_squared(self.wind) > change * change * square
+    }
+}
+
+/// How a piece came to lie where it does.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Repose {
+    /// The flock left its cluster there. Only the first piece has a threshold.
+    Strewn(Option<Threshold>),
+    Settled,
+    Bulky,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sleeper {
+    pub piece: u32,
+    pub repose: Repose,
+    pub bounds: Aabb,
+    pub centre: DVec3,
+    pub radius: f32,
+    /// Whether it counts as rubble.
+    is_heaped: bool,
+}
+
+/// The sleepers whose centres are in one tile.
+#[derive(Default)]
+pub(super) struct Bed {
+    pub sleepers: Vec<Sleeper>,
+    tree: OnceLock<Tree>,
+}
+
+impl Bed {
+    fn find(&self, bounds: Aabb, method: Method, found: &mut Vec<u32>, visit: &mut impl FnMut(&Sleeper)) {
+        if !self.sleepers.is_empty() {
+            let build = || Tree::new(self.sleepers.iter().map(|sleeper| sleeper.bounds).zip(0..), method);
+            self.tree.get_or_init(build).find(bounds, method, found);
+            found.drain(..).for_each(|place| visit(&self.sleepers[place as usize]));
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Sleepers {
-    /// By piece. It may stop short.
-    homes: Vec<Home>,
+    /// By piece: its place in its bed. It may stop short.
+    places: Vec<Option<u32>>,
     count: usize,
-    old: Tree,
-    young: Tree,
-    /// By piece, for those that sleep.
-    boxes: Vec<Aabb>,
-    /// Those that have fallen asleep since `old` was built.
-    latest: Vec<u32>,
-    has_arrivals: bool,
-    changes: usize,
+    /// For those that reach too far from their centres to be found by tile, and how far any other has reached.
+    pub wide: Bed,
+    pub reach: f32,
+    /// The clusters that only a look at each of their pieces can tell when to wake.
+    pub watched: BTreeSet<u32>,
+    pub has_had_strewn: bool,
+    /// Whether they make rubble, as they do with contacts.
+    pub can_heap: bool,
 }
 
 impl Sleepers {
+    pub fn new(can_heap: bool) -> Self {
+        Self { can_heap, ..Self::default() }
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }
 
     pub fn contains(&self, piece: u32) -> bool {
-        self.homes.get(piece as usize).is_some_and(|&home| home != Home::None)
+        self.places.get(piece as usize).is_some_and(Option::is_some)
     }
 
-    pub fn insert(&mut self, piece: u32, bounds: Aabb) {
-        let length = self.homes.len().max(piece as usize + 1);
-        self.homes.resize(length, Home::None);
-        self.boxes.resize(length, bounds);
-        (self.homes[piece as usize], self.boxes[piece as usize]) = (Home::Young, bounds);
-        self.latest.push(piece);
-        (self.count, self.changes, self.has_arrivals) = (self.count + 1, self.changes + 1, true);
+    fn bed<'a>(wide: &'a mut Bed, tiles: &'a mut Tiles, collider: &Collider) -> &'a mut Bed {
+        let bed =
+            if collider.block.half.length() > WIDEST { wide } else { &mut tiles.at(collider.motion.centre.xz()).bed };
+        bed.tree.take();
+        bed
     }
 
-    pub fn remove(&mut self, piece: u32) {
-        self.homes[piece as usize] = Home::None;
-        (self.count, self.changes) = (self.count - 1, self.changes + 1);
-    }
-
-    /// Call this between [`Sleepers::insert`] and [`Sleepers::find`].
-    pub fn tidy(&mut self, method: Method) {
-        let Self { homes, boxes, latest, .. } = self;
-        if self.changes > 64 + self.old.items().len() / 4 {
-            homes.iter_mut().filter(|home| **home == Home::Young).for_each(|home| *home = Home::Old);
-            let asleep = boxes.iter().copied().zip(0..).filter(|&(_, piece)| homes[piece as usize] == Home::Old);
-            self.old.rebuild(asleep, method);
-            (self.changes, self.has_arrivals) = (0, true);
-            latest.clear();
+    pub fn insert(&mut self, piece: u32, collider: &Collider, repose: Repose, tiles: &mut Tiles, land: &Land) {
+        let (bounds, bed) = (collider.bounds(), Self::bed(&mut self.wide, tiles, collider));
+        self.places.resize(self.places.len().max(piece as usize + 1), None);
+        self.places[piece as usize] = Some(bed.sleepers.len() as u32);
+        let centre = collider.motion.centre;
+        let is_heaped = repose != Repose::Bulky && self.can_heap && land.altitude(centre) < f64::from(DEEPEST_RUBBLE);
+        bed.sleepers.push(Sleeper {
+            piece,
+            repose,
+            bounds: bounds.into(),
+            centre,
+            radius: collider.block.half.length(),
+            is_heaped,
+        });
+        self.count += 1;
+        self.has_had_strewn |= matches!(repose, Repose::Strewn(_));
+        self.reach = self.reach.max(collider.block.half.length().min(WIDEST) + 0.1);
+        if is_heaped {
+            heap(collider, tiles, u32::wrapping_add);
+        } else if repose == Repose::Bulky {
+            tiles.doubt_near(bounds, Doubt::Footprint);
         }
-        if std::mem::take(&mut self.has_arrivals) {
-            latest.retain(|&piece| homes[piece as usize] == Home::Young);
-            latest.sort();
-            latest.dedup();
-            self.young.rebuild(latest.iter().map(|&piece| (boxes[piece as usize], piece)), method);
+    }
+
+    /// `collider` must be as it was inserted.
+    pub fn remove(&mut self, piece: u32, collider: &Collider, tiles: &mut Tiles) {
+        let (bed, place) = (Self::bed(&mut self.wide, tiles, collider), self.places[piece as usize]);
+        let (place, last) = place.zip(bed.sleepers.last()).expect("it sleeps");
+        self.places[last.piece as usize] = Some(place);
+        (self.places[piece as usize], self.count) = (None, self.count - 1);
+        match bed.sleepers.swap_remove(place as usize) {
+            Sleeper { is_heaped: true, .. } => heap(collider, tiles, u32::wrapping_sub),
+            Sleeper { centre, .. } => tiles.at(centre.xz()).is_stale = true,
         }
     }
 
-    /// `found` is scratch.
-    pub fn find(&self, bounds: Aabb, method: Method, found: &mut Vec<u32>, mut visit: impl FnMut(u32)) {
-        for (tree, home) in [(&self.old, Home::Old), (&self.young, Home::Young)] {
-            tree.find(bounds, method, found);
-            found.drain(..).filter(|&piece| self.homes[piece as usize] == home).for_each(&mut visit);
+    /// Visits the boxes of the pieces of bulky clusters that overlap `bounds`. This builds no tree.
+    pub fn each_bulky(&self, bounds: Bounds, tiles: &Tiles, mut visit: impl FnMut(Aabb)) {
+        let mut look = |bed: &Bed| {
+            let bulky =
+                bed.sleepers.iter().filter(|it| it.repose == Repose::Bulky && it.bounds.overlaps(bounds.into()));
+            bulky.for_each(|sleeper| visit(sleeper.bounds));
+        };
+        tiles.each_near(bounds, self.reach, |tile| look(&tiles.all[tile as usize].bed));
+        look(&self.wide);
+    }
+
+    /// Visits those whose boxes overlap `bounds`, in no fixed order. `found` is scratch.
+    pub fn find(
+        &self,
+        bounds: Bounds,
+        tiles: &Tiles,
+        method: Method,
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(&Sleeper),
+    ) {
+        if self.count > 0 {
+            // Boxes in single precision can overlap by their rounding.
+            let (own, margin) =
+                (bounds.into(), self.reach + 1e-6 * bounds.low.xz().abs().max_element().min(1e8) as f32);
+            tiles.each_near(bounds, margin, |tile| tiles.all[tile as usize].bed.find(own, method, found, &mut visit));
+            self.wide.find(own, method, found, &mut visit);
         }
+    }
+}
+
+/// Adds a piece's volume to the rubble under it, or takes it away.
+fn heap(Collider { block, motion, .. }: &Collider, tiles: &mut Tiles, change: fn(u32, u32) -> u32) {
+    let [across, along] = [block.half.x, block.half.y].map(|half| (2.0 * half.min(WIDEST) / SPACING) as u32 + 1);
+    let share = (8.0 * block.half.element_product() * (LOOSENESS / GRAIN) / (across * along) as f32) as u32;
+    let [x, y] = [Vec3::X, Vec3::Y].map(|axis| motion.rotation * (axis * block.half));
+    let step = |index: u32, count: u32| (2 * index + 1) as f32 / count as f32 - 1.0;
+    for offset in (0..across * along).map(|it| x * step(it % across, across) + y * step(it / across, along)) {
+        tiles.heap(motion.centre.xz() + offset.xz().as_dvec2(), |grains| change(grains, share));
     }
 }

@@ -14,8 +14,8 @@ const LEAF: u32 = 1 << 31;
 /// A box in single precision. Rounding keeps the order of numbers, so boxes that overlapped still do.
 #[derive(Clone, Copy)]
 pub(super) struct Aabb {
-    low: Vec3,
-    high: Vec3,
+    pub low: Vec3,
+    pub high: Vec3,
 }
 
 impl From<Bounds> for Aabb {
@@ -31,11 +31,12 @@ impl Default for Aabb {
 }
 
 impl Aabb {
-    fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    fn overlaps(self, other: Self) -> bool {
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
         (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
     }
 }
@@ -74,6 +75,11 @@ impl Tree {
 
     pub fn rebuild(&mut self, items: impl IntoIterator<Item = Item>, method: Method) {
         self.items.clear();
+        self.add(items, method);
+    }
+
+    /// This builds it all again.
+    pub fn add(&mut self, items: impl IntoIterator<Item = Item>, method: Method) {
         self.items.extend(items);
         self.nodes.clear();
         self.bounds = match method.is_plain || self.items.is_empty() {
@@ -84,6 +90,10 @@ impl Tree {
 
     pub fn items(&self) -> &[Item] {
         &self.items
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
     }
 
     /// Adds the items that overlap `bounds` to `found`.

@@ -15,7 +15,7 @@ mod wide;
 pub use level::Simd;
 pub(crate) use level::{Kernel, Level};
 pub(crate) use maths::{NOISE_SPAN, Sine, noise, scramble};
-pub(crate) use rotation::Rotation;
+pub(crate) use rotation::{Axes, Rotation};
 pub(crate) use vector::{Quads, V3, Vector};
 
 use std::ops::{Add, Div, Mul, Neg, Sub};

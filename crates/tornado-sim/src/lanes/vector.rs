@@ -58,6 +58,19 @@ impl<F: Real> V3<F> {
         Self { x: self.x.at_least(floor.x), y: self.y.at_least(floor.y), z: self.z.at_least(floor.z) }
     }
 
+    /// Axis by axis.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z }
+    }
+
+    #[inline(always)]
+    pub fn no_longer_than(self, most: f32) -> Self {
+        let (square, most) = (self.dot(self), self.x.constant(most));
+        let is_long = (most * most).less(square);
+        if F::bits(is_long, 0) == 0 { self } else { Self::select(is_long, self.scaled(most / square.sqrt()), self) }
+    }
+
     #[inline(always)]
     pub fn select(mask: F::Mask, yes: Self, no: Self) -> Self {
         Self { x: F::select(mask, yes.x, no.x), y: F::select(mask, yes.y, no.y), z: F::select(mask, yes.z, no.z) }

@@ -14,7 +14,7 @@ pub(crate) use sway::Sway;
 use crate::{
     contact::Land,
     lanes::Level,
-    model::{Assembly, Connection, Exposure, Fate, Layout, Section},
+    model::{Assembly, Connection, Exposure, Fate, Layout, Loading, Section},
     support::time::TICK_SECONDS,
     wind::{self, Air, Probe, WindField},
 };
@@ -55,13 +55,14 @@ struct Total {
     /// What its sections' seats hold together.
     seats: f32,
     /// Its own alone.
-    members: u16,
-    missing: u16,
+    wholeness: f32,
+    standing: u16,
 }
 
 impl Total {
-    fn wholeness(&self) -> f32 {
-        1.0 - f32::from(self.missing) / f32::from(self.members.max(1))
+    fn add(&mut self, is_member: bool, mass: f32, height: f32) {
+        self.standing += u16::from(is_member);
+        (self.mass, self.height) = (self.mass + mass, self.height + mass * height);
     }
 }
 
@@ -71,6 +72,8 @@ pub(crate) struct Examination {
     airs: Vec<Air>,
     gusts: Vec<Gust>,
     totals: Vec<Total>,
+    /// The components that their own forces tear off.
+    torn: Vec<u32>,
     /// By component: the wind's force on it.
     pub forces: Vec<Vec3>,
     /// By section: its load as a share of what it holds. Infinite for one that has lost its members or its supports.
@@ -118,8 +121,15 @@ impl Examination {
     }
 
     /// Finds the forces and the shares, in the wind that was last read. `next` is what its wires run to.
-    pub fn weigh(&mut self, layout: &Layout, condition: &Condition, next: Option<(&Layout, &Condition)>, gravity: f32) {
-        self.add_up(layout, condition);
+    pub fn weigh(
+        &mut self,
+        assembly: &Assembly,
+        condition: &Condition,
+        next: Option<(&Layout, &Condition)>,
+        gravity: f32,
+    ) {
+        let layout = assembly.layout();
+        self.add_up(layout, assembly.loading(), condition);
         let is_upright = |condition: &Condition| condition.lean.length() < SLACK;
         let is_strung = is_upright(condition)
             && next.is_none_or(|(next, its)| {
@@ -128,7 +138,12 @@ impl Examination {
         self.shares.clear();
         self.shares.resize(layout.sections.len(), 0.0);
         for (index, section) in layout.sections.iter().enumerate().skip(1).rev() {
-            let (total, firmness) = (self.totals[index], self.firmness(index, section, is_strung));
+            let total = self.totals[index];
+            if total.wholeness == 0.0 && total.mass == 0.0 && total.force == Vec3::ZERO {
+                self.shares[index] = f32::INFINITY;
+                continue;
+            }
+            let firmness = self.firmness(index, section, is_strung);
             self.shares[index] = match firmness > 0.0 {
                 true => share(section.connection, &total, condition.lean, gravity) / firmness,
                 false => f32::INFINITY,
@@ -143,32 +158,46 @@ impl Examination {
         }
     }
 
-    fn add_up(&mut self, layout: &Layout, condition: &Condition) {
-        let envelope = Envelope::survey(layout, condition, self.gusts.iter().map(|gust| gust.heading).sum());
-        self.totals.clear();
-        self.totals.resize(layout.sections.len(), Total::default());
-        self.forces.clear();
-        self.forces.extend(layout.components.iter().enumerate().map(|(index, component)| {
-            let (total, is_there) = (&mut self.totals[component.section as usize], condition.holds(component, index));
-            total.members += u16::from(component.is_member);
-            total.missing += u16::from(component.is_member && !is_there);
-            if !is_there {
-                return Vec3::ZERO;
+    fn add_up(&mut self, layout: &Layout, loading: &Loading, condition: &Condition) {
+        let Self { gusts, totals, forces, torn, .. } = self;
+        let is_calm = gusts.iter().all(|gust| gust.most_pressure() == 0.0);
+        let envelope = if is_calm {
+            Envelope::default()
+        } else {
+            Envelope::survey(loading, condition, gusts.iter().map(|gust| gust.heading).sum())
+        };
+        let is_there =
+            |own: u32, carrier: u32| !(condition.has_lost(own as usize) | condition.has_lost(carrier as usize));
+        torn.clear();
+        totals.clear();
+        totals.resize(layout.sections.len(), Total::default());
+        forces.clear();
+        forces.resize(layout.components.len(), Vec3::ZERO);
+        for own in loading.hidden.iter().filter(|it| is_there(it.index, it.carrier)) {
+            totals[own.section as usize].add(own.is_member, own.mass, own.height);
+        }
+        for own in loading.exposed.iter().filter(|it| is_there(it.index, it.carrier)) {
+            let (section, total) = (&layout.sections[own.section as usize], &mut totals[own.section as usize]);
+            let force = if is_calm { Vec3::ZERO } else { envelope.force_on(own, &gusts[section.station as usize]) };
+            forces[own.index as usize] = force;
+            // What holds a car against a push does not part it in a wind.
+            if force.length_squared() > own.hold * own.hold && section.connection != Connection::Parked {
+                torn.push(own.index);
             }
-            let force =
-                envelope.force_on(component, &self.gusts[layout.sections[component.section as usize].station as usize]);
-            if !matches!(component.exposure, Exposure::Covering { .. }) {
-                (total.force, total.moment) = (total.force + force, total.moment + component.centre.cross(force));
-                (total.mass, total.height) =
-                    (total.mass + component.mass, total.height + component.mass * component.centre.y);
+            let is_borne = !matches!(own.exposure, Exposure::Covering { .. });
+            total.add(own.is_member, if is_borne { own.mass } else { 0.0 }, own.centre.y);
+            if is_borne {
+                (total.force, total.moment) = (total.force + force, total.moment + own.centre.cross(force));
             }
-            force
-        }));
+        }
+        for (total, &members) in totals.iter_mut().zip(&loading.members) {
+            total.wholeness = 1.0 - f32::from(members - total.standing) / f32::from(members.max(1));
+        }
     }
 
     /// The factor on a section's strength for what is left of it, and of what holds it. Zero if it cannot stand.
     fn firmness(&self, index: usize, section: &Section, is_strung: bool) -> f32 {
-        let wholeness = |section: u32| self.totals[section as usize].wholeness();
+        let wholeness = |section: u32| self.totals[section as usize].wholeness;
         let lost: f32 = section.supports.iter().map(|&support| 1.0 - wholeness(support)).sum();
         let (own, support) = (wholeness(index as u32), 1.0 - lost / section.supports.len().max(1) as f32);
         let is_cut = matches!(section.connection, Connection::Wire { .. }) && (own < 1.0 || !is_strung);
@@ -198,10 +227,10 @@ impl Examination {
         for index in 1..falls_with.len() {
             falls_with[index] = falls_with[layout.sections[index].parent as usize].or(falls_with[index]);
         }
-        for ((component, index), force) in layout.components.iter().zip(0..).zip(&self.forces) {
-            // What holds a car against a push does not part it in a wind.
-            let is_parked = layout.sections[component.section as usize].connection == Connection::Parked;
-            let is_torn = force.length_squared() > component.hold * component.hold && !is_parked;
+        let all = (0..layout.components.len() as u32).take_while(|_| !falls_with.is_empty());
+        for index in self.torn.iter().copied().take_while(|_| falls_with.is_empty()).chain(all) {
+            let (component, force) = (&layout.components[index as usize], self.forces[index as usize]);
+            let is_torn = self.torn.binary_search(&index).is_ok();
             let with = falls_with.get(component.section as usize).copied().flatten().filter(|_| !is_torn);
             if is_torn
                 || with.is_some() && !matches!(component.fate, Fate::Rides(_)) && !condition.has_lost(index as usize)

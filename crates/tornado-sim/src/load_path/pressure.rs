@@ -2,7 +2,7 @@
 
 use super::Condition;
 use crate::{
-    model::{Component, Connection, Exposure, Layout},
+    model::{Connection, Exposed, Exposure, Layout, Loading},
     wind::{AIR_DENSITY, Air},
 };
 use glam::{FloatExt, Vec3};
@@ -62,9 +62,10 @@ pub(super) struct Envelope {
 }
 
 impl Envelope {
-    pub fn survey(layout: &Layout, condition: &Condition, wind: Vec3) -> Self {
+    pub fn survey(loading: &Loading, condition: &Condition, wind: Vec3) -> Self {
         let ([mut all, mut lost, mut roof, mut lost_roof, mut windward], wind) = ([0.0; 5], wind.normalize_or_zero());
-        for (index, component) in layout.components.iter().enumerate().filter(|_| !condition.is_whole()) {
+        for component in loading.exposed.iter().take_while(|_| !condition.is_whole()) {
+            let index = component.index as usize;
             let is_roof = matches!(component.exposure, Exposure::Roof { .. });
             if is_roof || component.exposure == Exposure::Wall {
                 let hole = if condition.has_lost(index) {
@@ -75,7 +76,7 @@ impl Envelope {
                 (all, lost) = (all + component.area, lost + hole);
                 if is_roof {
                     (roof, lost_roof) = (roof + component.area, lost_roof + hole);
-                } else if hole > 0.0 && component.normal().dot(wind) < -0.5 {
+                } else if hole > 0.0 && component.normal.dot(wind) < -0.5 {
                     windward += hole;
                 }
             }
@@ -90,7 +91,7 @@ impl Envelope {
     }
 
     #[inline]
-    pub fn force_on(&self, component: &Component, gust: &Gust) -> Vec3 {
+    pub fn force_on(&self, component: &Exposed, gust: &Gust) -> Vec3 {
         let (area, pressure) = (component.area, gust.pressure);
         let drag = |share: f32| gust.heading * (share * pressure * area);
         match component.exposure {
@@ -98,10 +99,7 @@ impl Envelope {
             Exposure::Drag => drag(1.0),
             Exposure::Crown => drag((1.0 + pressure / FOLDING).sqrt().recip()),
             Exposure::Furniture => drag(self.open * self.open),
-            exposure => {
-                let normal = component.normal();
-                normal * (area * self.outward_pressure(exposure, normal, gust))
-            }
+            exposure => component.normal * (area * self.outward_pressure(exposure, component.normal, gust)),
         }
     }
 

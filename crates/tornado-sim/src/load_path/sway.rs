@@ -43,6 +43,10 @@ impl Sway {
         Self { lean, bend }
     }
 
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self { lean: self.lean.lerp(other.lean, share), bend: self.bend.lerp(other.bend, share) }
+    }
+
     /// The turn about the foot that the lean makes.
     pub fn tilt(lean: Vec2) -> Vec3 {
         Vec3::new(lean.y, 0.0, -lean.x)

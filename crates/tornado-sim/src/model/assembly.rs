@@ -3,9 +3,10 @@
 //! An assembly has no bars to solve. The wind's forces are added up along its load path, and what a connection can no
 //! longer hold leaves as debris.
 
-use super::{BuildingKind, Design, Part};
+use super::{BuildingKind, Design, Loading, Part};
 use crate::support::{bounds::Bounds, polygon::Polygon};
 use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::{ops::Range, sync::OnceLock};
 
@@ -14,17 +15,50 @@ pub(crate) const NO_JOINT: u32 = u32::MAX;
 
 pub(crate) struct Assembly {
     pub design: Design,
+    /// Tells its design from others.
+    pub digest: u64,
     /// One for each component, from among the ids of bars.
     pub ids: Range<u32>,
     pub bounds: Bounds,
+    pub measures: Measures,
     /// As in its layout.
     pub stations: Box<[Vec3]>,
     pub flex: Flex,
     /// In pascals. While it is whole, no wind of a lower dynamic pressure can harm it.
     pub safe_pressure: f32,
     /// Most of a large town is never touched or seen, so a layout is dropped once it is measured, and made again.
-    lay_out: fn(&Design) -> Layout,
+    lay_out: fn(&Self) -> Layout,
     layout: OnceLock<Box<Layout>>,
+    loading: OnceLock<Box<Loading>>,
+}
+
+/// All that must be known of a design before it is laid out, in its own axes. A file format, whose fields and their order
+/// must never change.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Measures {
+    pub components: u32,
+    corners: [[f32; 3]; 2],
+    stations: Box<[[f32; 3]]>,
+    flex: [f32; 2],
+    safe_pressure: f32,
+}
+
+impl Measures {
+    pub fn new(layout: &Layout, safe_pressure: f32) -> Self {
+        let bounds = layout.components.iter().map(Component::bounds).fold(Bounds::EMPTY, Bounds::union);
+        Self {
+            components: layout.components.len() as u32,
+            corners: [bounds.low, bounds.high].map(|corner| corner.as_vec3().into()),
+            stations: layout.stations.iter().map(Vec3::to_array).collect(),
+            flex: [layout.flex.height, layout.flex.give],
+            safe_pressure,
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let numbers = self.corners.iter().chain(&self.stations).flatten().chain(&self.flex);
+        numbers.copied().all(|number| number.abs() < 1e10) && self.safe_pressure >= 0.0 && self.flex[0] >= 0.0
+    }
 }
 
 /// Places are measured from the design's origin, along the world's axes.
@@ -259,19 +293,22 @@ impl Component {
 
 impl Assembly {
     /// Its ids start at zero.
-    pub fn new(design: Design, lay_out: fn(&Design) -> Layout, safe_pressure: fn(&Layout) -> f32) -> Self {
-        let layout = lay_out(&design);
-        let own = layout.components.iter().map(Component::bounds).fold(Bounds::EMPTY, Bounds::union);
+    pub fn new(design: Design, measures: Measures, lay_out: fn(&Self) -> Layout) -> Self {
+        let (turn, [low, high]) = (design.turn(), measures.corners.map(Vec3::from));
+        let (middle, half) = (turn * low.midpoint(high), Mat3::from_quat(turn).abs() * ((high - low) / 2.0));
         let origin = DVec3::from(design.origin);
         Self {
+            digest: xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&design).expect("plain numbers can be written")),
             design,
-            ids: 0..layout.components.len() as u32,
-            bounds: Bounds { low: own.low + origin, high: own.high + origin },
-            safe_pressure: safe_pressure(&layout),
-            stations: layout.stations.into(),
-            flex: layout.flex,
+            ids: 0..measures.components,
+            bounds: Bounds { low: origin + (middle - half).as_dvec3(), high: origin + (middle + half).as_dvec3() },
+            safe_pressure: measures.safe_pressure,
+            stations: measures.stations.iter().map(|&station| turn * Vec3::from(station)).collect(),
+            flex: Flex { height: measures.flex[0], give: measures.flex[1] },
+            measures,
             lay_out,
             layout: OnceLock::new(),
+            loading: OnceLock::new(),
         }
     }
 
@@ -290,7 +327,11 @@ impl Assembly {
     }
 
     pub fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| Box::new((self.lay_out)(&self.design)))
+        self.layout.get_or_init(|| Box::new((self.lay_out)(self)))
+    }
+
+    pub fn loading(&self) -> &Loading {
+        self.loading.get_or_init(|| Box::new(Loading::new(self.layout())))
     }
 
     pub fn origin(&self) -> DVec3 {

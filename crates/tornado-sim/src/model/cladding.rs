@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cladding {
     /// One for each of the island's bars.
     pub roles: Vec<Role>,

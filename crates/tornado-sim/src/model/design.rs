@@ -7,7 +7,7 @@ use super::BuildingKind;
 use crate::scene::{CarBody, MaterialId, Paving, Roof, RoofJoints, Species, length_of, plan_of};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Design {
     pub origin: [f64; 3],
     /// In degrees.
@@ -19,7 +19,7 @@ pub(crate) struct Design {
 }
 
 /// What its timbers are made of.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stock {
     pub material: MaterialId,
     pub density: f64,
@@ -28,7 +28,7 @@ pub(crate) struct Stock {
     pub colour: [f64; 3],
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Pattern {
     Building(Building),
     Tree {
@@ -58,7 +58,7 @@ pub(crate) enum Pattern {
     },
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Building {
     pub style: Style,
     /// As [`plan_of`] gives it. The floor is at y = 0.
@@ -90,7 +90,7 @@ pub(crate) enum Style {
 }
 
 /// A band of paving.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Strip {
     /// Whether it is a kerb or a footway beside the street itself.
     pub is_border: bool,
@@ -121,6 +121,15 @@ impl Design {
             Pattern::Car { .. } => BuildingKind::Car,
             Pattern::Paving { .. } => return None,
         })
+    }
+
+    pub fn turn(&self) -> glam::Quat {
+        glam::DQuat::from_rotation_y(self.yaw.to_radians()).as_quat()
+    }
+
+    /// Whether the two differ only in where they stand and face.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.seed, self.stock, &self.pattern) == (other.seed, other.stock, &other.pattern)
     }
 
     pub fn has_wires(&self) -> bool {

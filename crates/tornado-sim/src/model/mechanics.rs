@@ -7,6 +7,7 @@ use glam::Vec3;
 pub(crate) const UNBREAKABLE: f32 = 1e30;
 
 /// Which solver steps an island, with what that needs to know.
+#[derive(Clone)]
 pub(crate) enum Dynamics {
     Verlet,
     Physical(Box<Mechanics>),

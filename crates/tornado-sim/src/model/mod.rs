@@ -3,10 +3,12 @@
 
 mod assembly;
 mod cladding;
+mod copy;
 mod design;
 mod frame;
 mod island;
 mod kind;
+mod loading;
 mod lot;
 mod mechanics;
 mod patches;
@@ -15,18 +17,20 @@ mod separate;
 
 pub use assembly::Surface;
 pub(crate) use assembly::{
-    Assembly, Component, Connection, Depth, Exposure, Fate, Flex, Layout, Look, Make, NO_JOINT, Section,
+    Assembly, Component, Connection, Depth, Exposure, Fate, Flex, Layout, Look, Make, Measures, NO_JOINT, Section,
 };
 pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
+pub(crate) use copy::Placing;
 pub(crate) use design::{Building, Design, Pattern, Stock, Strip, Style};
 pub(crate) use frame::{Buildings, Footing, Frame, Joint, Member, SkinTriangle, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;
+pub(crate) use loading::{Exposed, Loading};
 pub(crate) use lot::{Lot, Site};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
 pub(crate) use patches::{Patch, Patches, Skin};
-pub(crate) use roster::{Holdings, NextIds, StructureRecord, Totals};
+pub(crate) use roster::{Holdings, NextIds, Parts, StructureRecord, Totals};
 pub(crate) use separate::separate;
 
 use std::sync::OnceLock;

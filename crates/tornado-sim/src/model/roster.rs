@@ -1,6 +1,6 @@
 //! Which islands and assemblies belong to which structure, so that one can be taken away again.
 
-use super::{Assembly, Island, Model};
+use super::{Assembly, Island, Lot, Model};
 use crate::support::bounds::Bounds;
 use std::ops::Range;
 
@@ -52,6 +52,22 @@ pub(crate) struct Holdings {
     pub bars: Range<u32>,
 }
 
+/// All that one structure has built, out of its model.
+pub(crate) struct Parts {
+    record: StructureRecord,
+    islands: Vec<Island>,
+    assemblies: Vec<Assembly>,
+    lots: Vec<Lot>,
+    /// About how much memory it holds.
+    pub bytes: usize,
+}
+
+impl Parts {
+    pub fn has_islands(&self) -> bool {
+        !self.islands.is_empty()
+    }
+}
+
 /// The next id of each kind. None is ever used twice.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct NextIds {
@@ -73,14 +89,21 @@ impl Model {
     }
 
     pub fn find_structure(&self, id: u32) -> Option<Holdings> {
-        let place = self.structures.binary_search_by_key(&id, |structure| structure.id).ok()?;
-        let run = |count: fn(&StructureRecord) -> u32| {
-            let first: usize = self.structures[..place].iter().map(|structure| count(structure) as usize).sum();
-            first..first + count(&self.structures[place]) as usize
+        self.structures.binary_search_by_key(&id, |structure| structure.id).ok().map(|place| self.holdings(place))
+    }
+
+    /// How many islands and assemblies the structures before this place have. The latest change most, so it counts back.
+    fn counts_before(&self, place: usize) -> [usize; 2] {
+        let less = |[islands, assemblies]: [usize; 2], it: &StructureRecord| {
+            [islands - it.islands as usize, assemblies - it.assemblies as usize]
         };
-        let (islands, assemblies) = (run(|it| it.islands), run(|it| it.assemblies));
-        let bars = self.first_id_from(islands.start, assemblies.start)..self.first_id_from(islands.end, assemblies.end);
-        Some(Holdings { place, islands, assemblies, bars })
+        self.structures[place..].iter().fold([self.islands.len(), self.assemblies.len()], less)
+    }
+
+    pub fn holdings(&self, place: usize) -> Holdings {
+        let [first, end] = [place, place + 1].map(|place| self.counts_before(place));
+        let bars = self.first_id_from(first[0], first[1])..self.first_id_from(end[0], end[1]);
+        Holdings { place, islands: first[0]..end[0], assemblies: first[1]..end[1], bars }
     }
 
     /// The lowest id of the islands and the assemblies from these places on.
@@ -89,14 +112,28 @@ impl Model {
         firsts.into_iter().flatten().min().unwrap_or(u32::MAX)
     }
 
-    pub fn remove_structure(&mut self, Holdings { place, islands, assemblies, bars }: Holdings) {
-        self.structures.remove(place);
-        self.lots.retain(|lot| !bars.contains(&lot.bars.start));
-        self.islands.drain(islands);
-        self.assemblies.drain(assemblies);
+    pub fn remove_structure(&mut self, Holdings { place, islands, assemblies, bars }: Holdings) -> Parts {
         self.topologies.forget_unused();
+        let (islands, assemblies) =
+            (Vec::from_iter(self.islands.drain(islands)), Vec::from_iter(self.assemblies.drain(assemblies)));
+        let bytes = islands.iter().map(Island::memory_bytes).chain(assemblies.iter().map(Assembly::memory_bytes)).sum();
+        let (record, lots) =
+            (self.structures.remove(place), self.lots.extract_if(.., |lot| bars.contains(&lot.bars.start)).collect());
         self.fingerprint.take();
         self.totals = Totals::of(&self.structures);
+        Parts { record, islands, assemblies, lots, bytes }
+    }
+
+    /// The reverse of [`Model::remove_structure`].
+    pub fn put_back(&mut self, place: usize, Parts { record, islands, assemblies, lots, .. }: Parts) {
+        let [island, assembly] = self.counts_before(place);
+        let lot = self.lots.partition_point(|own| lots.first().is_some_and(|first| own.bars.start < first.bars.start));
+        self.islands.splice(island..island, islands);
+        self.assemblies.splice(assembly..assembly, assemblies);
+        self.lots.splice(lot..lot, lots);
+        self.structures.insert(place, record);
+        self.fingerprint.take();
+        self.totals = self.totals.plus(record.totals);
     }
 
     /// The place of the assembly that has the component with this id, and the component's number there.

@@ -10,7 +10,7 @@ use crate::{
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 /// Origins lie on a grid, so that neighbours share one and single precision is never asked to reach far.
-const ORIGIN_PITCH: f64 = 128.0;
+pub(super) const ORIGIN_PITCH: f64 = 128.0;
 
 /// A frame's islands, in the order of their first bars. Points that no bar uses belong to none.
 pub(crate) fn separate(frame: &Frame, solver: SolverKind, topologies: &Topologies, starts_asleep: bool) -> Vec<Island> {

@@ -16,7 +16,7 @@ mod version;
 pub use built_in::BuiltIn;
 pub(crate) use edit::parse_value;
 pub use schema::Setting;
-pub(crate) use script::{Action, Assignment, Command, Edit, Entry, Focus, Script, Target};
+pub(crate) use script::{Action, Assignment, Command, Edit, Encoding, Entry, Focus, Script, Steering, Target};
 pub use tables::{
     Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp,
     Material, MaterialId, Mesh, MobileHome, Path, PathKind, Paving, Pole, PowerLine, Roof, RoofJoints, Section, Shape,

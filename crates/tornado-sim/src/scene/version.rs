@@ -26,6 +26,8 @@ pub(crate) struct Conventions {
     pub assembles_buildings: bool,
     /// Whether a vortex travels, for the air, when its path's centre is moved.
     pub travels_when_led: bool,
+    /// Whether a checkpoint only names the take so far. Otherwise it holds it, for any world to take up.
+    pub names_its_past: bool,
 }
 
 /// What tells islands apart in the hash, and gives each its turn to fall asleep.
@@ -60,6 +62,7 @@ impl Scene {
                 fits_power_lines: false,
                 assembles_buildings: false,
                 travels_when_led: false,
+                names_its_past: false,
             },
             2.. => Conventions {
                 island_keys: IslandKeys::ById,
@@ -70,6 +73,7 @@ impl Scene {
                 fits_power_lines: true,
                 assembles_buildings: true,
                 travels_when_led: true,
+                names_its_past: true,
             },
         }
     }

@@ -23,6 +23,7 @@ pub(crate) type Tag = &'static [u8; 4];
 
 pub(crate) const TIME: Tag = b"TIME";
 pub(crate) const SCENE: Tag = b"SCEN";
+pub(crate) const SCRIPT: Tag = b"SCRP";
 pub(crate) const PLAN: Tag = b"PLAN";
 pub(crate) const GROUND: Tag = b"LAND";
 pub(crate) const BARS: Tag = b"BARS";
@@ -35,8 +36,8 @@ pub(crate) const LEADS: Tag = b"LEAD";
 pub(crate) const RAPIER: Tag = b"rapi";
 pub(crate) const LOTS: Tag = b"lots";
 pub(crate) const GUSTS: Tag = b"gust";
-const KNOWN: [Tag; 14] =
-    [TIME, SCENE, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, DESIGNS, LEADS, RAPIER, LOTS, GUSTS];
+const KNOWN: [Tag; 15] =
+    [TIME, SCENE, SCRIPT, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, DESIGNS, LEADS, RAPIER, LOTS, GUSTS];
 
 pub(crate) struct Writer(Vec<u8>);
 

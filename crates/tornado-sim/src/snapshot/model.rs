@@ -70,9 +70,7 @@ pub(crate) fn fingerprint(model: &Model) -> u64 {
         ids.for_each(|id| hasher.update(&id.to_le_bytes()));
         model.islands.iter().for_each(|island| hash_island(island, &mut hasher));
         for assembly in &model.assemblies {
-            hasher.update(
-                &postcard::to_stdvec(&(assembly.id(), &assembly.design)).expect("plain numbers can be written"),
-            );
+            hasher.update([assembly.id().into(), assembly.digest].map(u64::to_le_bytes).as_flattened());
         }
         hasher.digest()
     })

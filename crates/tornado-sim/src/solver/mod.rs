@@ -8,6 +8,7 @@ mod reference;
 mod settle;
 mod shape;
 mod sleep;
+mod spans;
 mod state;
 mod traits;
 
@@ -19,6 +20,7 @@ pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
 pub(crate) use shape::Shape;
 pub(crate) use sleep::Zone;
+pub(crate) use spans::{SpanRow, Spans};
 pub(crate) use state::{Link, Motion, Point, State, Tension};
 pub(crate) use traits::{BarState, ChunkBars, Chunks, Solver, StateOf, Step, Store};
 

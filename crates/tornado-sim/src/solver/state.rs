@@ -1,7 +1,7 @@
 //! An island's state, free of any solver's layout.
 
 use super::{BarState, sleep::RESTLESS};
-use crate::model::Island;
+use crate::model::{Island, Placing};
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -93,6 +93,16 @@ impl State {
                 .zip(&mut state.points)
                 .filter(|&(index, _)| !island.is_anchor(index))
                 .for_each(|(_, point)| point.drift = RESTLESS);
+        }
+        state
+    }
+
+    /// The same state, in a copy of its island that has just arrived.
+    pub fn placed(&self, original: &Island, placing: Placing) -> Self {
+        let (mut state, moved) = (self.clone(), placing.offsets(original));
+        state.points.iter_mut().for_each(|point| (point.now, point.before) = (moved(point.now), moved(point.before)));
+        for Motion { velocity, remainder } in &mut state.motions {
+            (*velocity, *remainder) = (placing.direction(*velocity), Vec3::ZERO);
         }
         state
     }

@@ -1,6 +1,6 @@
 //! A solver's three jobs: stepping islands, storing their states, and grouping their bars for whoever draws them.
 
-use super::{Break, Point, State, Tick};
+use super::{Break, Point, Spans, State, Tick};
 use crate::{
     model::Island,
     support::{bounds::Bounds, executor::Workers},
@@ -41,6 +41,10 @@ pub(crate) trait Store {
     fn edit(&mut self, islands: &[Island], island: usize, change: &mut dyn FnMut(&mut State) -> bool);
     fn read(&self, islands: &[Island], island: usize, into: &mut State);
     fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState;
+    /// Adds these bars to `spans`.
+    fn read_spans(&self, islands: &[Island], island: usize, bars: Range<usize>, spans: &mut Spans) {
+        bars.for_each(|bar| spans.push_state(&self.bar(islands, island, bar)));
+    }
     /// Changes whenever the island does.
     fn revision(&self, island: usize) -> u64;
 

@@ -19,6 +19,10 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    pub fn widened(self, margin: f64) -> Self {
+        Self { low: self.low - margin, high: self.high + margin }
+    }
+
     pub fn is_empty(self) -> bool {
         self.low.x > self.high.x
     }

@@ -11,3 +11,4 @@ pub(crate) mod random;
 pub(crate) mod sets;
 pub(crate) mod text;
 pub(crate) mod time;
+pub(crate) mod way;

@@ -65,6 +65,11 @@ pub(crate) fn velocity_at(winds: &[WindField], place: DVec3) -> Vec3 {
     Vec3::from(air.velocity) + equivalent_wind(air.force.into())
 }
 
+/// Likewise, but only from the winds that are velocities.
+pub(crate) fn flow_at(winds: &[WindField], place: DVec3) -> Vec3 {
+    sum_at(winds, place).velocity.into()
+}
+
 /// What the wind does to a `verlet` point at rest at a place in the world.
 pub(crate) fn acceleration_at(winds: &[WindField], place: DVec3) -> Vec3 {
     sum_at(winds, place).acceleration(Vec3::ZERO.into()).into()

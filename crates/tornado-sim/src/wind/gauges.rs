@@ -32,10 +32,12 @@ pub(crate) struct Gauge {
 }
 
 impl Gauges {
-    pub fn read(&mut self, model: &Model, winds: &[WindField], tick: u64) {
-        if !tick.is_multiple_of(TICKS_A_READING) || !winds.iter().any(WindField::drags) {
-            return;
-        }
+    pub fn are_due(winds: &[WindField], tick: u64) -> bool {
+        tick.is_multiple_of(TICKS_A_READING) && winds.iter().any(WindField::drags)
+    }
+
+    /// `near` has the places of at least the assemblies that a wind reaches.
+    pub fn read(&mut self, model: &Model, near: &[usize], winds: &[WindField], tick: u64) {
         let is_near = |lot: &&Lot| {
             winds
                 .iter()
@@ -47,7 +49,7 @@ impl Gauges {
         }
         let is_reached =
             |it: &&Assembly| winds.iter().any(|wind| wind.drags() && wind.reaches(it.bounds)) && it.kind().is_some();
-        for assembly in model.assemblies.iter().filter(is_reached) {
+        for assembly in near.iter().map(|&place| &model.assemblies[place]).filter(is_reached) {
             let station =
                 self.0.entry(assembly.id()).or_insert_with(|| Station::at([assembly.place().xz()].into_iter()));
             station.read(winds, tick / TICKS_A_READING);

@@ -12,7 +12,7 @@ mod swirl;
 mod tracers;
 mod vortex;
 
-pub(crate) use air::{AIR_DENSITY, Air, Probe, acceleration_at, on_points, velocity_at};
+pub(crate) use air::{AIR_DENSITY, Air, Probe, acceleration_at, flow_at, on_points, velocity_at};
 pub(crate) use drag::{BodyInAir, with_point_drag};
 pub(crate) use funnel::{SavedSwarm, Swarm};
 pub(crate) use gauges::{Gauge, Gauges, Station};
@@ -29,7 +29,7 @@ use crate::{
         time::{TICK_SECONDS, seconds_at},
     },
 };
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 /// One tornado, frozen for one tick.
 #[derive(Clone, Copy)]
@@ -110,6 +110,12 @@ impl WindField {
             pressure_drop: field.flow([0.0; 2], Vec3::ZERO.into()).pressure_drop,
             suction_vortices: field.suction_vortices(),
         })
+    }
+
+    /// A box around all that it reaches, if anything.
+    pub fn column(&self) -> Option<Bounds> {
+        let (centre, half) = (DVec3::new(self.centre.x, 0.0, self.centre.y), DVec3::new(self.range, 1e12, self.range));
+        (self.range > 0.0).then(|| Bounds { low: centre - half, high: centre + half })
     }
 
     /// Whether it may reach into this box, as seen from above.

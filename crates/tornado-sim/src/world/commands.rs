@@ -51,7 +51,10 @@ impl World {
     }
 
     fn act(&mut self, action: &Action) -> Result<()> {
-        action.check(&self.scene)?;
+        // A copy is checked as it is prepared.
+        if !matches!(action, Action::AddCopy(_)) {
+            action.check(&self.scene)?;
+        }
         self.refit_bodies();
         match action {
             &Action::Cut { bar } => self.cut_now(bar),
@@ -64,6 +67,7 @@ impl World {
                 Ok(())
             }
             Action::AddStructure(structure) => self.add_structure_now(structure),
+            Action::AddCopy(structure) => self.add_copy_now(structure),
             &Action::RemoveStructure { id } => self.remove_structure_now(id),
             Action::AddBodies(bodies) => self.add_bodies_now(bodies),
             Action::ChangeBody(change) => self.change_body_now(change),

@@ -3,13 +3,28 @@
 use super::World;
 use crate::{
     debris::{Debris, Method, News, Stage, Town},
+    model::Model,
     solver::Break,
     support::executor::Workers,
+    wind::WindField,
 };
 
 impl World {
     pub(super) fn method(&self) -> Method {
         Method { level: self.level, is_plain: self.is_reference }
+    }
+
+    pub(super) fn town(&self) -> Town<'_> {
+        let Model { islands, assemblies, .. } = &self.model;
+        Town { scene: &self.scene, islands, assemblies, method: self.method(), workers: Workers::Serial }
+    }
+
+    /// The places of those that a wind reaches, in order. Paving is left out.
+    pub(super) fn assemblies_in(&self, winds: &[WindField]) -> Vec<usize> {
+        let (town, columns) = (self.town(), winds.iter().filter_map(WindField::column));
+        let mut near = self.debris.assemblies_near(town, columns);
+        near.retain(|&place| winds.iter().any(|wind| wind.reaches(town.assemblies[place].bounds)));
+        near
     }
 
     /// Whether anything can come loose as debris. An assembly's components always can.
@@ -54,9 +69,10 @@ impl World {
         self.with_debris(workers, Debris::step);
         self.bodies.start_answers(&self.guests);
         let mut blows = std::mem::take(&mut self.debris.blows);
-        for blow in blows.drain(..).filter(|_| self.scene.has_contacts()) {
-            self.recent_impacts.push(self.view_impact(&blow));
-        }
+        let runs = Vec::from_iter(blows.chunks(64).filter(|_| self.scene.has_contacts()));
+        let impacts = workers.map(&runs, |run| Vec::from_iter(run.iter().map(|blow| self.view_impact(blow))));
+        self.recent_impacts.extend(impacts.into_iter().flatten());
+        blows.clear();
         self.debris.blows = blows;
     }
 
@@ -68,9 +84,13 @@ impl World {
         }
     }
 
+    pub(super) fn follow_new_assemblies(&mut self, first: usize) {
+        self.with_debris(Workers::Serial, |debris, stage| debris.follow_new_assemblies(stage.town, first));
+    }
+
     /// For islands that have just been built.
     pub(super) fn release_unanchored(&mut self, places: std::ops::Range<usize>) {
-        self.debris.follow_new_islands();
+        self.debris.follow_structures();
         let is_free =
             |&place: &usize| self.scene.has_contacts() && !self.model.islands[place].topology.anchored.contains(&true);
         self.release(Vec::from_iter(places.filter(is_free)));

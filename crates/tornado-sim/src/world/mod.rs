@@ -1,11 +1,14 @@
 //! The world: it owns the state, and steps it.
 
+mod attic;
 mod bodies;
 mod commands;
 mod debris;
 mod driving;
+mod feed;
 mod handling;
 mod options;
+mod prepared;
 mod profile;
 mod queries;
 mod snapshot;
@@ -18,7 +21,9 @@ mod views;
 mod weather;
 
 pub use bodies::{Body, Pad};
+pub use feed::{Feed, FeedItem, FeedPose, UnitMesh};
 pub use options::Options;
+pub use prepared::Prepared;
 pub use profile::Profile;
 pub use queries::{Hit, Probe};
 pub use views::{
@@ -65,6 +70,10 @@ pub struct World {
     script: Script,
     land: Arc<Land>,
     model: Model,
+    attic: attic::Attic,
+    /// Those that have been placed, the latest first.
+    prepared: Vec<Prepared>,
+    kept_faces: views::KeptFaces,
     solver: Box<dyn Solver>,
     /// As many substeps as the stiffest bar needs.
     fitting_substeps: u32,
@@ -150,10 +159,13 @@ impl World {
             scene: settings,
             script,
             fitting_substeps,
+            attic: attic::Attic::new(model.structures.len()),
+            prepared: Vec::new(),
+            kept_faces: Default::default(),
             model,
             solver,
             bodies: RigidBodies::new(scene, land.clone()),
-            debris: Debris::new(&land, Method { level, is_plain: options.reference }),
+            debris: Debris::new(&land, scene.has_contacts(), Method { level, is_plain: options.reference }),
             guests: Vec::new(),
             land,
             weather: Weather::new(scene),

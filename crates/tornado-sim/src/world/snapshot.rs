@@ -1,24 +1,24 @@
 //! Saving a world, and taking it up again.
 
-use super::{Options, World, weather::Weather};
+use super::{Options, World, attic::Attic, weather::Weather};
 use crate::{
     Error, Result,
-    bodies::{SavedBodies, SavedExtras},
+    bodies::{RigidBodies, SavedBodies, SavedExtras},
     contact::{Land, Relief},
-    debris::SavedDebris,
+    debris::{Debris, SavedDebris},
     error::ensure_sound,
     model::{Lot, Model},
-    scene::{Scene, Script},
+    scene::{Encoding, Scene, Script, Structure},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, LEADS, LOTS, PLAN, RAPIER, SCENE, Sections,
-        TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, LEADS, LOTS, PLAN, RAPIER, SCENE, SCRIPT,
+        Sections, TIME, Writer, bars,
         designs::SavedDesigns,
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
     },
     solver::fit_substeps,
     support::{executor::Workers, floats::StandardFloats, time::Backlog},
-    wind::{Lead, SavedSwarm, Swarm},
+    wind::{Gauges, Lead, SavedSwarm, Swarm},
 };
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -44,12 +44,25 @@ struct Moment {
 }
 
 impl Moment {
-    fn read(sections: &Sections) -> Result<Self> {
+    fn read(sections: &Sections, checked: Option<&Scene>) -> Result<Self> {
         let time: Time = sections.record(TIME)?;
         ensure_sound(time.ticks < 1 << 53 && time.breaks < 1 << 53, "its clock is impossible")?;
-        let (script, settings) = Script::restore(sections.get(SCENE)?, time.ticks)?;
+        let (script, settings) = match sections.find(SCRIPT) {
+            Some(bytes) => Script::restore(bytes, Encoding::Cbor, time.ticks, checked)?,
+            None => Script::restore(sections.get(SCENE)?, Encoding::Toml, time.ticks, None)?,
+        };
         Ok(Self { time, script, settings })
     }
+}
+
+/// How the model that a state belongs to differs from the one that the solver and the debris know.
+enum Buildings {
+    Same,
+    /// The world's model has been changed to it.
+    Recalled {
+        has_other_islands: bool,
+    },
+    Other(Box<Model>),
 }
 
 fn read_model(sections: &Sections, workers: Workers) -> Result<Model> {
@@ -83,7 +96,8 @@ impl World {
         writer.finish()
     }
 
-    /// A snapshot without the ground, the walls and the plans of the buildings: smaller and quicker, but only for [`World::restore`].
+    /// What has changed, without the ground, the walls and the plans of the buildings, and only for [`World::restore`]. Its
+    /// size and its time follow the damage.
     pub fn checkpoint(&self) -> Vec<u8> {
         self.write_state(false).finish()
     }
@@ -97,13 +111,15 @@ impl World {
         if sections.find(PLAN).is_none() {
             return Err(Error::input("this is a checkpoint, which has no buildings; save a whole snapshot instead"));
         }
-        let mut moment = Moment::read(&sections)?;
+        let mut moment = Moment::read(&sections, None)?;
         let relief = sections.record::<Option<SavedRelief>>(GROUND)?.map(SavedRelief::restore).transpose()?;
         ensure_sound(relief.is_some() == moment.settings.ground.is_some(), "its ground is not its scene's")?;
         moment.script.replace_heights(&mut moment.settings, || relief.as_ref().map(Relief::rows).unwrap_or_default());
         let land = Land::with_relief(&moment.settings, relief);
         let mut world = Self::build(&moment.settings, land, options, |yard| read_model(&sections, yard.workers))?;
-        world.take_up(&sections, moment)?;
+        let Moment { time, script, settings } = moment;
+        world.take_up(&sections, time, settings, Buildings::Same)?;
+        world.script = script;
         Ok(world)
     }
 
@@ -117,25 +133,68 @@ impl World {
     /// [`World::take`] go with it, and a chunk's revision changes unless its bars have not. On an error the world is
     /// unchanged.
     ///
-    /// A checkpoint must be of the structures that are there now, unless the take tells how those came and went. They
-    /// are then all built again, from their files, which takes as long as making the world did.
+    /// A checkpoint stays good while structures are added and removed, as the world keeps those that have gone. Another
+    /// world can restore it if that has the same structures, and from version 2 on gets its take only if it has played that.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        self.swap_in(bytes).map(drop)
+        self.swap_in(bytes, false)
     }
 
-    /// Restores, and returns the script that was there.
-    pub(super) fn swap_in(&mut self, bytes: &[u8]) -> Result<Script> {
+    /// With `keeps_future`, what the log has after that moment is played again.
+    pub(super) fn swap_in(&mut self, bytes: &[u8], keeps_future: bool) -> Result<()> {
         let _floats = StandardFloats::enter();
         let sections = Sections::read(bytes)?;
-        let mut moment = Moment::read(&sections)?;
-        if sections.find(PLAN).is_none() {
-            let is_of_now = moment.time.fingerprint == fingerprint(&self.model);
-            let owner = self.script.opening().filter(|_| !is_of_now).unwrap_or(&self.scene);
-            moment.script.put_back_bulk(&mut moment.settings, &self.scene, &owner.structures);
-        } else if let Some(ground) = &self.scene.ground {
-            moment.script.replace_heights(&mut moment.settings, || ground.heights.clone());
+        let Moment { time, mut script, mut settings } = Moment::read(&sections, Some(&self.scene))?;
+        if time.land != self.land.fingerprint {
+            return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
         }
-        self.take_up(&sections, moment)
+        if sections.find(PLAN).is_none() {
+            self.take_up_checkpoint(&sections, time, settings, &script)?;
+            script.put_back_bulk(&self.scene);
+        } else {
+            if let Some(ground) = &self.scene.ground {
+                script.replace_heights(&mut settings, || ground.heights.clone());
+            }
+            let is_same = time.fingerprint == fingerprint(&self.model);
+            let plan = (!is_same).then(|| self.executor.run(|workers| read_model(&sections, workers))).transpose()?;
+            self.take_up(
+                &sections,
+                time,
+                settings,
+                plan.map_or(Buildings::Same, |plan| Buildings::Other(plan.into())),
+            )?;
+        }
+        self.script.hand_over(script, keeps_future);
+        Ok(())
+    }
+
+    fn take_up_checkpoint(
+        &mut self,
+        sections: &Sections,
+        time: Time,
+        mut settings: Scene,
+        script: &Script,
+    ) -> Result<()> {
+        (settings.walls, settings.ground) = (self.scene.walls.clone(), self.scene.ground.clone());
+        let present = fingerprint(&self.model);
+        let buildings = if time.fingerprint == present {
+            Buildings::Same
+        } else if let Some(has_other_islands) = self.recall(time.fingerprint) {
+            Buildings::Recalled { has_other_islands }
+        } else {
+            let (model, structures) = self.rebuild_for(script, time.fingerprint)?;
+            return self.take_up(sections, time, Scene { structures, ..settings }, Buildings::Other(model.into()));
+        };
+        let checked = self.check(sections, &time, &settings, &self.model);
+        let checked = checked.inspect_err(|_| _ = self.recall(present))?;
+        settings.structures = std::mem::take(&mut self.scene.structures);
+        self.commit(checked, time, settings, buildings);
+        self.attic.tidy();
+        Ok(())
+    }
+
+    fn rebuild_for(&self, script: &Script, wanted: u64) -> Result<(Model, Vec<Structure>)> {
+        let other = "this checkpoint is of other buildings; only a whole snapshot can bring those back";
+        self.rebuild_model(script)?.filter(|(model, _)| fingerprint(model) == wanted).ok_or_else(|| Error::input(other))
     }
 
     fn write_state(&self, is_whole: bool) -> Writer {
@@ -144,7 +203,10 @@ impl World {
             TIME,
             &Time { ticks: self.ticks, breaks: self.break_count, fingerprint, land: self.land.fingerprint },
         );
-        writer.section(SCENE, |bytes| bytes.extend(self.script.save(&self.scene, is_whole).bytes()));
+        // Release 1 can still open a snapshot of its own version.
+        let (tag, encoding) =
+            if is_whole && self.scene.version == 1 { (SCENE, Encoding::Toml) } else { (SCRIPT, Encoding::Cbor) };
+        writer.section(tag, |bytes| bytes.extend(self.script.save(&self.scene, is_whole, encoding)));
         writer.section(BARS, |bytes| {
             self.executor.run(|workers| bars::write(&*self.solver, &self.model.islands, bytes, workers))
         });
@@ -166,14 +228,22 @@ impl World {
         writer
     }
 
-    /// Checks everything before it changes anything, and returns the script that was there.
-    fn take_up(&mut self, sections: &Sections, Moment { time, script, settings }: Moment) -> Result<Script> {
-        if time.land != self.land.fingerprint {
-            return Err(Error::input("this snapshot is of other ground or walls; open it as a world of its own"));
-        }
-        let mut other_plan = self.other_plan(sections, time.fingerprint, &script)?;
-        let model @ Model { islands, structures, .. } = other_plan.as_ref().unwrap_or(&self.model);
-        ensure_sound(structures.len() == settings.structures.len(), "its scene has other structures than its plan")?;
+    /// On an error nothing has changed.
+    fn take_up(&mut self, sections: &Sections, time: Time, settings: Scene, buildings: Buildings) -> Result<()> {
+        let model = if let Buildings::Other(model) = &buildings { model } else { &self.model };
+        ensure_sound(time.land == self.land.fingerprint, "its state is of other ground than its scene")?;
+        ensure_sound(fingerprint(model) == time.fingerprint, "its state is of other buildings than its plan")?;
+        ensure_sound(
+            model.structures.len() == settings.structures.len(),
+            "its scene has other structures than its plan",
+        )?;
+        let checked = self.check(sections, &time, &settings, model)?;
+        self.commit(checked, time, settings, buildings);
+        Ok(())
+    }
+
+    fn check<'a>(&self, sections: &Sections<'a>, time: &Time, settings: &Scene, model: &Model) -> Result<Checked<'a>> {
+        let islands = &model.islands;
         let suits_solver = islands.iter().all(|island| island.dynamics.kind() == settings.solver.kind);
         ensure_sound(suits_solver, "its scene has another solver than its plan")?;
         let states = bars::read(sections.get(BARS)?, islands)?;
@@ -186,11 +256,23 @@ impl World {
         let debris = sections.record_if_any::<SavedDebris>(DEBRIS)?.map(|saved| saved.restore(model)).transpose()?;
         let mut bodies: SavedBodies = sections.record(BODIES)?;
         bodies.add_extras(sections.record_if_any::<SavedExtras>(BODY_EXTRAS)?.unwrap_or_default());
-        let mut bodies = bodies.restore(sections.find(RAPIER), &settings, &self.land, time.ticks)?;
+        let bodies = bodies.restore(sections.find(RAPIER), settings, &self.land, time.ticks)?;
 
+        Ok(Checked { states, swarms, leads, lots, gauges, debris: debris.unwrap_or_default(), bodies })
+    }
+
+    fn commit(&mut self, checked: Checked, time: Time, settings: Scene, buildings: Buildings) {
+        let Checked { states, swarms, leads, lots, gauges, debris, mut bodies } = checked;
         // The version decides which islands can share a tile.
-        let is_repacked = other_plan.is_some() || settings.version != self.scene.version;
-        let islands = &mut other_plan.as_mut().unwrap_or(&mut self.model).islands;
+        let is_repacked = !matches!(buildings, Buildings::Same | Buildings::Recalled { has_other_islands: false })
+            || settings.version != self.scene.version;
+        let has_changed = is_repacked
+            || !matches!(buildings, Buildings::Same)
+            || settings.has_contacts() != self.scene.has_contacts();
+        if let Buildings::Other(model) = buildings {
+            (self.attic, self.model) = (Attic::new(model.structures.len()), *model);
+        }
+        let islands = &mut self.model.islands;
         if is_repacked {
             self.fitting_substeps = self.executor.run(|workers| fit_substeps(islands, &settings, workers));
         }
@@ -207,33 +289,24 @@ impl World {
         self.pending_breaks.clear();
         self.recent_impacts.clear();
         self.recent_impulses.clear();
-        self.debris.become_like(debris.unwrap_or_default(), &self.land, self.method());
-        if let Some(plan) = other_plan {
-            self.model = plan;
-        }
-        if is_repacked {
+        self.debris.become_like(debris, &self.land, self.scene.has_contacts());
+        if has_changed {
             self.follow_lost_islands();
         }
         self.gauges = gauges;
         if let Some(lots) = lots {
             self.model.lots = lots;
         }
-        Ok(std::mem::replace(&mut self.script, script))
     }
+}
 
-    /// The snapshot's model, unless it is this world's.
-    fn other_plan(&self, sections: &Sections, wanted: u64, script: &Script) -> Result<Option<Model>> {
-        if wanted == fingerprint(&self.model) {
-            return Ok(None);
-        }
-        if sections.find(PLAN).is_none() {
-            let may_differ_by_log = script.has_changed_structures() || self.script.has_changed_structures();
-            let rebuilt = if may_differ_by_log { self.rebuild_model(script)? } else { None };
-            let other = "this checkpoint is of other buildings; only a whole snapshot can bring those back";
-            return rebuilt.filter(|model| fingerprint(model) == wanted).map(Some).ok_or_else(|| Error::input(other));
-        }
-        let plan = self.executor.run(|workers| read_model(sections, workers))?;
-        ensure_sound(fingerprint(&plan) == wanted, "its state is of other buildings than its plan")?;
-        Ok(Some(plan))
-    }
+/// A state that has been read, and found to fit its model.
+struct Checked<'a> {
+    states: Vec<bars::Stored<'a>>,
+    swarms: Vec<Swarm>,
+    leads: Vec<Lead>,
+    lots: Option<Vec<Lot>>,
+    gauges: Gauges,
+    debris: Debris,
+    bodies: RigidBodies,
 }

@@ -4,7 +4,7 @@ use super::{World, new_solver};
 use crate::{
     Error, Result,
     build::{Yard, build},
-    model::{Holdings, Island, Model, NextIds},
+    model::{Holdings, Model, NextIds},
     scene::{Action, Command, Script, Structure},
     solver::{self, State, Tick},
     support::executor::Workers,
@@ -43,33 +43,30 @@ impl World {
             let mut more = build(&self.scene.with_only(structure), self.model.next_ids, self.yard(workers), &|_| ())?;
             let fitting = solver::fit_substeps(&mut more.islands, &self.scene, workers);
             self.fitting_substeps = self.fitting_substeps.max(fitting);
-            let (states, first) = (self.first_states(&more.islands, workers), self.model.islands.len());
-            more.warnings.iter().for_each(|warning| self.notices.add(self.ticks, warning.clone()));
-            self.model.extend(more);
-            let islands = &self.model.islands;
-            self.solver.add(islands, first, &|index| states(&islands[index], index - first), workers);
-            self.scene.structures.push(structure.clone());
-            self.release_unanchored(first..self.model.islands.len());
+            let calm = Tick::calm(&self.scene, &more.islands, &self.land, self.shared_substeps(), self.level, workers);
+            let states = first_states(calm, self.is_reference);
+            self.take_in(more, &states, structure, workers);
             Ok(())
         })
     }
 
-    pub(super) fn yard(&self, workers: Workers) -> Yard<'_> {
-        Yard { land: &self.land, resolver: &self.resolver, workers, trial: super::trial::stands }
+    /// Adds what a structure has built, with its islands in these states.
+    pub(super) fn take_in(&mut self, more: Model, states: &[State], structure: &Structure, workers: Workers) {
+        let (first, first_assembly) = (self.model.islands.len(), self.model.assemblies.len());
+        more.warnings.iter().for_each(|warning| self.notices.add(self.ticks, warning.clone()));
+        self.note_roster();
+        self.attic.note_new_structure();
+        self.model.extend(more);
+        self.scene.structures.push(structure.clone());
+        if states.is_empty() {
+            return self.follow_new_assemblies(first_assembly);
+        }
+        self.solver.add(&self.model.islands, first, &|index| states[index - first].clone(), workers);
+        self.release_unanchored(first..self.model.islands.len());
     }
 
-    /// Gives the state in which each of these newcomers arrives, by its place among them.
-    fn first_states(&self, islands: &[Island], workers: Workers) -> impl Fn(&Island, usize) -> State + Sync + use<> {
-        let mut settled = Vec::new();
-        if islands.iter().any(Island::is_physical) {
-            let mut apart = new_solver(islands, self.is_reference, &|_| (), workers);
-            solver::settle(
-                &mut *apart,
-                Tick::calm(&self.scene, islands, &self.land, self.shared_substeps(), self.level, workers),
-            );
-            settled = (0..islands.len()).map(|index| apart.state(islands, index)).collect();
-        }
-        move |island, place| settled.get(place).cloned().unwrap_or_else(|| State::on_arrival(island))
+    pub(super) fn yard(&self, workers: Workers) -> Yard<'_> {
+        Yard { land: &self.land, resolver: &self.resolver, workers, trial: super::trial::stands }
     }
 
     /// Takes a structure away, with all its debris. Other bars keep their ids.
@@ -79,47 +76,67 @@ impl World {
 
     pub(super) fn remove_structure_now(&mut self, id: u32) -> Result<()> {
         let holdings = find_structure(&self.model, id)?;
-        let (place, gone) = (holdings.place, holdings.islands.clone());
+        let gone = holdings.islands.clone();
         let islands = &self.model.islands;
         let splits = |index: usize| self.solver.state(islands, index).points.len() - islands[index].points();
         self.split_points -= gone.clone().map(splits).sum::<usize>() as u64;
 
         self.executor.run(|workers| self.solver.remove(islands, gone.clone(), workers));
-        self.debris.remove(holdings.bars.clone(), &self.land, self.method());
-        self.model.remove_structure(holdings);
+        self.debris.remove(holdings.bars.clone(), &self.land);
+        self.note_roster();
+        self.store_away(holdings);
+        self.attic.tidy();
         let islands = &mut self.model.islands;
         self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));
         self.follow_lost_islands();
-        self.scene.structures.remove(place);
         Ok(())
     }
 
     pub(super) fn follow_lost_islands(&mut self) {
         self.epoch = super::new_epoch();
+        self.debris.follow_structures();
         self.verdicts = Default::default();
         self.gauges.keep_only(&self.model);
     }
 
-    /// Builds the structures that there are at the point that `script` has reached. `None` if it cannot tell.
-    pub(super) fn rebuild_model(&self, script: &Script) -> Result<Option<Model>> {
-        let Some(opening) = script.opening() else { return Ok(None) };
+    /// Builds the structures that there are at the point that `script` has reached. `None` if the take cannot tell.
+    pub(super) fn rebuild_model(&self, script: &Script) -> Result<Option<(Model, Vec<Structure>)>> {
+        let Some((opening, changes)) = self.script.structure_changes_until(script) else { return Ok(None) };
         opening.validate()?;
         self.executor.run(|workers| {
-            let mut model = build(opening, NextIds::default(), self.yard(workers), &|_| ())?;
-            for (action, settings) in script.structure_changes_in_context() {
+            let yard = self.yard(workers);
+            let (mut model, mut structures) =
+                (build(opening, NextIds::default(), yard, &|_| ())?, opening.structures.clone());
+            for (action, settings) in changes {
                 action.check(&settings)?;
-                match action {
-                    Action::AddStructure(structure) => {
-                        let scene = settings.with_only(structure);
-                        model.extend(build(&scene, model.next_ids, self.yard(workers), &|_| ())?);
+                let (more, structure) = match action {
+                    Action::AddStructure(it) => (build(&settings.with_only(it), model.next_ids, yard, &|_| ())?, it),
+                    Action::AddCopy(it) => (self.prepare(it, &settings)?.copy(it, model.next_ids, yard)?.0, it),
+                    &Action::RemoveStructure { id } => {
+                        let holdings = find_structure(&model, id)?;
+                        structures.remove(holdings.place);
+                        model.remove_structure(holdings);
+                        continue;
                     }
-                    &Action::RemoveStructure { id } => model.remove_structure(find_structure(&model, id)?),
-                    _ => {}
-                }
+                    _ => continue,
+                };
+                model.extend(more);
+                structures.push(Structure::clone(structure));
             }
-            Ok(Some(model))
+            Ok(Some((model, structures)))
         })
     }
+}
+
+/// The states in which the islands of a `calm` tick arrive in a running world.
+pub(super) fn first_states(calm: Tick, is_plain: bool) -> Vec<State> {
+    let islands = calm.islands;
+    if !islands.iter().any(|island| island.is_physical()) {
+        return islands.iter().map(State::on_arrival).collect();
+    }
+    let mut apart = new_solver(islands, is_plain, &|_| (), calm.workers);
+    solver::settle(&mut *apart, calm);
+    (0..islands.len()).map(|index| apart.state(islands, index)).collect()
 }
 
 fn find_structure(model: &Model, id: u32) -> Result<Holdings> {

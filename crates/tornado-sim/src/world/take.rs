@@ -3,7 +3,7 @@
 use super::World;
 use crate::{
     Error, Result,
-    scene::{Assignment, Camera, Command, Edit, Path, PathKind, Scene, Tornado, parse_value},
+    scene::{Assignment, Camera, Command, Edit, Scene, Steering, Tornado, parse_value},
     support::floats::StandardFloats,
 };
 use serde::Serialize;
@@ -54,11 +54,8 @@ impl World {
         tornadoes.get(index).ok_or_else(|| {
             Error::input(format!("there is no `tornado.{index}`; the scene has {}, numbered from 0", tornadoes.len()))
         })?;
-        let points = vec![self.weather.place(&self.scene, index, self.ticks), target];
-        self.put(
-            format!("tornado.{index}.path"),
-            &Path { kind: PathKind::Waypoints, points, speed, start, ..Path::default() },
-        )
+        let points = [self.weather.place(&self.scene, index, self.ticks), target];
+        self.command(Command::Edit(Edit::Steer(Steering { tornado: index, points, speed, start })))
     }
 
     fn put(&mut self, key: String, value: &impl Serialize) -> Result<()> {
@@ -79,8 +76,8 @@ impl World {
         self.script.take(&self.scene)
     }
 
-    /// Gives up [`World::take`], so that later changes are not kept. A game that steers in every frame should call this,
-    /// as the record would make each snapshot larger and slower.
+    /// Gives up [`World::take`], so that later changes are not kept. That spares a game which steers in every frame
+    /// the record's memory, and its place in each snapshot. In version 1 it is in each checkpoint too.
     pub fn stop_recording(&mut self) {
         self.script.stop_recording();
     }
@@ -102,8 +99,7 @@ impl World {
     /// ```
     pub fn rewind(&mut self, checkpoint: &[u8]) -> Result<()> {
         let _floats = StandardFloats::enter();
-        let script = self.swap_in(checkpoint)?;
-        self.script.continue_as(script);
+        self.swap_in(checkpoint, true)?;
         self.play_keys();
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::{World, profile::Stopwatch};
 use crate::{
     solver::{End, Tick},
     support::{executor::Workers, floats::StandardFloats, time::Advance},
+    wind::Gauges,
 };
 
 /// With fewer awake bars than this, a tick is shorter than handing it to other threads.
@@ -62,7 +63,9 @@ impl World {
     fn tick(&mut self, workers: Workers) {
         let mut watch = Stopwatch::start();
         self.weather.find_winds(&self.scene, self.ticks);
-        self.gauges.read(&self.model, &self.weather.winds, self.ticks);
+        if Gauges::are_due(&self.weather.winds, self.ticks) {
+            self.gauges.read(&self.model, &self.assemblies_in(&self.weather.winds), &self.weather.winds, self.ticks);
+        }
         self.profile.wind_seconds += watch.lap();
 
         self.move_debris(workers);

@@ -179,7 +179,7 @@ impl Draw {
     pub fn key(&mut self, root: &Value) -> Value {
         let node = &root["properties"]["key"]["items"];
         let is_action = |(name, inner): &(&String, &Value)| {
-            !["at", "to", "over", "from"].contains(&name.as_str()) && self.allows(inner)
+            !["at", "to", "over", "from", "copy"].contains(&name.as_str()) && self.allows(inner)
         };
         let actions = Vec::from_iter(properties(node).filter(is_action).map(|(name, _)| json!(name)));
         let action = actions[self.choose("key", &actions)].as_str().unwrap();
@@ -196,6 +196,9 @@ impl Draw {
             }
             _ => self.value(&node["properties"][action], &format!("key.{action}")),
         };
+        if action == "add_structure" && self.below(2) == 0 {
+            key["copy"] = json!(true);
+        }
         key
     }
 

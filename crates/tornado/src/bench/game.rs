@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use tornado_export::Failure;
-use tornado_sim::{Scene, Shown, Simd, TICK_SECONDS, Transform, World};
+use tornado_sim::{Feed, Scene, Simd, TICK_SECONDS, World};
 
 use super::{Plan, Table, options, quantile};
 
@@ -28,7 +28,7 @@ const STAGES: [(&str, Stage); 5] = [
     ("tick", Game::tick),
     ("20 rays", Game::aim),
     ("events", Game::listen),
-    ("changed transforms", Game::draw),
+    ("changed poses", Game::draw),
 ];
 
 #[derive(Serialize)]
@@ -42,8 +42,7 @@ pub struct Row {
 struct Game {
     world: World,
     car: [f64; 3],
-    shown: Shown,
-    transforms: Vec<Transform>,
+    feed: Feed,
 }
 
 impl Game {
@@ -75,7 +74,8 @@ impl Game {
     }
 
     fn draw(&mut self) -> tornado_sim::Result<()> {
-        self.world.changed_transforms(0.5, &mut self.shown, &mut self.transforms);
+        self.feed.update(&self.world, 0.5, [0.0; 3])?;
+        black_box(self.feed.poses());
         Ok(())
     }
 }
@@ -87,7 +87,7 @@ pub fn measure(plan: &Plan) -> Result<Vec<Row>, Failure> {
 
 fn play() -> Result<Vec<Row>, Failure> {
     let world = World::with_options(&Scene::from_toml(LEVEL)?, &options(Simd::Auto, 1))?;
-    let mut game = Game { world, car: [0.0; 3], shown: Shown::default(), transforms: Vec::new() };
+    let mut game = Game { world, car: [0.0; 3], feed: Feed::default() };
     game.draw()?;
     let mut times = vec![Vec::new(); STAGES.len() + 1];
     for _ in 0..FRAMES {

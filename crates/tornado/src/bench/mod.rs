@@ -1,10 +1,11 @@
-//! Measures this machine: the bar solver, rigid bodies, a game's frame, and drawing.
+//! Measures this machine: houses, the bar solver, rigid bodies, a game's frame, and drawing.
 
 mod bandwidth;
 mod bars;
 mod bodies;
 mod frames;
 mod game;
+mod houses;
 mod table;
 
 use std::fmt;
@@ -35,11 +36,12 @@ pub struct Report {
     bodies: Vec<bodies::Row>,
     frames: Vec<frames::Row>,
     game: Vec<game::Row>,
+    houses: Vec<houses::Row>,
 }
 
 /// The name of every case, and what it is.
 pub fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
-    bars::CASES.iter().map(|case| (case.name, case.about)).chain([bodies::CASE, game::CASE, frames::CASE])
+    bars::CASES.iter().map(|case| (case.name, case.about)).chain([bodies::CASE, houses::CASE, game::CASE, frames::CASE])
 }
 
 pub fn measure(plan: &Plan) -> Result<Report, Failure> {
@@ -52,6 +54,7 @@ pub fn measure(plan: &Plan) -> Result<Report, Failure> {
         bodies: if plan.has(bodies::CASE.0) { bodies::measure(plan)? } else { Vec::new() },
         frames: if plan.has(frames::CASE.0) { frames::measure(plan)? } else { Vec::new() },
         game: if plan.has(game::CASE.0) { game::measure(plan)? } else { Vec::new() },
+        houses: if plan.has(houses::CASE.0) { houses::measure(plan)? } else { Vec::new() },
     })
 }
 
@@ -81,6 +84,7 @@ impl Plan {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let tables = [
+            houses::table(&self.houses),
             bars::table(&self.bars),
             bandwidth::table(&self.memory),
             bodies::table(&self.bodies),

@@ -1,6 +1,6 @@
 //! Every call that changes a world, as a value, and its form in a scene file.
 
-use super::Target;
+use super::{Steering, Target};
 use crate::{
     Error, Result,
     scene::{Bodies, BodyChange, Key, Punch, Scene, Strike, Structure, schema::check},
@@ -14,10 +14,11 @@ pub(crate) enum Command {
     Act(Action),
 }
 
-/// A change to the settings. Steering, adding a tornado, and dropping or clearing the scene's bodies are all `Set`.
+/// A change to the settings. Adding a tornado, and dropping or clearing the scene's bodies are all `Set`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
     Set(Assignment),
+    Steer(Steering),
     RemoveTornado(usize),
 }
 
@@ -38,6 +39,7 @@ pub(crate) enum Action {
     Strike(Strike),
     Punch(Punch),
     AddStructure(Box<Structure>),
+    AddCopy(Box<Structure>),
     RemoveStructure { id: u32 },
     AddBodies(Box<Bodies>),
     ChangeBody(Box<BodyChange>),
@@ -61,6 +63,7 @@ impl Edit {
     pub(super) fn subject(&self) -> String {
         match self {
             Self::Set(assignment) => assignment.setting.clone(),
+            Self::Steer(steering) => steering.setting(),
             Self::RemoveTornado(index) => format!("tornado.{index}"),
         }
     }
@@ -79,7 +82,7 @@ pub(super) fn tornado_of(subject: &str) -> Option<usize> {
 
 impl Action {
     pub(super) fn changes_structures(&self) -> bool {
-        matches!(self, Self::AddStructure(_) | Self::RemoveStructure { .. })
+        matches!(self, Self::AddStructure(_) | Self::AddCopy(_) | Self::RemoveStructure { .. })
     }
 
     /// Refuses what could be done at no time under these settings.
@@ -89,7 +92,7 @@ impl Action {
             Self::Strike(strike) => strike.check(),
             Self::ChangeBody(change) => change.check(),
             Self::Punch(punch) => punch.check(settings.has_contacts()),
-            Self::AddStructure(structure) => {
+            Self::AddStructure(structure) | Self::AddCopy(structure) => {
                 // The other materials are checked again only to word an error.
                 let mut alone = settings.with_only(structure);
                 alone.materials.retain(|material| Some(&material.name) == structure.material.as_ref());
@@ -109,10 +112,36 @@ impl Scene {
         Self { structures: vec![structure.clone()], ..self.for_building() }
     }
 
-    pub(super) fn for_building(&self) -> Self {
+    pub(crate) fn for_building(&self) -> Self {
         let Self { version, seed, gravity, sleep, .. } = *self;
         let (solver, materials) = (self.solver.clone(), self.materials.clone());
         Self { version, seed, gravity, sleep, solver, materials, ..Self::default() }
+    }
+
+    /// Without the structures, the walls and the ground, which a world has in its own forms.
+    pub(super) fn without_bulk(&self) -> Self {
+        let (tornadoes, bodies, clear_times) = (self.tornadoes.clone(), self.bodies.clone(), self.clear_times.clone());
+        let (floor, camera, sky) = (self.floor.clone(), self.camera.clone(), self.sky);
+        let Self { version, seed, gravity, sleep, solver, materials, structures, walls, ground, keys, .. } =
+            self.for_building();
+        Self {
+            version,
+            seed,
+            gravity,
+            sleep,
+            solver,
+            tornadoes,
+            materials,
+            structures,
+            bodies,
+            walls,
+            ground,
+            floor,
+            clear_times,
+            camera,
+            sky,
+            keys,
+        }
     }
 }
 
@@ -123,6 +152,15 @@ impl Entry {
 
     pub fn tick(&self) -> u64 {
         nearest_tick(self.at)
+    }
+
+    pub(super) fn digest(&self, seed: u64) -> u64 {
+        let Command::Edit(Edit::Steer(Steering { tornado, points: [[a, b], [c, d]], speed, start })) = self.command
+        else {
+            return super::saved::digest(&self.to_key(), seed);
+        };
+        let numbers = [self.at, tornado as f64, a, b, c, d, speed, start].map(f64::to_le_bytes);
+        xxhash_rust::xxh3::xxh3_64_with_seed(numbers.as_flattened(), seed)
     }
 
     pub(super) fn from_key(key: Key) -> Result<Self> {
@@ -137,19 +175,24 @@ impl Entry {
             strike,
             punch,
             add_structure,
+            copy,
             remove_structure,
             add_bodies,
             change_body,
             remove_body,
         } = key;
         let is_half_set = set.is_some() != to.is_some();
-        let set = set.zip(to).map(|(setting, to)| Edit::Set(Assignment { setting, to, over, from }));
+        if copy.is_some() && add_structure.is_none() {
+            return Err(Error::input("`copy` goes only with `add_structure`"));
+        }
+        let set = set.zip(to).map(|(setting, to)| Assignment { setting, to, over, from });
+        let set = set.map(|assignment| Steering::of(&assignment).map_or(Edit::Set(assignment), Edit::Steer));
         let edits = [set, remove.as_deref().map(removal).transpose()?].into_iter().flatten().map(Command::Edit);
         let actions = [
             cut.map(|bar| Action::Cut { bar }),
             strike.map(Action::Strike),
             punch.map(Action::Punch),
-            add_structure.map(Action::AddStructure),
+            add_structure.map(if copy == Some(true) { Action::AddCopy } else { Action::AddStructure }),
             remove_structure.map(|id| Action::RemoveStructure { id }),
             add_bodies.map(Action::AddBodies),
             change_body.map(Action::ChangeBody),
@@ -168,6 +211,10 @@ impl Entry {
             Command::Edit(Edit::Set(Assignment { setting, to, over, from })) => {
                 (key.set, key.to, key.over, key.from) = (Some(setting), Some(to), over, from);
             }
+            Command::Edit(Edit::Steer(steering)) => {
+                (key.set, key.to) = (Some(steering.setting()), Some(steering.assignment().to))
+            }
+            Command::Act(Action::AddCopy(structure)) => (key.add_structure, key.copy) = (Some(structure), Some(true)),
             Command::Edit(removal @ Edit::RemoveTornado(_)) => key.remove = Some(removal.subject()),
             Command::Act(Action::Cut { bar }) => key.cut = Some(bar),
             Command::Act(Action::Strike(strike)) => key.strike = Some(strike),

@@ -4,28 +4,33 @@
 
 mod command;
 mod glide;
+mod history;
 mod live;
 mod pending;
 mod play;
 mod record;
 mod saved;
+mod steering;
 mod target;
 
 pub(crate) use command::{Action, Assignment, Command, Edit, Entry};
 pub(super) use play::first_fault;
+pub(crate) use saved::Encoding;
+pub(crate) use steering::Steering;
 pub(crate) use target::{Focus, Target};
 
 use super::Scene;
 use crate::Result;
 use glide::Glide;
+use history::{History, Mark};
 use pending::Pending;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Script {
-    /// The settings at the start, with no keys. `None` once the log no longer tells the whole run.
-    opening: Option<Scene>,
-    /// In the order of time. Without an opening, these are not kept.
-    played: Vec<Entry>,
+    /// `None` once the log no longer tells the whole run.
+    history: Option<History>,
+    /// For one that a checkpoint has just given: the seal of its history, and its place there.
+    past: Option<(u64, Mark)>,
     pending: Pending,
     glides: Vec<Glide>,
 }
@@ -37,26 +42,28 @@ impl Script {
         let mut log: Vec<_> =
             std::mem::take(&mut settings.keys).into_iter().map(Entry::from_key).collect::<Result<_>>()?;
         log.sort_by_key(Entry::tick);
-        Ok((Self { opening: Some(settings.clone()), pending: Pending::new(log), ..Self::default() }, settings))
+        Ok((
+            Self { history: Some(History::new(settings.clone(), [])), pending: Pending::new(log), ..Self::default() },
+            settings,
+        ))
     }
 
     /// The files of the structures that the log adds.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let adds = |entry: &&Entry| matches!(entry.command, Command::Act(Action::AddStructure(_)));
+        let adds = |entry: &&Entry| matches!(entry.command, Command::Act(Action::AddStructure(_) | Action::AddCopy(_)));
         Scene {
-            keys: self.played.iter().chain(self.pending.iter()).filter(adds).map(Entry::to_key).collect(),
+            keys: self.played().into_iter().chain(self.pending.iter()).filter(adds).map(Entry::to_key).collect(),
             ..Scene::default()
         }
         .files()
     }
 
-    pub fn opening(&self) -> Option<&Scene> {
-        self.opening.as_ref()
+    /// In the order of time. Without a history, these are not kept.
+    fn played(&self) -> Vec<&Entry> {
+        self.history.as_ref().map_or_else(Vec::new, |history| history.entries(history.head))
     }
 
-    /// Whether the log tells of structures that have been added or removed since the opening.
-    pub fn has_changed_structures(&self) -> bool {
-        let changes = |entry: &Entry| matches!(&entry.command, Command::Act(action) if action.changes_structures());
-        self.opening.is_some() && self.played.iter().any(changes)
+    fn played_count(&self) -> usize {
+        self.history.as_ref().map_or(0, |history| history.head.count as usize)
     }
 }

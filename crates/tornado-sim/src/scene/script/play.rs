@@ -1,7 +1,7 @@
 //! Playing the log. Edits are carried out here, and actions by the world.
 
 use super::{
-    Action, Assignment, Command, Edit, Entry, Glide, Script, Target,
+    Action, Assignment, Command, Edit, Entry, Glide, Script, Steering, Target,
     command::{overlap, tornado_of},
     live,
 };
@@ -19,13 +19,16 @@ impl Script {
 
     /// Moves past the entry that was due. One that could not be done leaves the log.
     pub fn pass(&mut self, was_done: bool) {
-        self.played.extend(self.pending.pop().filter(|_| was_done));
+        if let Some((entry, history)) = self.pending.pop().filter(|_| was_done).zip(self.history.as_mut()) {
+            history.push(entry);
+        }
     }
 
     /// Carries out an edit whose time is `tick`. On an error nothing has changed.
     pub fn apply(&mut self, edit: &Edit, tick: u64, settings: &mut Scene) -> Result<()> {
         match edit {
             Edit::Set(assignment) => self.set(assignment, tick, settings),
+            Edit::Steer(steering) => self.steer(steering, tick, settings),
             &Edit::RemoveTornado(index) => self.remove_tornado(index, settings),
         }
     }
@@ -58,6 +61,16 @@ impl Script {
         Ok(())
     }
 
+    fn steer(&mut self, steering: &Steering, tick: u64, settings: &mut Scene) -> Result<()> {
+        let Some(tornado) = settings.tornadoes.get_mut(steering.tornado).filter(|_| steering.is_surely_allowed())
+        else {
+            return self.set(&steering.assignment(), tick, settings);
+        };
+        tornado.path = steering.path();
+        self.glides.retain(|glide| !overlap(&glide.setting, &steering.setting()));
+        Ok(())
+    }
+
     fn remove_tornado(&mut self, index: usize, settings: &mut Scene) -> Result<()> {
         let (count, name) = (settings.tornadoes.len(), format!("tornado.{index}"));
         if index >= count {
@@ -76,12 +89,15 @@ impl Script {
         Ok(())
     }
 
-    /// Each addition or removal of a structure so far, with the gravity, sleep and solver under which it was made.
-    pub fn structure_changes_in_context(&self) -> Vec<(&Action, Scene)> {
-        let Some(opening) = &self.opening else { return Vec::new() };
+    /// The opening, and each addition or removal of a structure up to where `other` is, with the gravity, sleep and solver
+    /// under which it was made. `None` if the history cannot tell, or no structure has come or gone.
+    pub fn structure_changes_until<'a>(&'a self, other: &Self) -> Option<(&'a Scene, Vec<(&'a Action, Scene)>)> {
+        let (opening, entries) = (&self.history.as_ref()?.opening, self.entries_until(other)?);
+        let changes = |entry: &&Entry| matches!(&entry.command, Command::Act(action) if action.changes_structures());
+        entries.iter().chain(&self.played()).find(|entry| changes(entry))?;
         let mut settings = opening.for_building();
         let (mut script, mut changes, mut last_tick) = (Self::default(), Vec::new(), None);
-        for entry in &self.played {
+        for entry in entries {
             if last_tick.replace(entry.tick()) != Some(entry.tick()) {
                 script.glide(&mut settings, entry.tick());
             }
@@ -93,7 +109,7 @@ impl Script {
                 _ => {}
             }
         }
-        changes
+        Some((opening, changes))
     }
 
     /// Plays an entry with no world: an action is only checked.

@@ -1,6 +1,6 @@
 //! Adding a running world's calls to the log, and turning the log back into a scene.
 
-use super::{Command, Entry, Pending, Script, command::tornado_of};
+use super::{Command, Entry, History, Mark, Pending, Script, command::tornado_of};
 use crate::{
     Error, Result,
     scene::{Scene, tables::MOST_KEYS},
@@ -16,40 +16,83 @@ impl Script {
                 let renumbered = tornado_of(&subject).filter(|_| settings.tornadoes.len() != tornadoes);
                 self.pending.drop_edits_of(&subject, renumbered);
             }
-            Command::Act(_) if !settings.conventions().has_action_keys => self.opening = None,
+            Command::Act(_) if !settings.conventions().has_action_keys => self.history = None,
             Command::Act(_) => {}
         }
-        self.played.push(entry);
-        if self.opening.is_none() || self.played.len() + self.pending.iter().len() > MOST_KEYS {
+        if let Some(history) = &mut self.history {
+            history.push(entry);
+        }
+        if self.played_count() + self.pending.iter().len() > MOST_KEYS {
             self.stop_recording();
         }
     }
 
     /// Gives up the take, and forgets what has been played.
     pub fn stop_recording(&mut self) {
-        (self.opening, self.played) = (None, Vec::new());
+        self.history = None;
     }
 
     /// The scene that plays this run from its start.
     pub fn take(&self, settings: &Scene) -> Result<Scene> {
-        let Some(opening) = &self.opening else {
+        let Some(History { opening, .. }) = &self.history else {
             let calls = ", or something was added, removed, cut or struck by a call, which only `version = 2` records";
             let calls = if settings.conventions().has_action_keys { "" } else { calls };
             return Err(Error::other(format!(
-                "no scene can play this run: it has had over {MOST_KEYS} changes, or recording was stopped{calls}; save a snapshot instead"
+                "no scene can play this run: it has had over {MOST_KEYS} changes, or recording was stopped, or it was restored from another run's checkpoint{calls}; save a snapshot instead"
             )));
         };
         let (mut script, mut settings) = (Self { glides: self.glides.clone(), ..Self::default() }, settings.clone());
         let possible = self.pending.iter().filter(|entry| script.rehearse(entry, &mut settings).is_ok());
-        Ok(Scene { keys: self.played.iter().chain(possible).map(Entry::to_key).collect(), ..opening.clone() })
+        Ok(Scene { keys: self.played().into_iter().chain(possible).map(Entry::to_key).collect(), ..opening.clone() })
     }
 
-    /// Takes the entries still to come from `other`, if that began with the ones that have been played here.
-    pub fn continue_as(&mut self, other: Self) {
-        let mut theirs = other.played.iter().chain(other.pending.iter());
-        if self.opening.is_some() && other.opening.is_some() && self.played.iter().all(|own| theirs.next() == Some(own))
-        {
-            self.pending = Pending::new(Vec::from_iter(theirs.cloned()));
+    /// Gives way to a script that has been restored, and hands it the history that it names. With `keeps_future`, that also
+    /// takes over the entries that came after it here, if it is of this run.
+    pub fn hand_over(&mut self, mut next: Self, keeps_future: bool) {
+        let mark = next.past.map(|(_, mark)| mark).or(next.history.as_ref().map(|history| history.head));
+        if let Some(future) = mark.filter(|_| keeps_future).and_then(|mark| self.entries_after(mark)) {
+            next.pending = Pending::new(future);
+        }
+        if let Some((seal, mark)) = next.past.take() {
+            let ahead = self.pending_until(mark).unwrap_or(0);
+            next.history = self.history.take().filter(|history| history.seal == seal);
+            next.history
+                .iter_mut()
+                .for_each(|it| self.pending.iter().take(ahead).for_each(|entry| it.push(entry.clone())));
+            next.history.take_if(|history| !history.knows(mark));
+            next.history.iter_mut().for_each(|history| history.head = mark);
+        }
+        *self = next;
+    }
+
+    /// How many of the entries to come would lead to `mark`.
+    fn pending_until(&self, mark: Mark) -> Option<usize> {
+        let head = self.history.as_ref()?.head;
+        let count = mark.count.checked_sub(head.count)? as usize;
+        (self.pending.iter().take(count).fold(head, Mark::after) == mark).then_some(count)
+    }
+
+    /// `None` unless the log, with what is to come, passes through `mark`.
+    fn entries_after(&self, mark: Mark) -> Option<Vec<Entry>> {
+        if let Some(count) = self.pending_until(mark) {
+            return Some(self.pending.iter().skip(count).cloned().collect());
+        }
+        let history = self.history.as_ref()?;
+        let undone = Vec::from_iter(history.back_from(history.head).take_while(|(own, _)| own.count > mark.count));
+        let &(first, entry) = undone.last()?;
+        (mark.after(entry) == first)
+            .then(|| undone.iter().rev().map(|it| it.1).chain(self.pending.iter()).cloned().collect())
+    }
+
+    /// Those that `other` has played, if it names them in this history.
+    pub(super) fn entries_until(&self, other: &Self) -> Option<Vec<&Entry>> {
+        let (history, (_, mark)) =
+            self.history.as_ref().zip(other.past).filter(|(own, (seal, _))| own.seal == *seal)?;
+        match history.knows(mark) {
+            true => Some(history.entries(mark)),
+            false => {
+                Some(self.played().into_iter().chain(self.pending.iter().take(self.pending_until(mark)?)).collect())
+            }
         }
     }
 }

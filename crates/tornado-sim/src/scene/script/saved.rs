@@ -1,14 +1,31 @@
-//! The script and the settings in force, as the TOML that snapshots hold. Its keys must never change.
+//! The script and the settings in force, as snapshots and checkpoints hold them. Its keys must never change.
 
-use super::{Entry, Glide, Pending, Script, Target};
+use super::{Entry, Glide, History, Mark, Pending, Script, Steering, Target};
 use crate::{
     Error, Result,
     error::ensure_sound,
-    scene::{Key, Scene, Structure, schema::check},
+    scene::{Key, Scene, schema::check},
     support::time::{nearest_tick, seconds_at},
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+
+/// The same keys, in two forms.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Encoding {
+    Toml,
+    Cbor,
+}
+
+fn to_cbor(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(2048);
+    ciborium::into_writer(value, &mut bytes).expect("a checked scene can be written");
+    bytes
+}
+
+pub(super) fn digest(value: &impl Serialize, seed: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&to_cbor(value), seed)
+}
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -23,6 +40,9 @@ struct SavedScript {
     played: usize,
     glides: Vec<SavedGlide>,
     is_whole: bool,
+    /// In place of the opening and of what has been played: where the world that wrote it keeps those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    past: Option<(u64, Mark)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,50 +69,62 @@ impl SavedGlide {
 }
 
 impl Script {
-    /// Listed heights of the ground are left to the caller, and so is all that [`Script::put_back_bulk`] gives unless
-    /// `with_bulk` is set.
-    pub fn save(&self, settings: &Scene, with_bulk: bool) -> String {
-        let with_structures = with_bulk || self.has_changed_structures();
+    /// Listed heights of the ground are left to the caller, and so is all that [`Script::put_back_bulk`] gives unless it
+    /// `is_whole`.
+    pub fn save(&self, settings: &Scene, is_whole: bool, encoding: Encoding) -> Vec<u8> {
         let stored = |scene: &Scene| {
-            let mut scene = scene.clone();
-            scene.structures.retain(|_| with_structures);
-            scene.walls.retain(|_| with_bulk);
-            scene.ground.take_if(|_| !with_bulk);
+            let mut scene = if is_whole { scene.clone() } else { scene.without_bulk() };
             replace_listed_heights(&mut scene, &|| vec![vec![0.0; 2]; 2].into());
             scene
         };
-        let keys = self.played.iter().chain(self.pending.iter()).map(Entry::to_key).collect();
-        let opening = Scene { keys, ..self.opening.as_ref().map(stored).unwrap_or_default() };
-        let glides = self.glides.iter().map(SavedGlide::new).collect();
-        let script = SavedScript { opening, played: self.played.len(), glides, is_whole: self.opening.is_some() };
-        toml::to_string(&Saved { settings: stored(settings), script }).expect("a checked scene has a TOML form")
+        let is_named = !is_whole && settings.conventions().names_its_past;
+        let (told, named) = if is_named { (None, self.history.as_ref()) } else { (self.history.as_ref(), None) };
+        let played = told.map_or_else(Vec::new, |_| self.played());
+        let keys = played.iter().copied().chain(self.pending.iter()).map(Entry::to_key).collect();
+        let script = SavedScript {
+            opening: Scene { keys, ..told.map(|history| stored(&history.opening)).unwrap_or_default() },
+            played: played.len(),
+            glides: self.glides.iter().map(SavedGlide::new).collect(),
+            is_whole: told.is_some(),
+            past: named.map(|history| (history.seal, history.head)),
+        };
+        let saved = Saved { settings: stored(settings), script };
+        match encoding {
+            Encoding::Toml => toml::to_string(&saved).expect("a checked scene has a TOML form").into_bytes(),
+            Encoding::Cbor => to_cbor(&saved),
+        }
     }
 
-    /// The reverse of [`Script::save`] at `tick`. Entries are checked as they are played.
-    pub fn restore(text: &[u8], tick: u64) -> Result<(Self, Scene)> {
-        let Saved { settings, script } = toml::from_slice(text)
-            .map_err(|error| Error::damaged(format_args!("its scene cannot be read ({})", error.message())))?;
+    /// The reverse of [`Script::save`] at `tick`. Entries are checked as they are played, and structures as they are built.
+    /// Settings that are like the `checked` ones need no check.
+    pub fn restore(bytes: &[u8], encoding: Encoding, tick: u64, checked: Option<&Scene>) -> Result<(Self, Scene)> {
+        let saved = match encoding {
+            Encoding::Toml => toml::from_slice(bytes).map_err(|error| error.message().to_owned()),
+            Encoding::Cbor => ciborium::from_reader(bytes).map_err(|error| error.to_string()),
+        };
+        let Saved { mut settings, script } =
+            saved.map_err(|cause| Error::damaged(format_args!("its scene cannot be read ({cause})")))?;
         ensure_sound(settings.keys.is_empty(), "its keys are impossible")?;
-        check::into_scene(settings.to_table()?).map_err(|fault| Error::from(fault).at("this snapshot's scene"))?;
+        let structures = if encoding == Encoding::Cbor { std::mem::take(&mut settings.structures) } else { Vec::new() };
+        if !checked.is_some_and(|checked| differ_by_steering(checked, &settings)) {
+            check::into_scene(settings.to_table()?).map_err(|fault| Error::from(fault).at("this snapshot's scene"))?;
+        }
+        settings.structures.extend(structures);
         Ok((script.restore(tick).ok_or_else(|| Error::damaged("its keys are impossible"))?, settings))
     }
 
-    /// Gives back the parts of a scene that a checkpoint leaves out: the walls and the ground of the `present` scene,
-    /// and these `structures`, unless the log has changed those.
-    pub fn put_back_bulk(&mut self, settings: &mut Scene, present: &Scene, structures: &[Structure]) {
-        let has_own_structures = self.has_changed_structures();
-        for scene in self.opening.iter_mut().chain([settings]) {
-            (scene.walls, scene.ground) = (present.walls.clone(), present.ground.clone());
-            if !has_own_structures {
-                scene.structures = structures.to_vec();
-            }
+    /// Gives a checkpoint's opening the structures, the walls and the ground that its settings have been given back.
+    pub fn put_back_bulk(&mut self, settings: &Scene) {
+        if let Some(History { opening, .. }) = &mut self.history {
+            (opening.structures, opening.walls) = (settings.structures.clone(), settings.walls.clone());
+            opening.ground.clone_from(&settings.ground);
         }
     }
 
     /// If the scene lists the ground's heights, puts others in their place.
     pub fn replace_heights(&mut self, settings: &mut Scene, heights: impl Fn() -> Arc<[Vec<f64>]>) {
         replace_listed_heights(settings, &heights);
-        self.opening.iter_mut().for_each(|opening| opening.ground.clone_from(&settings.ground));
+        self.history.iter_mut().for_each(|history| history.opening.ground.clone_from(&settings.ground));
     }
 }
 
@@ -102,10 +134,21 @@ impl SavedScript {
         let mut played =
             self.opening.keys.drain(..).map(|key| Entry::from_key(key).ok()).collect::<Option<Vec<_>>>()?;
         let glides = self.glides.into_iter().map(|glide| glide.restore(tick)).collect::<Option<_>>()?;
-        let opening = self.is_whole.then_some(self.opening);
         let pending = Pending::new((self.played <= played.len()).then(|| played.split_off(self.played))?);
-        Some(Script { opening, played, pending, glides })
+        let past = self.past.filter(|_| !self.is_whole);
+        Some(Script { history: self.is_whole.then(|| History::new(self.opening, played)), past, pending, glides })
     }
+}
+
+/// Whether a checkpoint's `settings` are the `checked` ones, but for where their tornadoes have been sent.
+fn differ_by_steering(checked: &Scene, settings: &Scene) -> bool {
+    let mut steered = checked.without_bulk();
+    for (index, (own, theirs)) in steered.tornadoes.iter_mut().zip(&settings.tornadoes).enumerate() {
+        if let Some(steering) = Steering::giving(index, &theirs.path).filter(Steering::is_surely_allowed) {
+            own.path = steering.path();
+        }
+    }
+    steered == *settings
 }
 
 fn replace_listed_heights(scene: &mut Scene, heights: &dyn Fn() -> Arc<[Vec<f64>]>) {

@@ -38,6 +38,9 @@ pub(crate) struct Key {
     /// A structure to build, with the keys of a `[[structure]]`. It gets the next id.
     #[schemars(extend("x-since" = 2, "x-described" = true))]
     pub add_structure: Option<Box<Structure>>,
+    /// With `add_structure`: whether it is a copy. Copies are built once, on level ground, and then only turned and moved.
+    #[schemars(extend("x-since" = 2))]
+    pub copy: Option<bool>,
     /// The id of a structure to take away. The scene's own are numbered from 0, and later ones follow.
     #[schemars(range(max = u32::MAX), extend("x-since" = 2))]
     pub remove_structure: Option<u32>,

@@ -31,6 +31,10 @@ pub struct Solver {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
     pub contacts: Option<bool>,
+    /// Whether the debris in a storm has all of its contacts solved, as in calm air. That takes about 50 times as long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub exact_debris: Option<bool>,
 }
 
 impl Default for Solver {
@@ -43,6 +47,7 @@ impl Default for Solver {
             uproot: false,
             substeps: 0,
             contacts: None,
+            exact_debris: None,
         }
     }
 }

@@ -161,6 +161,7 @@ impl Layout for Gathered {
         self.firsts[member][0] as usize + point
     }
 
+    #[inline]
     fn find_bar(&self, member: usize, bar: usize) -> ([usize; 2], bool) {
         let (task, batch, lane) = self.seat(member, bar);
         let (ends, lanes) = (&self.tasks[task].batches[batch].ends, self.tasks[task].lanes[batch]);

@@ -142,6 +142,7 @@ impl Layout for Instanced {
         (self.groups[group].first_row + point) * ROW + lane
     }
 
+    #[inline]
     fn find_bar(&self, member: usize, bar: usize) -> ([usize; 2], bool) {
         let (batch, lane) = self.seat(member, bar);
         let InstancedBatch { ends, lanes, .. } = self.batches[batch];

@@ -17,7 +17,7 @@ mod points;
 mod schedule;
 mod tile;
 
-use super::{BarState, Break, ChunkBars, Chunks, State, StateOf, Step, Store, Tick, Zone};
+use super::{BarState, Break, ChunkBars, Chunks, Spans, State, StateOf, Step, Store, Tick, Zone};
 use crate::{
     model::Island,
     support::{bounds::Bounds, executor::Workers},
@@ -224,6 +224,11 @@ impl Store for Fast {
     fn bar(&self, islands: &[Island], island: usize, bar: usize) -> BarState {
         let [tile, member] = self.homes[island];
         self.tile(tile).bar(&islands[island], member as usize, bar)
+    }
+
+    fn read_spans(&self, islands: &[Island], island: usize, bars: Range<usize>, spans: &mut Spans) {
+        let [tile, member] = self.homes[island];
+        self.tile(tile).read_spans(&islands[island], member as usize, bars, spans);
     }
 
     fn revision(&self, island: usize) -> u64 {

@@ -11,7 +11,7 @@ use crate::{
     support::executor::Workers,
     wind::{self, Centres, WindField},
 };
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 /// A big tile's pass is shared among threads in runs of at most this many rows.
 const ROWS_A_TASK: usize = 256;
@@ -116,7 +116,7 @@ impl<F: Real> Centres<F> for RowCentres<'_> {
     }
 }
 
-/// The ground and the walls under one part of a row. Looking those up cannot be done in lanes, so the lanes take turns.
+/// The ground and the walls under one part of a row. Only the lanes that meet those take turns.
 struct UnevenGround<'a> {
     tick: &'a Tick<'a>,
     origins: &'a [[DVec2; ROW]],
@@ -137,7 +137,9 @@ impl UnevenGround<'_> {
         }
         let mut places = <[Line; 3]>::default();
         now.store(&mut places, self.part);
-        self.lower(F::bits(F::mask(token, self.row.moving, self.part), self.part), &mut places);
+        for (lane, height) in self.heights(&places).into_iter().enumerate() {
+            places[1].0[lane] -= height as f32;
+        }
         V3::load(token, &places, self.part)
     }
 
@@ -152,21 +154,33 @@ impl UnevenGround<'_> {
         let (mut from, mut to) = <([Line; 3], [Line; 3])>::default();
         now.store(&mut from, self.part);
         next.store(&mut to, self.part);
-        self.resolve_lanes(low, &mut from, &mut to);
+        let heights = self.heights(&to);
+        let mut buried = 0;
+        for (lane, height) in heights.into_iter().enumerate() {
+            buried |= u16::from(f64::from(to[1].0[lane]) < height) << lane;
+        }
+        self.resolve_lanes(low, buried, &mut from, &mut to);
         (V3::load(now.x.token(), &to, self.part), V3::load(now.x.token(), &from, self.part))
     }
 
-    fn lower(&self, lanes: u16, places: &mut [Line; 3]) {
-        let origins = &self.origins[self.row.group as usize];
-        for lane in lanes_of(lanes) {
-            places[1].0[lane] = self.tick.land.in_wind(origins[lane], in_lane(places, lane)).y;
+    #[inline(always)]
+    fn heights(&self, [x, _, z]: &[Line; 3]) -> [f64; ROW] {
+        let Some(relief) = &self.tick.land.relief else { return [0.0; ROW] };
+        let mut places = [[0.0; ROW]; 2];
+        for (lane, origin) in self.origins[self.row.group as usize].iter().enumerate() {
+            (places[0][lane], places[1][lane]) = (origin.x + f64::from(x.0[lane]), origin.y + f64::from(z.0[lane]));
         }
+        relief.under_row(&places).heights
     }
 
-    fn resolve_lanes(&self, lanes: u16, from: &mut [Line; 3], to: &mut [Line; 3]) {
+    fn resolve_lanes(&self, lanes: u16, buried: u16, from: &mut [Line; 3], to: &mut [Line; 3]) {
         let (land, friction, origins) =
             (self.tick.land, self.tick.rules.friction, &self.origins[self.row.group as usize]);
-        for lane in lanes_of(lanes) {
+        let in_world =
+            |lines, lane: usize| DVec3::new(origins[lane].x, 0.0, origins[lane].y) + in_lane(lines, lane).as_dvec3();
+        let aloft = lanes_of(if land.walls.is_empty() { 0 } else { lanes & !buried });
+        let near_walls = aloft.filter(|&lane| land.blocks.may_meet(in_world(from, lane), in_world(to, lane)));
+        for lane in lanes_of(near_walls.fold(lanes & buried, |lanes, lane| lanes | 1 << lane)) {
             let (now, before) =
                 response::resolve_move(land, origins[lane], in_lane(from, lane), in_lane(to, lane), friction);
             V3::from(now).store(to, lane);

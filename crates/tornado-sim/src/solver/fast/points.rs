@@ -103,6 +103,12 @@ impl<P: Positions> Points<P> {
         Point { now: self.now[row].load((), lane).into(), before, drift }
     }
 
+    /// Now, and a tick ago.
+    #[inline(always)]
+    pub fn places(&self, slot: usize) -> [Vec3; 2] {
+        [self.now[slot / ROW].load((), slot % ROW).into(), self.trails[slot / ROW].before.load((), slot % ROW).into()]
+    }
+
     pub fn set(&mut self, slot: usize, point: Point, moving: bool) {
         let (row, lane) = (slot / ROW, slot % ROW);
         self.now[row].store(point.now.into(), lane);

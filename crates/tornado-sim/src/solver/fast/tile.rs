@@ -11,7 +11,7 @@ use super::{
 use crate::{
     model::Island,
     solver::{
-        BarState, Break, State, Tick,
+        BarState, Break, Spans, State, Tick,
         sleep::{self, SleepCheck},
     },
     support::{bounds::Bounds, executor::Workers},
@@ -247,6 +247,16 @@ impl Tile {
         match &self.physical {
             Some(physical) => physical.state(member).bar(island, bar),
             None => with_layout!(&self.bars, layout => layout::bar(layout, island, member, bar)),
+        }
+    }
+
+    pub fn read_spans(&self, island: &Island, member: usize, bars: Range<usize>, spans: &mut Spans) {
+        match &self.physical {
+            Some(physical) => bars.for_each(|bar| spans.push_state(&physical.state(member).bar(island, bar))),
+            None => with_layout!(&self.bars, layout => for bar in bars {
+                let ([a, b], is_awake) = layout.find_bar(member, bar);
+                spans.push([layout.points().places(a), layout.points().places(b)], is_awake);
+            }),
         }
     }
 

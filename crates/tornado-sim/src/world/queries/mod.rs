@@ -3,8 +3,8 @@
 mod targets;
 
 use super::{Subject, World};
-use crate::{Error, Result, error::ensure_place, support::bounds::Bounds};
-use glam::{DVec3, Quat, Vec3};
+use crate::{Error, Result, support::way::Way};
+use glam::{Quat, Vec3};
 use rapier3d::{
     math::Pose,
     parry::{
@@ -15,7 +15,6 @@ use rapier3d::{
 use targets::Target;
 
 /// In metres.
-const LONGEST: f64 = 1e5;
 const LARGEST: f64 = 1e3;
 
 /// A solid to sweep through a world, or to test a place with. Lengths are in metres, up to 1,000.
@@ -74,43 +73,6 @@ impl Probe {
             Self::Capsule { .. } => SharedShape::capsule_y((y / 2.0 - x).max(0.0), x),
         };
         Ok((shape, rotation.normalize()))
-    }
-}
-
-/// The space that a query looks at: all within `margin` of a straight way.
-#[derive(Clone, Copy)]
-struct Way {
-    from: DVec3,
-    direction: DVec3,
-    range: f64,
-    margin: f64,
-}
-
-impl Way {
-    fn new(from: [f64; 3], direction: [f64; 3], range: f64, margin: f64) -> Result<Self> {
-        ensure_place(&from, "the query's place")?;
-        let direction = DVec3::from(direction)
-            .try_normalize()
-            .ok_or_else(|| Error::input(format!("{direction:?} is not a direction")))?;
-        if range.is_nan() || range < 0.0 {
-            return Err(Error::input(format!("a query's range cannot be {range}")));
-        }
-        Ok(Self { from: from.into(), direction, range: range.min(LONGEST), margin: margin + 1e-3 })
-    }
-
-    fn at(&self, distance: f64) -> DVec3 {
-        self.from + self.direction * distance
-    }
-
-    /// How far along it a box is first within the margin, if it ever is.
-    fn entry(&self, Bounds { low, high }: Bounds) -> Option<f64> {
-        let (mut entry, mut exit) = (0.0, self.range);
-        for axis in 0..3 {
-            let sides = [low[axis] - self.margin, high[axis] + self.margin];
-            let [near, far] = sides.map(|side| (side - self.from[axis]) / self.direction[axis]);
-            (entry, exit) = (near.min(far).max(entry), near.max(far).min(exit));
-        }
-        (entry <= exit && low.x <= high.x).then_some(entry)
     }
 }
 

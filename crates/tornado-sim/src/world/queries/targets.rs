@@ -1,12 +1,11 @@
 //! The solids that lie along a query's way.
 
-use super::Way;
 use crate::{
     contact::Relief,
-    debris::{Collider, Key, block_of, motion_of, patch_key, squarely},
+    debris::{Collider, Key, block_of, motion_of, patch_key, reach_of, squarely},
     load_path::Sway,
     model::{Assembly, Island, Make, Role, Triangle},
-    support::bounds::Bounds,
+    support::{bounds::Bounds, way::Way},
     world::World,
 };
 use glam::{DVec2, DVec3, Mat3, Quat, Vec3};
@@ -18,6 +17,8 @@ use std::{cell::Cell, ops::Range};
 
 /// In metres: how far thickness and faces reach beyond the ends of their bars.
 const OVERHANG: f64 = 3.0;
+/// In metres.
+const FIRST_STRETCH: f64 = 40.0;
 /// Uneven ground is searched in stretches of so many cells, and in no more stretches than this.
 const STRETCH_CELLS: f64 = 4.0;
 const MOST_STRETCHES: f64 = 4096.0;
@@ -79,30 +80,42 @@ impl World {
                 visit(&Target { key: Key::body(body.id), is_loose: false, shape, bounds, centre, rotation });
             }
         }
-        for cluster in &self.debris.wreckage.clusters {
-            if is_near(around(cluster.motion.centre, DVec3::splat(cluster.radius.into()))) {
-                cluster.pieces.iter().for_each(|&it| visit_collider(self.debris.wreckage.collider(it), true, visit));
-            }
-        }
         self.visit_frames(way, visit);
-        for assembly in &self.model.assemblies {
-            let lean = f64::from(assembly.flex.height) / 2.0;
-            if is_near(Bounds { low: assembly.bounds.low - lean, high: assembly.bounds.high + lean }) {
-                self.visit_assembly(assembly, visit);
+        self.visit_assemblies(way, visit);
+        self.debris
+            .each_piece_on(&way.get(), |piece| visit_collider(self.debris.wreckage.collider(piece), true, visit));
+    }
+
+    /// Nearest first, in ever longer stretches, so that the rest of a large town is seldom looked at.
+    fn visit_assemblies(&self, way: &Cell<Way>, visit: Visit) {
+        let (mut start, assemblies) = (0.0, &self.model.assemblies);
+        while start <= way.get().range && !assemblies.is_empty() {
+            let (now, end) = (way.get(), 2.0 * start + FIRST_STRETCH);
+            let stretch = Bounds::around([now.at(start), now.at(end.min(now.range))]).widened(now.margin);
+            let entry = |place: usize| {
+                Some((now.entry(reach_of(&assemblies[place])).filter(|it| (start..end).contains(it))?, place))
+            };
+            let mut near = Vec::from_iter(
+                self.debris.assemblies_near(self.town(), [stretch].into_iter()).into_iter().filter_map(entry),
+            );
+            near.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (_, place) in near.into_iter().take_while(|&(entry, _)| entry <= way.get().range) {
+                self.visit_assembly(&assemblies[place], &way.get(), visit);
             }
+            start = end;
         }
     }
 
     /// What stands of it. Its sway does not count.
-    fn visit_assembly(&self, assembly: &Assembly, visit: Visit) {
-        let condition = self.debris.conditions.of(assembly);
-        let standing = assembly
-            .layout()
-            .components
+    fn visit_assembly(&self, assembly: &Assembly, way: &Way, visit: Visit) {
+        let (condition, is_on) = (self.debris.conditions.of(assembly), way.sieve(assembly.origin()));
+        let near = assembly
+            .loading()
+            .solids
             .iter()
-            .enumerate()
-            .filter(|&(index, it)| it.is_solid && !condition.has_lost(index));
-        for (index, component) in standing {
+            .filter(|it| is_on(it.centre, it.radius) || condition.lean != glam::Vec2::ZERO);
+        for index in near.map(|solid| solid.index as usize).filter(|&index| !condition.has_lost(index)) {
+            let component = &assembly.layout().components[index];
             let (key, motion) =
                 (block_of(assembly, index).key, motion_of(assembly, index, &Sway::leaning(condition.lean)));
             if component.outline.is_empty() || component.make != Make::Sheet {

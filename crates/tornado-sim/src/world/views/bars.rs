@@ -113,11 +113,6 @@ impl<'a> Chunk<'a> {
         self.islands_bars().chain(self.reader().into_iter().flat_map(Reader::bars))
     }
 
-    /// At least those that are drawn as bars. Their loads may be left out.
-    pub(super) fn drawn_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
-        self.islands_bars().chain(self.reader().into_iter().flat_map(Reader::wooden_bars))
-    }
-
     fn islands_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
         self.spans().flat_map(move |(island, bars)| bars.map(move |bar| self.world.view_bar(island, bar)))
     }
@@ -146,7 +141,7 @@ impl<'a> Chunk<'a> {
         }))
     }
 
-    fn assembly(self) -> Option<&'a Assembly> {
+    pub(super) fn assembly(self) -> Option<&'a Assembly> {
         self.world.model.assemblies.get(self.index.checked_sub(self.world.solver.chunks())?)
     }
 
@@ -154,14 +149,13 @@ impl<'a> Chunk<'a> {
         self.assembly().map(|assembly| Reader::new(self.world, assembly))
     }
 
-    fn trails(self) -> impl Iterator<Item = &'a Trail> {
+    fn trails(self) -> impl Iterator<Item = Trail> {
         let World { debris, model, .. } = self.world;
-        let islands =
-            self.spans().take_while(|_| !debris.trails.is_empty()).map(|(island, _)| model.islands[island].id());
-        islands.chain(self.assembly().map(Assembly::id)).filter_map(|id| debris.trails.get(&id))
+        let islands = self.spans().take_while(|_| debris.has_trails()).map(|(island, _)| model.islands[island].id());
+        islands.chain(self.assembly().map(Assembly::id)).filter_map(|id| debris.trail(id))
     }
 
-    fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
+    pub(super) fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
         let chunk = self.assembly().is_none().then(|| self.world.solver.chunk(self.index));
         let (islands, bars) = chunk.map_or((&[][..], 0..0), |chunk| (chunk.islands, chunk.bars));
         islands.iter().map(move |&island| {

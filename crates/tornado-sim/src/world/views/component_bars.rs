@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
             let gravity = world.scene.gravity as f32;
             examination
                 .read_wind(assembly, Surroundings { winds: &winds, land: &world.land, level: world.level, gravity });
-            examination.weigh(assembly.layout(), condition, None, gravity);
+            examination.weigh(assembly, condition, None, gravity);
         }
         examination
     }
@@ -34,13 +34,6 @@ impl<'a> Reader<'a> {
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
         let loads = self.loads();
         (0..self.components().len()).map(move |index| self.bar(index, &loads))
-    }
-
-    /// Its timbers and logs, with no loads, which cost more than all else.
-    pub fn wooden_bars(self) -> impl Iterator<Item = Bar> + use<'a> {
-        let (calm, is_swaying) = (Examination::default(), self.world.is_swaying(self.assembly));
-        let wood = self.components().iter().enumerate().filter(|(_, it)| matches!(it.make, Make::Timber | Make::Log));
-        wood.map(move |(index, _)| self.bar(index, &calm)).map(move |bar| Bar { awake: bar.awake || is_swaying, ..bar })
     }
 
     /// It lies along the component's y axis. One that has crumbled has no length.

@@ -97,7 +97,7 @@ pub(super) type Poses = [(DVec3, Quat); 2];
 
 /// Where a component, or a half of it, is.
 #[derive(Clone, Copy)]
-pub(super) struct Whereabouts {
+pub(in crate::world) struct Whereabouts {
     pub poses: Poses,
     /// The piece that it is or rides on, if it is loose.
     pub piece: Option<u32>,
@@ -107,7 +107,7 @@ pub(super) struct Whereabouts {
 
 /// One assembly, ready to be read.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(in crate::world) struct Reader<'a> {
     pub world: &'a World,
     pub assembly: &'a Assembly,
     pub condition: &'a Condition,
@@ -129,7 +129,8 @@ impl<'a> Reader<'a> {
 
     pub fn new(world: &'a World, assembly: &'a Assembly) -> Self {
         let mut reader = Self::still(world, assembly);
-        for (sway, ago) in reader.sways.iter_mut().zip(0..).filter(|_| world.is_swaying(assembly)) {
+        let is_swaying = world.is_swaying(assembly);
+        for (sway, ago) in reader.sways.iter_mut().zip(0..).filter(|_| is_swaying) {
             let tick = world.ticks.saturating_sub(ago);
             *sway = Sway::new(
                 assembly,
@@ -140,6 +141,10 @@ impl<'a> Reader<'a> {
             );
         }
         reader
+    }
+
+    pub fn sway_at(&self, fraction: f32) -> Sway {
+        self.sways[1].lerp(self.sways[0], fraction)
     }
 
     pub fn components(&self) -> &'a [model::Component] {
@@ -181,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     /// How deep into it one can see.
-    fn exposure(&self) -> Depth {
+    pub fn exposure(&self) -> Depth {
         let lost = self.components().iter().enumerate().filter(|&(index, _)| self.condition.has_lost(index));
         let depth =
             |(_, it): (usize, &model::Component)| if it.carrier().is_some() { Depth::Covered } else { Depth::Inside };
@@ -255,6 +260,13 @@ impl World {
         self.model
             .find_component(bar)
             .map(|(place, index)| Reader::still(self, &self.model.assemblies[place]).first_view(index))
+    }
+
+    /// The places of the assemblies that sway.
+    pub(in crate::world) fn swaying(&self) -> Vec<usize> {
+        let mut near = self.assemblies_in(&Vec::from_iter(self.weather.fields(&self.scene, self.ticks)));
+        near.retain(|&place| self.model.assemblies[place].flex.height > 0.0);
+        near
     }
 
     pub(super) fn is_swaying(&self, assembly: &Assembly) -> bool {

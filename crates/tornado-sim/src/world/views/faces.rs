@@ -43,9 +43,10 @@ impl Face {
 }
 
 impl World {
-    /// Every face of the scene's models and panels, always in the same order.
+    /// Every face of the scene's models and panels, always in the same order. Those that have not changed since the last call
+    /// are only copied.
     pub fn faces(&self) -> impl Iterator<Item = Face> {
-        self.chunks().flat_map(|chunk| chunk.faces())
+        self.kept_faces.all(self)
     }
 
     pub(in crate::world) fn view_face(&self, island: usize, triangle: &Triangle) -> Face {

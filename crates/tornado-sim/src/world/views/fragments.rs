@@ -2,7 +2,7 @@
 
 use super::{Bar, Face, Subject};
 use crate::{
-    debris::{Block, Key, Stuff, patch_key},
+    debris::{Key, Pose, Stuff, patch_key},
     model::{Island, Role, Skin},
     solver::State,
     world::World,
@@ -70,8 +70,6 @@ impl Fragment {
     }
 }
 
-type Pose = (DVec3, Quat);
-
 fn placed((centre, rotation): Pose, offset: Vec3) -> [f64; 3] {
     (centre + (rotation * offset).as_dvec3()).into()
 }
@@ -82,12 +80,11 @@ impl World {
         (0..self.debris.wreckage.pieces.len() as u32).map(|piece| self.view_fragment(piece))
     }
 
-    /// Those that no bar or face shows. Of an assembly, only a second half can be one.
+    /// Those of islands that no bar or face shows.
     pub(super) fn drawn_fragments(&self) -> impl Iterator<Item = Fragment> {
-        let may_be =
-            |block: &Block| block.key.child() > 2 && block.stuff == Stuff::Timber || !self.model.islands.is_empty();
-        let pieces = (0..).zip(&self.debris.wreckage.pieces).filter(move |(_, piece)| may_be(&piece.block));
-        pieces.map(|(piece, _)| self.view_fragment(piece)).filter(|fragment| fragment.drawn)
+        let pieces = (0..).zip(&self.debris.wreckage.pieces).take_while(|_| !self.model.islands.is_empty());
+        let own = pieces.filter(|(_, piece)| self.model.find_component(piece.block.island).is_none());
+        own.map(|(piece, _)| self.view_fragment(piece)).filter(|fragment| fragment.drawn)
     }
 
     /// The fragment with this id, if it is loose.
@@ -97,8 +94,7 @@ impl World {
 
     fn view_fragment(&self, piece: u32) -> Fragment {
         let wreckage = &self.debris.wreckage;
-        let (own, before, cluster) =
-            (wreckage.collider(piece), wreckage.pose_before(piece), wreckage.cluster_of(piece));
+        let (own, before, cluster) = (wreckage.collider(piece), wreckage.poses(piece)[1], wreckage.cluster_of(piece));
         let (id, subject) = (FragmentId(own.key().0), self.subject(own.key(), true));
         let material = subject.material.and_then(|id| self.scene.material(id));
         let component = self
@@ -137,8 +133,7 @@ impl World {
 
     /// A piece's pose now, and a tick ago.
     pub(super) fn poses(&self, piece: u32) -> [Pose; 2] {
-        let motion = self.debris.wreckage.collider(piece).motion;
-        [(motion.centre, motion.rotation), self.debris.wreckage.pose_before(piece)]
+        self.debris.wreckage.poses(piece)
     }
 
     /// The piece that carries a loose bar, and the bar's ends in that piece's axes.
@@ -161,7 +156,7 @@ impl World {
 
     /// Moves the bars in a copy of an island's state to where their pieces are. Those that have parted get their own points.
     pub(super) fn follow_pieces(&self, island: &Island, state: &mut State) {
-        if !self.debris.trails.contains_key(&island.id()) {
+        if self.debris.trail(island.id()).is_none() {
             return;
         }
         let mut is_moved = vec![false; state.points.len()];

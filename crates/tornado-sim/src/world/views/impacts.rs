@@ -74,7 +74,7 @@ impl Impact {
 impl World {
     pub(in crate::world) fn view_impact(&self, blow: &Blow) -> Impact {
         let Blow { tick, speed, energy, broke, .. } = *blow;
-        let [striker, struck] = blow.pair.map(|it| self.subject(it.key(), matches!(it.owner, Owner::Piece(_))));
+        let [striker, struck] = blow.pair.map(|it| self.subject(it.key, matches!(it.owner, Owner::Piece(_))));
         Impact {
             tick,
             position: blow.position.into(),

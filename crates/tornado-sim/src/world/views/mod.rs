@@ -9,6 +9,9 @@ mod faces;
 mod fragments;
 mod ground;
 mod impacts;
+mod kept_faces;
+mod rods;
+mod shown;
 mod survey;
 mod transforms;
 
@@ -19,5 +22,8 @@ pub use faces::Face;
 pub use fragments::{Fragment, FragmentId};
 pub use ground::GroundView;
 pub use impacts::{BuildingId, Impact, Subject, Thing};
+pub use shown::Shown;
 pub use survey::{Counts, Survey};
-pub use transforms::{Piece, Shown, Transform};
+pub use transforms::{Piece, Transform};
+
+pub(super) use {components::Reader, kept_faces::KeptFaces, transforms::within_tick};

@@ -1,0 +1,49 @@
+//! The walls from above, in squares, which rules out most paths sooner than their tree does.
+
+use crate::support::bounds::Bounds;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+#[derive(Default)]
+pub(super) struct Map {
+    corner: DVec2,
+    /// In squares a metre.
+    scale: f64,
+    /// Row by row: the top of the highest block within a square of each.
+    tops: Vec<f32>,
+}
+
+impl Map {
+    const SQUARES: usize = 128;
+    /// In metres.
+    const LEAST_SIDE: f64 = 2.0;
+
+    pub fn new(blocks: &[Bounds]) -> Self {
+        let whole = blocks.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let side = (whole.size().xz().max_element() / (Self::SQUARES - 6) as f64).max(Self::LEAST_SIDE);
+        let squares = if blocks.is_empty() { 0 } else { Self::SQUARES * Self::SQUARES };
+        let mut map = Self { corner: whole.low.xz() - 3.0 * side, scale: side.recip(), tops: vec![f32::MIN; squares] };
+        for block in blocks {
+            let ([low, high], top) = (
+                [block.low.xz() - side, block.high.xz() + side].map(|at| map.square(at)),
+                (block.high.y as f32).next_up(),
+            );
+            for row in map.tops.chunks_mut(Self::SQUARES).take(high[1] + 1).skip(low[1]) {
+                row[low[0]..=high[0]].iter_mut().for_each(|own| *own = own.max(top));
+            }
+        }
+        map
+    }
+
+    #[inline]
+    fn square(&self, place: DVec2) -> [usize; 2] {
+        ((place - self.corner) * self.scale).to_array().map(|steps| (steps as u32 as usize).min(Self::SQUARES - 1))
+    }
+
+    #[inline]
+    pub fn may_meet(&self, low: DVec3, high: DVec3) -> bool {
+        let ([x, z], size) = (self.square(low.xz()), (high - low) * self.scale);
+        self.tops
+            .get(z * Self::SQUARES + x)
+            .is_some_and(|&top| low.y <= f64::from(top) || size.x > 0.99 || size.z > 0.99)
+    }
+}

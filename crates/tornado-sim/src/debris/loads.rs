@@ -1,0 +1,54 @@
+//! What the air does to the clusters that are solved.
+
+use super::{
+    Debris, LANDED, LEAST_RUN, STORM, Stage,
+    collider::{Block, Stuff, TICK},
+    drift::PEELING,
+    picked,
+    shelter::Shelter,
+};
+
+impl Debris {
+    /// Finds where each solved piece is, and the air's load on it.
+    pub(super) fn find_loads(&mut self, stage: &Stage) {
+        let (Self { wreckage, colliders, loads, frames, conditions, .. }, air, town) = (self, stage.air(), stage.town);
+        let mut pieces = Vec::from_iter(wreckage.solved().flat_map(|cluster| &cluster.pieces).copied());
+        pieces.sort_unstable();
+        let mut own = Vec::from_iter(pieces.iter().zip(picked(colliders, &pieces).zip(picked(loads, &pieces))));
+        let mut runs = Vec::from_iter(own.chunks_mut(town.workers.run_length(pieces.len()).max(LEAST_RUN)));
+        town.workers.for_each(&mut runs, |run| {
+            let placed = run.iter_mut().map(|(piece, (collider, load))| {
+                **collider = wreckage.collider(**piece);
+                (&**collider, wreckage.cluster_of(**piece).pieces.len() > 1, &mut **load)
+            });
+            air.blow(&mut Shelter::new(town, frames, conditions), placed);
+        });
+    }
+
+    /// Tears off the joined pieces that their loads are too much for, and finds which lone ones fly.
+    pub(super) fn tear_and_throw(&mut self, stage: &mut Stage) {
+        let mut torn = Vec::new();
+        for &cluster in &self.wreckage.solved {
+            let cluster = &mut self.wreckage.clusters[cluster as usize];
+            let kept = (1.0 - cluster.motion.velocity.length() * (TICK / PEELING)).max(0.0);
+            for &piece in cluster.pieces.iter().filter(|&&piece| self.colliders[piece as usize].block.suction > 0.0) {
+                let suction = &mut self.wreckage.pieces[piece as usize].block.suction;
+                *suction = if *suction > 0.05 { *suction * kept } else { 0.0 };
+            }
+            if let [piece] = cluster.pieces[..] {
+                let is_thrown = cluster.is_flying || self.loads[piece as usize].wind_speed > STORM;
+                cluster.is_flying = is_thrown && cluster.motion.velocity.length_squared() > LANDED * LANDED;
+            } else {
+                let is_torn = |piece: usize| {
+                    let Block { hold, stuff, .. } = self.colliders[piece].block;
+                    self.loads[piece].force.length() > hold && stuff != Stuff::Lump
+                };
+                torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
+            }
+        }
+        for piece in torn.iter().map(|&piece| &self.colliders[piece as usize]) {
+            self.record_break(stage, piece.key(), piece.motion.centre);
+        }
+        self.wreckage.detach(&torn);
+    }
+}

@@ -1,0 +1,264 @@
+//! What a windborne cluster hits: the floor, and the face of any box that its middle comes against.
+
+use super::{
+    LEAST_IMPACT,
+    advance::FRICTION,
+    blows::{Blow, LEAST_KICK, Party, SLOWEST, breaking_impulse, goes_through},
+    cluster::Windborne,
+    collider::{Collider, Motion, Owner, SKIN, TICK},
+    drift::HASTE,
+    flight::{Event, Flight},
+    flock::{Row, vector},
+    moving::EASING_SPEED,
+    press::{Knock, Press, Solid},
+    sleepers::Repose,
+    tree::Aabb,
+};
+use crate::{
+    lanes::{Rotation, V3, prefetch},
+    support::bounds::Bounds,
+};
+use glam::{Mat3, Vec3};
+use smallvec::SmallVec;
+
+/// A cluster hits a face that this share of its half width overlaps. Only its centre counts on one that faces up, or it
+/// would seem to hang in the air.
+const MIDDLE: f32 = 0.5;
+/// In metres: a face that is only grazed counts as so much further, which puts it after all others.
+const GRAZING: f32 = 100.0;
+/// It meets no more faces than this in a tick.
+const MOST_FACES: usize = 4;
+
+pub(super) struct Face<'a> {
+    of: &'a Collider,
+    /// Out of it.
+    normal: Vec3,
+    /// To the cluster's centre.
+    distance: f32,
+    /// Of two faces, the one with the lower is met first.
+    remoteness: f32,
+    /// Whether only the edge of the cluster meets it. It then takes its share of a blow, and does no more.
+    is_grazed: bool,
+}
+
+/// What a cluster may be near, by its tile.
+pub(super) struct Prospect<'a> {
+    /// `None` if it reaches past what that knows.
+    pub frames: Option<&'a [(Aabb, u32)]>,
+    /// Frames or walls, bulky clusters that sleep, and visitors.
+    pub may_stand: bool,
+    pub may_sleep: bool,
+    pub may_pass: bool,
+}
+
+/// A cluster as one box.
+struct Flier {
+    motion: Motion,
+    axes: Mat3,
+    half: Vec3,
+    /// Around all that it may touch, from its centre.
+    reach: [Vec3; 2],
+    passes: u32,
+    is_passing: bool,
+}
+
+impl Flier {
+    fn face_of<'a>(&mut self, other: &'a Collider) -> Option<Face<'a>> {
+        let (axes, half) = (Mat3::from_quat(other.motion.rotation), other.block.half);
+        let (offset, extent) = ((self.motion.centre - other.motion.centre).as_vec3(), axes.abs() * half);
+        let (at, width) = (axes.mul_transpose_vec3(offset), (axes.transpose() * self.axes).abs() * self.half);
+        let travel = axes.mul_transpose_vec3(self.motion.velocity * TICK - other.travel());
+        let (outside, side) = (at.abs() - half, Vec3::ONE.copysign(at));
+        let (gaps, closing) = (outside - width, -travel * side);
+        // Most are ruled out here, with one branch.
+        let is_in_reach = (offset + self.reach[0]).cmple(extent) & (offset + self.reach[1]).cmpge(-extent);
+        if (is_in_reach & (gaps.cmplt(Vec3::splat(SKIN)) | gaps.cmplt(closing))).bitmask() != 7 {
+            return None;
+        }
+        if other.block.island == self.passes && gaps.cmplt(Vec3::splat(SKIN / 4.0)).all() {
+            self.is_passing = true;
+            return None;
+        }
+        let (mut best, nearest) = (None::<(f32, Face)>, outside.max_position());
+        for (axis, own) in Vec3::AXES.into_iter().enumerate() {
+            let [gap, distance] = [gaps, outside].map(|it| it.dot(own));
+            if distance > 0.0 || axis == nearest {
+                let (normal, share) = (axes * (own * side), if gap < SKIN { 0.0 } else { gap / closing.dot(own) });
+                let aside = ((at + travel * share).abs() - half) * (Vec3::ONE - own);
+                let is_on = aside.cmple(width * if normal.y > 0.5 { 0.0 } else { MIDDLE }).bitmask() == 7;
+                let rank = if is_on { gap } else { gap - GRAZING };
+                if best.as_ref().is_none_or(|best| rank > best.0) {
+                    let remoteness = gap + MIDDLE * aside.max_element() + if is_on { 0.0 } else { GRAZING };
+                    best = Some((rank, Face { of: other, normal, distance, remoteness, is_grazed: !is_on }));
+                }
+            }
+        }
+        best.map(|(_, face)| face)
+    }
+}
+
+impl<'a> Flight<'a, '_> {
+    #[inline(never)]
+    pub(super) fn meet_obstacles(&mut self, row: &mut Row, lane: usize, prospect: Prospect) {
+        let (motion, reach) = (row.motion(lane), self.around.reach.each_ref().map(|lines| vector(lines, lane)));
+        let (axes, half) = (Mat3::from_quat(motion.rotation), vector(&row.shapes.half, lane));
+        let mut flier = Flier { motion, axes, half, reach, passes: row.passes[lane], is_passing: false };
+        if self.find_faces(&mut flier, prospect) {
+            self.tell(row, lane, Event::Leaves);
+        }
+        row.passes[lane] = if flier.is_passing { flier.passes } else { Windborne::PASSES_NOTHING };
+        let (mut faces, mut last) = (std::mem::take(&mut self.faces), Vec3::ZERO);
+        faces.sort_unstable_by(|a, b| a.remoteness.total_cmp(&b.remoteness).then(a.of.key().cmp(&b.of.key())));
+        for (index, face) in faces.iter().enumerate().take(MOST_FACES).take_while(|(_, face)| !face.is_grazed) {
+            if face.normal.dot(last) < 0.98 {
+                self.meet(row, lane, &flier, face, &faces[index + 1..]);
+                last = face.normal;
+            }
+        }
+        faces.clear();
+        self.faces = faces;
+    }
+
+    /// Returns whether a guest is near.
+    fn find_faces(&mut self, flier: &mut Flier, Prospect { frames, may_stand, may_sleep, may_pass }: Prospect) -> bool {
+        let (method, Self { debris, stage, found, faces, .. }) = (self.stage.town.method, self);
+        let [low, high] = flier.reach.map(|side| flier.motion.centre + side.as_dvec3());
+        let (bounds, has_contacts) = (Bounds { low, high }, stage.town.scene.has_contacts());
+        let mut near = SmallVec::<[&Collider; 32]>::new();
+        let mut meet = |other: &'a Collider| {
+            prefetch(other);
+            near.push(other);
+        };
+        if may_stand {
+            debris.walls.tree.find(bounds.into(), method, found);
+            found.drain(..).for_each(|wall| meet(&debris.walls.colliders[wall as usize]));
+        }
+        for &(_, place) in frames.into_iter().flatten().filter(|(own, _)| may_stand && own.overlaps(bounds.into())) {
+            debris.frames.find_in(place, bounds.into(), debris.site(stage), found, &mut meet);
+        }
+        if frames.is_none() && has_contacts {
+            debris.frames.find(bounds.into(), debris.site(stage), found, &mut meet);
+        }
+        if may_sleep && has_contacts {
+            debris.sleepers.find(bounds, &debris.tiles, method, found, |sleeper| {
+                (sleeper.repose == Repose::Bulky).then(|| meet(&debris.colliders[sleeper.piece as usize]));
+            });
+        }
+        if may_pass {
+            debris.visitors.bulk.find(bounds.into(), method, found);
+            found.drain(..).for_each(|piece| meet(&debris.colliders[piece as usize]));
+            debris.visitors.guests.find(bounds.into(), method, found);
+        }
+        faces.extend(near.into_iter().filter_map(|other| flier.face_of(other)));
+        found.drain(..).next().is_some()
+    }
+
+    fn meet(&mut self, row: &mut Row, lane: usize, &Flier { axes, half, .. }: &Flier, face: &Face, others: &[Face]) {
+        let (motion, other) = (row.motion(lane), face.of);
+        let arm = (motion.centre - other.motion.centre).as_vec3();
+        let carried = if matches!(other.owner, Owner::Piece(_)) { other.motion.velocity_at(arm) } else { Vec3::ZERO };
+        let [velocity, spin, normal] =
+            [motion.velocity - carried, motion.spin, face.normal].map(|it| V3::from(axes.mul_transpose_vec3(it)));
+        let mut solid = Solid { half: half.into(), give: V3::load((), &row.give, lane), velocity, spin };
+        let mut press = Press::new(&solid, normal, face.distance);
+        let knock = press.knock(&solid);
+        let breach = self.strike(row, lane, (face, others), knock, row.lying_ticks.0[lane] > 0.0);
+        match breach {
+            Some(impulse) => solid.take(normal, knock.arm, impulse),
+            None => press.solve(&mut solid, FRICTION),
+        }
+        let mut velocity = axes * Vec3::from(solid.velocity);
+        if breach.is_some() {
+            row.passes[lane] = other.block.island;
+        } else {
+            // A corner that is stopped only turns the box, whose centre could then swing on through.
+            let room = (face.distance - half.min_element()).max(0.0);
+            velocity -= face.normal * (velocity.dot(face.normal) + room / TICK).min(0.0);
+            self.ease_out(row, lane, face, press.gap, velocity);
+        }
+        V3::from(velocity + carried).store(&mut row.velocity, lane);
+        V3::from(axes * Vec3::from(solid.spin)).store(&mut row.spin, lane);
+    }
+
+    fn ease_out(&mut self, row: &mut Row, lane: usize, face: &Face, gap: f32, velocity: Vec3) {
+        let way = face.normal * (-gap).clamp(0.0, (EASING_SPEED + HASTE * velocity.length()) * TICK);
+        V3::from(vector(&row.place, lane) + way).store(&mut row.place, lane);
+        self.around.clearance.0[lane] += way.dot(vector(&self.around.up, lane));
+        if gap + velocity.dot(face.normal) * TICK < SKIN {
+            if self.around.is_propped >> lane & 1 == 0 || face.normal.y > 0.5 {
+                self.props[lane] = (face.of.key(), face.of.motion.centre);
+            }
+            self.around.is_propped |= 1 << lane;
+        }
+    }
+
+    pub(super) fn hit_floor(&mut self, row: &Row, lane: usize) {
+        let (up, was_lying) = (vector(&self.around.up, lane), self.around.was_lying >> lane & 1 == 1);
+        let floor = Face { of: &Collider::ground(), normal: up, distance: 0.0, remoteness: 0.0, is_grazed: false };
+        self.strike(row, lane, (&floor, &[]), self.around.knock(lane), was_lying);
+    }
+
+    /// Weighs a blow as the solver does. The faces that it meets at once share it. If it breaks the first, this returns the speed that the cluster loses by that.
+    fn strike(
+        &mut self,
+        row: &Row,
+        lane: usize,
+        (face, others): (&Face, &[Face]),
+        knock: Knock<f32>,
+        is_lasting: bool,
+    ) -> Option<f32> {
+        let (other, out) = (face.of, face.normal);
+        let (debris, speed, whole) = (self.debris, knock.speed, row.shapes.mass.0[lane]);
+        let (mass, arm) = (whole * knock.mass, Vec3::from(knock.arm));
+        let energy = 0.5 * mass * speed * speed;
+        if speed < SLOWEST || energy < LEAST_IMPACT.min(other.block.toughness) {
+            return None;
+        }
+        let own = self.nearest_piece(row, lane, arm);
+        let toughness = [debris.toughness(&own, other, out), debris.toughness(other, &own, out)];
+        let alike = others.iter().filter(|it| it.of.block.island == other.block.island && it.normal.dot(out) > 0.5);
+        let shared: f32 = alike.map(|it| debris.toughness(it.of, &own, out).min(toughness[0])).sum();
+        let (broke, is_stronger) = (energy > toughness[0].min(toughness[1]) + shared, toughness[1] <= toughness[0]);
+        let corner = row.poses(lane)[1].0 + (Rotation::get(&row.rotation_before, lane) * arm).as_dvec3();
+        let position = match other.owner {
+            Owner::Land if other.key().wall_index().is_none() => self.stage.land.above_ground(corner.with_y(0.0)),
+            _ => other.nearest(corner),
+        };
+        if !is_lasting {
+            let (pair, tick) = ([Party::of(&own), Party::of(other)], self.stage.tick);
+            let broke = broke && !(is_stronger && other.block.stuff == super::Stuff::Lump);
+            self.tell(row, lane, Event::Blow(Blow { tick, pair, position, normal: -out, speed, energy, broke }));
+        }
+        if !(broke && is_stronger) {
+            match (own.owner, other.owner) {
+                (Owner::Piece(piece), _) if broke => self.tell(row, lane, Event::Breaks(piece)),
+                (_, Owner::Frame(place, _)) if self.stage.town.assembly(place).is_none() => {
+                    let kick = (mass * speed / other.block.mass).min(speed);
+                    (kick > LEAST_KICK)
+                        .then(|| self.tell(row, lane, Event::Shakes(place as usize, other.key(), -out * kick)));
+                }
+                _ => {}
+            }
+            return None;
+        }
+        let (goes_through, breaking) = (goes_through(&own, other, out), breaking_impulse(toughness[1], speed, mass));
+        let left = speed - breaking / mass;
+        // What it does not go through, it takes along.
+        let impulse = breaking + if goes_through { 0.0 } else { left / (mass.recip() + other.block.mass.recip()) };
+        let velocity = -out * (impulse / other.block.mass).min(left);
+        self.tell(row, lane, Event::Smashes { victim: Box::new(*other), at: position, goes_through, velocity });
+        Some(impulse / whole)
+    }
+
+    /// `arm` is in the cluster's axes.
+    fn nearest_piece(&self, row: &Row, lane: usize, arm: Vec3) -> Collider {
+        let (wreckage, (centre, rotation)) = (&self.debris.wreckage, row.poses(lane)[1]);
+        let pieces =
+            wreckage.clusters[row.clusters[lane] as usize].pieces.iter().map(|&it| (it, &wreckage.pieces[it as usize]));
+        let nearest =
+            pieces.min_by(|a, b| a.1.centre.distance_squared(arm).total_cmp(&b.1.centre.distance_squared(arm)));
+        let (piece, own) = nearest.expect("a cluster has a piece");
+        let motion = Motion { centre, rotation: rotation * own.rotation, ..Motion::default() };
+        Collider { owner: Owner::Piece(piece), block: own.block, motion, swing: 0.0 }
+    }
+}

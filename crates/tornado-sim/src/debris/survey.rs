@@ -1,0 +1,137 @@
+//! Keeping the tiles up to date with what stands and passes in them.
+
+use super::{
+    Debris, Stage,
+    cells::{Cell, Footprint},
+    cluster::Cluster,
+    frames::reach_of,
+    shelter::Shelter,
+    tiles::{APRON, Doubt, TURNS, Tile},
+    tree::{Aabb, Tree},
+};
+use crate::support::bounds::Bounds;
+use glam::{DVec3, Vec3Swizzles};
+use smallvec::SmallVec;
+
+/// In metres. Nothing is windborne so near a guest, besides the way that this goes in two ticks.
+const BERTH: f64 = 3.0;
+/// A tile forgets what no longer stands in it once in so many of its turns.
+const FORGETTING: u64 = 4;
+
+/// What the flock can meet that moves, as it is at the start of the tick.
+#[derive(Default)]
+pub(super) struct Visitors {
+    /// With their berths.
+    pub guests: Tree,
+    /// The pieces of the bulky clusters that are awake.
+    pub bulk: Tree,
+    /// Those that know of any.
+    tiles: Vec<u32>,
+}
+
+pub(super) fn berths<'a>(stage: &'a Stage) -> impl Iterator<Item = Bounds> + 'a {
+    (0..).zip(&*stage.guests).map(|(index, guest)| {
+        let collider = guest.collider(index);
+        collider.bounds().widened(BERTH + f64::from(collider.travel().length()))
+    })
+}
+
+impl Debris {
+    /// Notes where assemblies have changed.
+    pub(super) fn age_tiles(&mut self, stage: &Stage) {
+        let tiles = &mut self.tiles;
+        for assembly in self.frames.changed.drain(..).filter_map(|place| stage.town.assembly(place)) {
+            // Only what leans can come to stand where nothing did.
+            match assembly.flex.height > 0.0 {
+                true => tiles.doubt_near(reach_of(assembly), Doubt::Footprint),
+                false => {
+                    tiles.near(reach_of(assembly)).into_iter().for_each(|it| tiles.all[it as usize].is_stale = true)
+                }
+            }
+        }
+        let is_due = |place: u32| (u64::from(place) + stage.tick / TURNS).is_multiple_of(FORGETTING);
+        let due = tiles.due(stage.tick).iter().copied().filter(|&it| is_due(it) && tiles.all[it as usize].is_stale);
+        Vec::from_iter(due).into_iter().for_each(|place| tiles.doubt(place, Doubt::Footprint));
+    }
+
+    /// Settles the tiles' doubts, if anything may read them.
+    pub(super) fn survey_tiles(&mut self, stage: &Stage) {
+        if self.wreckage.flock.count == 0 && !self.sleepers.has_had_strewn {
+            return;
+        }
+        let places = std::mem::take(&mut self.tiles.doubtful);
+        let surveys = stage.town.workers.map(&places, |&place| {
+            let (tile, mut cells) = (&self.tiles.all[place as usize], self.tiles.cells[place as usize]);
+            if tile.doubts[Doubt::Shelter as usize] {
+                let mut shelter = Shelter::new(stage.town, &self.frames, &self.conditions);
+                Cell::set_shelter(&mut cells, &shelter.lees(tile.column(0.0), tile.corner()));
+            }
+            let standing = tile.doubts[Doubt::Footprint as usize].then(|| self.footprint_of(tile, stage));
+            standing.iter().for_each(|(footprint, ..)| Cell::set_room(&mut cells, footprint));
+            (cells, standing)
+        });
+        for (place, (cells, standing)) in places.into_iter().map(|place| place as usize).zip(surveys) {
+            let tile = &mut self.tiles.all[place];
+            (self.tiles.cells[place], tile.doubts) = (cells, [false; 2]);
+            if let Some((footprint, top, frames)) = standing {
+                tile.frames = frames;
+                (tile.footprint, tile.is_stale, self.tiles.briefs[place].top) = (footprint, false, top);
+            }
+        }
+    }
+
+    /// With the height of its top, and its frames.
+    fn footprint_of(&self, tile: &Tile, stage: &Stage) -> (Footprint, f32, SmallVec<[(Aabb, u32); 4]>) {
+        let mut frames = SmallVec::<[(Aabb, u32); 4]>::new();
+        let (mut footprint, mut top, mut found) = (Footprint::default(), f32::MIN, Vec::new());
+        let (column, corner, mut has_sleepers) = (tile.column(APRON), tile.corner().as_vec2(), false);
+        // For the rounding of boxes in single precision.
+        let margin = 1e-6 * corner.abs().max_element();
+        let mut add = |Aabb { low, high }: Aabb| {
+            footprint.add(low.xz() - corner - margin, high.xz() - corner + margin);
+            top = top.max(high.y);
+        };
+        self.walls.tree.find(column.into(), stage.town.method, &mut found);
+        found.drain(..).for_each(|wall| add(self.walls.colliders[wall as usize].reach()));
+        if stage.town.scene.has_contacts() {
+            self.frames.outline(column.into(), self.site(stage), &mut found, |bounds, place| {
+                add(bounds);
+                match frames.last_mut().filter(|last| last.1 == place) {
+                    Some(last) => last.0 = last.0.union(bounds),
+                    None => frames.push((bounds, place)),
+                }
+            });
+            self.sleepers.each_bulky(column, &self.tiles, |bounds| {
+                add(bounds);
+                has_sleepers = true;
+            });
+        }
+        footprint.has_sleepers = has_sleepers;
+        (footprint, top, frames)
+    }
+
+    /// Tells the tiles what passes. The solved clusters' colliders must be up to date.
+    pub(super) fn announce_visitors(&mut self, stage: &Stage) {
+        let Self { tiles, visitors, wreckage, colliders, .. } = self;
+        if wreckage.flock.count == 0 {
+            return;
+        }
+        for place in visitors.tiles.drain(..).map(|place| place as usize) {
+            (tiles.all[place].visitors, tiles.briefs[place].has_visitors) = (Aabb::default(), false);
+        }
+        let bulky = wreckage.solved().filter(|cluster| cluster.is_bulky && stage.town.scene.has_contacts());
+        let pieces = bulky.clone().flat_map(|cluster| &cluster.pieces);
+        visitors.bulk.rebuild(pieces.map(|&piece| (colliders[piece as usize].reach(), piece)), stage.town.method);
+        for bounds in bulky.map(Cluster::bounds).chain(berths(stage)) {
+            let bounds = bounds.widened(0.01 + 1e-6 * bounds.low.abs().max_element());
+            for place in tiles.near(bounds) {
+                let tile = &mut tiles.all[place as usize];
+                let corner = DVec3::new(tile.corner().x, 0.0, tile.corner().y);
+                tile.visitors =
+                    tile.visitors.union(Bounds { low: bounds.low - corner, high: bounds.high - corner }.into());
+                tiles.briefs[place as usize].has_visitors = true;
+                visitors.tiles.push(place);
+            }
+        }
+    }
+}

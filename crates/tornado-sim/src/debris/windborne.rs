@@ -1,0 +1,216 @@
+//! Which clusters a storm takes from the solver into the flock, and what comes of their flight.
+//!
+//! A storm keeps tens of thousands of pieces on the move, and the solver's contacts among them would take nearly all of the
+//! time. So there they pass through one another, and heap up as a field of depths.
+
+use super::{
+    Debris, LANDED, STORM, Stage,
+    air::GROUND_LAYER,
+    cells::Cells,
+    cluster::{Cluster, WIDEST, Windborne},
+    collider::{Collider, Key, Owner, TICK},
+    contacts::Touch,
+    flight::{Event, Flight, Report},
+    flock::{shape_of, tearing_pressure},
+    moving::FASTEST,
+    rest::WEAK_GRAVITY,
+    survey::berths,
+    tiles::SIDE,
+    tree::Aabb,
+};
+use crate::{
+    lanes::ROW,
+    support::bounds::Bounds,
+    wind::{self, WindField},
+};
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+/// Nothing is windborne so many metres from zero, where single precision cannot count tiles.
+pub(super) const FURTHEST: f64 = 1e8;
+
+impl Debris {
+    /// Moves into the flock each cluster that a storm has, and that can do without the solver.
+    pub(super) fn launch(&mut self, stage: &Stage) {
+        let is_allowed = stage.town.scene.solver.exact_debris != Some(true) && stage.gravity().length() >= WEAK_GRAVITY;
+        let is_stormy = is_allowed && stage.winds.iter().any(WindField::drags);
+        let is_in_storm = |&cluster: &u32| {
+            let cluster @ Cluster { motion, .. } = &self.wreckage.clusters[cluster as usize];
+            let is_fit = !cluster.is_bulky && (!cluster.is_thick() || motion.velocity.length() > LANDED);
+            let place = || motion.centre.with_y(stage.land.altitude(motion.centre).max(GROUND_LAYER.into()));
+            is_fit
+                && motion.centre.abs().max_element() < FURTHEST
+                && wind::flow_at(stage.winds, place()).length() > STORM
+        };
+        let caught = Vec::from_iter(self.wreckage.solved.iter().copied().take_while(|_| is_stormy).filter(is_in_storm));
+        if !caught.is_empty() || self.wreckage.flock.count > 0 {
+            self.visitors.guests.rebuild(berths(stage).map(Aabb::from).zip(0..), stage.town.method);
+        }
+        let mut found = Vec::new();
+        for cluster in caught {
+            let own = &self.wreckage.clusters[cluster as usize];
+            self.visitors.guests.find(own.bounds().into(), stage.town.method, &mut found);
+            if found.drain(..).next().is_none() && !self.bears_sleepers(own) {
+                self.take_off(cluster);
+            }
+        }
+        self.wreckage.tidy();
+    }
+
+    /// Only the solver would tell those that it has gone.
+    fn bears_sleepers(&self, cluster: &Cluster) -> bool {
+        let is_settled = |other: &Cluster| !other.is_awake && other.windborne.is_none();
+        let touches = cluster.pieces.iter().flat_map(|&piece| &self.wreckage.pieces[piece as usize].touches);
+        touches
+            .filter_map(|touch| self.wreckage.find(touch.other))
+            .any(|other| is_settled(self.wreckage.cluster_of(other)))
+    }
+
+    fn take_off(&mut self, number: u32) {
+        let (cluster, pieces) = (&mut self.wreckage.clusters[number as usize], &mut self.wreckage.pieces);
+        let mut own = Windborne {
+            passes: Windborne::PASSES_NOTHING,
+            suction: shape_of(cluster, pieces).0.suction,
+            wind: Vec3::ZERO,
+        };
+        for &piece in &cluster.pieces {
+            let piece = &mut pieces[piece as usize];
+            if std::mem::take(&mut piece.is_fresh) || piece.touches.iter().any(|touch| touch.is_ghost) {
+                own.passes = piece.block.island;
+            }
+            piece.block.suction = 0.0;
+        }
+        (cluster.windborne, cluster.is_flying, cluster.calm_ticks) = (Some(own), false, 0);
+        self.join_flock(number);
+    }
+
+    pub(super) fn join_flock(&mut self, number: u32) {
+        let (cluster, pieces) = (&mut self.wreckage.clusters[number as usize], &mut self.wreckage.pieces);
+        cluster.pieces.iter().for_each(|&piece| pieces[piece as usize].touches = Vec::new());
+        self.wreckage.flock.add(number, cluster, pieces, &mut self.tiles);
+        self.follow_stray(number).fliers += 1;
+    }
+
+    pub(super) fn leave_flock(&mut self, number: u32) {
+        self.wreckage.flock.remove(number, &mut self.wreckage.clusters);
+        self.clock += 1;
+        self.leave_trail(number).fliers -= 1;
+    }
+
+    /// Widens a windborne cluster's trail to all that it can reach within its tile.
+    fn follow_stray(&mut self, number: u32) -> &mut super::Trail {
+        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].seat);
+        let (centre, island, reach) = (row.centre(lane), row.islands[lane], f64::from(SIDE + WIDEST));
+        row.tiles[lane] = self.tiles.make(super::Tiles::key(centre.xz()));
+        let reach = DVec3::new(reach, WIDEST.into(), reach);
+        self.note_trail(island, Bounds { low: centre - reach, high: centre + reach })
+    }
+
+    /// Moves the flock, and meanwhile does `other_work`, which must not look at that.
+    pub(super) fn fly(&mut self, stage: &Stage, other_work: impl FnOnce(&Self) + Send) -> Vec<Report> {
+        let (mut flock, workers) = (std::mem::take(&mut self.wreckage.flock), stage.town.workers);
+        let length = workers.run_length(flock.rows.len()).max(8);
+        let counts = (0..flock.count).step_by(length * ROW).map(|first| (flock.count - first).min(length * ROW));
+        let mut runs = Vec::from_iter(flock.rows.chunks_mut(length).zip(counts).map(|run| (run, Report::default())));
+        workers.join(
+            || other_work(self),
+            || workers.for_each(&mut runs, |((rows, count), report)| *report = Flight::run(self, stage, rows, *count)),
+        );
+        let reports = runs.into_iter().map(|(_, report)| report).collect();
+        self.wreckage.flock = flock;
+        reports
+    }
+
+    /// Carries out what the flight has led to, cluster by cluster.
+    pub(super) fn land(&mut self, reports: Vec<Report>, stage: &mut Stage) {
+        let (mut events, mut kicks, margin) = (Vec::new(), Vec::new(), f64::from(WIDEST + FASTEST * TICK));
+        self.heights = [f64::MAX, f64::MIN];
+        for Report { events: mut own, strays, heights: [low, high] } in reports {
+            events.append(&mut own);
+            strays.into_iter().for_each(|cluster| _ = self.follow_stray(cluster));
+            self.heights =
+                [self.heights[0].min(f64::from(low) - margin), self.heights[1].max(f64::from(high) + margin)];
+        }
+        let mut order = Vec::from_iter(events.iter().zip(0..).map(|(&(cluster, _), place): (_, u32)| (cluster, place)));
+        order.sort_unstable();
+        for (cluster, event) in order.into_iter().map(|(cluster, place)| (cluster, &events[place as usize].1)) {
+            let is_borne = || self.wreckage.clusters[cluster as usize].is_in_flock();
+            match *event {
+                Event::Blow(blow) => self.report(blow),
+                Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
+                Event::Smashes { ref victim, at, goes_through, velocity } => {
+                    self.smash(victim, at, goes_through, velocity, stage)
+                }
+                _ if !is_borne() => {}
+                Event::Breaks(piece) => self.break_pieces(&[piece], stage),
+                Event::Tears(pressure) => {
+                    let own = self.wreckage.clusters[cluster as usize].pieces.iter().copied();
+                    let torn = own
+                        .filter(|&piece| tearing_pressure(&self.wreckage.pieces[piece as usize]) <= 1.001 * pressure);
+                    self.break_pieces(&Vec::from_iter(torn), stage);
+                }
+                Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, stage),
+                Event::Leaves => _ = self.wake(cluster),
+            }
+        }
+        super::blows::shake(kicks, stage);
+    }
+
+    /// Snaps a lone piece, or breaks some off their cluster.
+    fn break_pieces(&mut self, pieces: &[u32], stage: &mut Stage) {
+        for own in Vec::from_iter(pieces.iter().map(|&piece| (piece, self.wreckage.collider(piece)))) {
+            self.wake(self.wreckage.pieces[own.0 as usize].cluster);
+            self.record_break(stage, own.1.key(), own.1.motion.centre);
+        }
+        match *pieces {
+            [piece] if self.wreckage.cluster_of(piece).pieces.len() == 1 => self.wreckage.snap(piece),
+            _ => self.wreckage.detach(pieces),
+        }
+    }
+
+    /// Something else may have broken the victim since it was hit.
+    fn smash(&mut self, victim: &Collider, at: DVec3, goes_through: bool, velocity: Vec3, stage: &mut Stage) {
+        let freed = match (victim.owner, self.wreckage.find(victim.key())) {
+            (Owner::Piece(_), Some(piece)) if self.wreckage.cluster_of(piece).pieces.len() > 1 => {
+                self.break_pieces(&[piece], stage);
+                Some(piece)
+            }
+            (Owner::Frame(..), None) if self.still_stands(victim, stage) => {
+                if goes_through && self.pierce(victim, at, stage) { None } else { self.knock_out(victim, stage) }
+            }
+            _ => None,
+        };
+        if let Some(piece) = freed {
+            let cluster = &mut self.wreckage.clusters[self.wreckage.pieces[piece as usize].cluster as usize];
+            cluster.motion.velocity += velocity * (victim.block.mass / cluster.mass).min(1.0);
+        }
+    }
+
+    fn still_stands(&self, part: &Collider, stage: &Stage) -> bool {
+        let (Owner::Frame(place, _), Some(id)) = (part.owner, part.key().bar()) else { return false };
+        match stage.town.assembly(place) {
+            Some(assembly) => !self.conditions.of(assembly).has_lost((id - assembly.id()) as usize),
+            // A timber that has been knocked out and has snapped has another key.
+            None => self
+                .wreckage
+                .find(Key::piece(id, 2))
+                .is_none_or(|it| self.wreckage.pieces[it as usize].block.stuff == super::Stuff::Sheet),
+        }
+    }
+
+    /// Lets a cluster sleep where it lies, unless another has just done so under it.
+    fn strew(&mut self, number: u32, rubble: f32, wind: Vec3, prop: Option<(Key, DVec3)>, stage: &Stage) {
+        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].seat);
+        if Cells::<f32>(row.cell(lane, &self.tiles).0).rubble() > rubble + 0.01 {
+            row.calm_ticks.0[lane] = 0.0;
+            return;
+        }
+        self.leave_flock(number);
+        let cluster = &mut self.wreckage.clusters[number as usize];
+        cluster.windborne.iter_mut().for_each(|own| own.wind = wind);
+        let first = cluster.pieces[0];
+        self.wreckage.pieces[first as usize]
+            .touches
+            .extend(prop.map(|(key, at)| Touch::leaning(key, key.bar().map(|_| at))));
+        self.lull(number, stage.land);
+    }
+}

@@ -1,0 +1,197 @@
+//! The items that are components: those that stand, by their assemblies, and those that are loose, by their clusters.
+
+use super::{Sheet, UnitMesh};
+use crate::{
+    Component, ComponentShape, Piece, World,
+    debris::{Bookmark, Note, Pose, between, motion_of},
+    model::Assembly,
+    scene::Shape,
+    world::views::Reader,
+};
+use glam::{DVec2, Quat, Vec3};
+use smallvec::SmallVec;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// An assembly that has been added.
+struct Drawn {
+    digest: u64,
+    /// By component: the ids of the whole, and of its halves.
+    items: Vec<[Option<u32>; 3]>,
+}
+
+/// An item that goes with a cluster.
+struct Rider {
+    id: u32,
+    /// In the cluster's axes.
+    centre: Vec3,
+    rotation: Quat,
+    scale: Vec3,
+}
+
+#[derive(Default)]
+pub(super) struct Assemblies {
+    epoch: u64,
+    bookmark: Bookmark,
+    /// The place and the range that the caller has given.
+    view: Option<(DVec2, f64)>,
+    /// How many of the world's have been looked at for adding.
+    met: usize,
+    /// All three by id.
+    drawn: BTreeMap<u32, Drawn>,
+    damaged: BTreeSet<u32>,
+    swaying: Vec<u32>,
+    /// By cluster.
+    riders: Vec<SmallVec<[Rider; 1]>>,
+}
+
+fn find(world: &World, id: u32) -> Option<&Assembly> {
+    world.model.find_component(id).filter(|&(_, index)| index == 0).map(|(place, _)| &world.model.assemblies[place])
+}
+
+impl Assemblies {
+    pub fn look_from(&mut self, place: DVec2, range: f64) {
+        (self.view, self.met) = (Some((place, range)), 0);
+    }
+
+    pub fn update(&mut self, world: &World, sheet: &mut Sheet) {
+        let is_new_epoch = std::mem::replace(&mut self.epoch, world.epoch) != world.epoch;
+        if is_new_epoch {
+            self.drop_those_gone(world, sheet);
+        }
+        let notes = world.debris.journal.read(&mut self.bookmark).filter(|_| !is_new_epoch);
+        // By id: whether what stands of it must be given again.
+        let mut due = BTreeMap::from_iter(self.newcomers(world).map(|id| (id, true)));
+        if notes.is_none() {
+            self.riders.clear();
+            due.extend(self.damaged.iter().chain(world.debris.conditions.0.keys()).map(|&id| (id, true)));
+        }
+        due.extend(self.drawn.keys().take_while(|_| sheet.has_moved).map(|&id| (id, true)));
+        let mut rested = Vec::new();
+        for &note in notes.unwrap_or_default() {
+            match note {
+                Note::Rested(cluster) => rested.push(cluster),
+                Note::Changed(id) => _ = due.entry(id).or_insert(false),
+            }
+        }
+        self.riders.resize_with(world.debris.wreckage.clusters.len(), SmallVec::new);
+        let swaying = self.find_swaying(world);
+        due.iter().for_each(|(&id, &is_all)| self.read_again(world, id, is_all, &mut rested, sheet));
+        let trees = due.keys().chain(&swaying).copied().collect::<BTreeSet<_>>();
+        trees.into_iter().for_each(|id| self.sway(world, id, sheet));
+        self.move_clusters(world, rested, sheet);
+    }
+
+    fn drop_those_gone(&mut self, world: &World, sheet: &mut Sheet) {
+        let gone = self.drawn.extract_if(.., |&id, drawn| find(world, id).is_none_or(|it| it.digest != drawn.digest));
+        sheet.removed.extend(gone.flat_map(|(_, drawn)| drawn.items).flatten().flatten());
+        self.met = 0;
+    }
+
+    fn newcomers(&mut self, world: &World) -> impl Iterator<Item = u32> {
+        let (view, first) = (self.view, std::mem::replace(&mut self.met, world.model.assemblies.len()));
+        let is_in_view =
+            move |it: &&Assembly| view.is_none_or(|(at, range)| it.bounds.nearest(at).distance(at) <= range);
+        world.model.assemblies[first..].iter().filter(is_in_view).filter_map(|assembly| {
+            let is_new = !self.drawn.contains_key(&assembly.id());
+            is_new.then(|| {
+                self.drawn.insert(
+                    assembly.id(),
+                    Drawn { digest: assembly.digest, items: vec![[None; 3]; assembly.ids.len()] },
+                )
+            })?;
+            Some(assembly.id())
+        })
+    }
+
+    /// The ids of those that sway, or did so at the last update.
+    fn find_swaying(&mut self, world: &World) -> Vec<u32> {
+        let now = Vec::from_iter(world.swaying().into_iter().map(|place| world.model.assemblies[place].id()));
+        [std::mem::replace(&mut self.swaying, now.clone()), now].concat()
+    }
+
+    /// Adds and removes an assembly's items. Its clusters that must be given even if they sleep go into `rested`.
+    fn read_again(&mut self, world: &World, id: u32, is_all: bool, rested: &mut Vec<u32>, sheet: &mut Sheet) {
+        let Some((drawn, assembly)) = self.drawn.get_mut(&id).zip(find(world, id)) else { return };
+        let (reader, wreckage, mut riders) = (Reader::still(world, assembly), &world.debris.wreckage, Vec::new());
+        let seen = reader.exposure();
+        if reader.condition.is_whole() {
+            self.damaged.remove(&id)
+        } else {
+            self.damaged.insert(id)
+        };
+        for (index, items) in drawn.items.iter_mut().enumerate() {
+            let is_standing = reader.condition.holds(&reader.components()[index], index);
+            if is_standing && !is_all && items[0].is_some() {
+                continue;
+            }
+            let mut old = std::mem::take(items);
+            for found in reader.find(index).into_iter().flatten() {
+                let (view, half) =
+                    (reader.view(index, found, seen), usize::from(found.shift != 0.0) + usize::from(found.shift > 0.0));
+                if view.hidden {
+                    continue;
+                }
+                let is_new = is_all || old[half].is_none();
+                let (item, scale) = (old[half].take().unwrap_or_else(|| add(&view, sheet)), view.extents.into());
+                items[half] = Some(item);
+                match found.piece.map(|piece| wreckage.pieces[piece as usize].cluster) {
+                    Some(cluster) => {
+                        let ([(from, turn), _], (centre, rotation)) =
+                            (wreckage.poses_of(&wreckage.clusters[cluster as usize]), found.poses[0]);
+                        let (centre, rotation) =
+                            (turn.inverse() * (centre - from).as_vec3(), turn.inverse() * rotation);
+                        riders.push((cluster as usize, Rider { id: item, centre, rotation, scale }));
+                        rested.extend(is_new.then_some(cluster));
+                    }
+                    None if assembly.flex.height == 0.0 => sheet.put(item, found.poses[0], scale),
+                    None => {}
+                }
+            }
+            sheet.removed.extend(old.into_iter().flatten());
+        }
+        riders.iter().for_each(|&(cluster, _)| self.riders[cluster].clear());
+        riders.into_iter().for_each(|(cluster, rider)| self.riders[cluster].push(rider));
+    }
+
+    /// Gives what stands of a tree or a pole.
+    fn sway(&self, world: &World, id: u32, sheet: &mut Sheet) {
+        let Some((drawn, assembly)) = self.drawn.get(&id).zip(find(world, id).filter(|it| it.flex.height > 0.0)) else {
+            return;
+        };
+        let reader = Reader::new(world, assembly);
+        let sway = reader.sway_at(sheet.fraction);
+        for (index, (own, items)) in reader.components().iter().zip(&drawn.items).enumerate() {
+            if let Some(item) = items[0].filter(|_| reader.condition.holds(own, index)) {
+                let motion = motion_of(assembly, index, &sway);
+                sheet.put(item, (motion.centre, motion.rotation), 2.0 * own.half);
+            }
+        }
+    }
+
+    fn move_clusters(&self, world: &World, mut rested: Vec<u32>, sheet: &mut Sheet) {
+        let (wreckage, fraction) = (&world.debris.wreckage, sheet.fraction);
+        let mut put = |cluster: u32, poses: [Pose; 2]| {
+            let (from, turn) = between(poses, fraction);
+            for Rider { id, centre, rotation, scale } in &self.riders[cluster as usize] {
+                sheet.put(*id, (from + (turn * *centre).as_dvec3(), turn * *rotation), *scale);
+            }
+        };
+        world.debris.each_awake(&mut put);
+        rested.sort_unstable();
+        rested.dedup();
+        for (number, cluster) in
+            rested.into_iter().map(|it| (it, &wreckage.clusters[it as usize])).filter(|it| !it.1.is_awake)
+        {
+            put(number, wreckage.poses_of(cluster));
+        }
+    }
+}
+
+fn add(view: &Component, sheet: &mut Sheet) -> u32 {
+    let mesh = match view.shape {
+        ComponentShape::Log => Sheet::shape(Shape::Cylinder),
+        ComponentShape::Clump => Sheet::shape(Shape::Sphere),
+        ComponentShape::Prism => UnitMesh::of_prism(view).map_or(Sheet::shape(Shape::Cube), |mesh| sheet.mesh(mesh)),
+    };
+    sheet.add(mesh, Piece::Fragment(view.id), view.surface, view.colour)
+}
