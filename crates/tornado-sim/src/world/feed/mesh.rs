@@ -69,7 +69,9 @@ impl UnitMesh {
 
 /// Spins a profile of radii and heights about y, and closes its ends.
 fn lathe(profile: &[(f32, f32)], sides: u32) -> UnitMesh {
-    let tidy = |value: f32| (value * 1e5).round() / 1e5;
+    // Adding this rounds to a whole number. `round` is compiled to run on an unused fourth lane too, which Valgrind reports.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let tidy = |value: f32| (value * 1e5 + ROUNDER - ROUNDER) / 1e5;
     let ring = |&(radius, y): &(f32, f32)| {
         let angles = (0..sides).map(move |side| (side as f32 * TAU + PI) / sides as f32);
         angles.map(move |angle| [radius * angle.sin(), y, radius * angle.cos()].map(tidy))
