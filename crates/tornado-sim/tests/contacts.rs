@@ -271,6 +271,17 @@ fn a_storm_throws_debris_at_the_neighbours_and_all_of_it_sleeps_within_a_minute(
 }
 
 #[test]
+fn a_street_sleeps_although_a_gable_lands_astride_a_wall() {
+    let path = "path = { kind = 'waypoints', points = [[-90, 0], [400, 0]], speed = 15 }";
+    let tornado = format!("[[tornado]]\nmodel = 'vortex'\nef = 4\ncore_radius = 20\nfunnel.cubes = 0\n{path}\n");
+    let houses =
+        String::from_iter((0..12).map(|it| format!("{HOUSE}at = [{}, 0, {}]\n", 20 * (it / 3), 26 * (it % 3))));
+    let world = after(&format!("seed = 3\n{tornado}{houses}[[key]]\nat = 18\nremove = 'tornado.0'"), 3500);
+    assert!(world.fragments().len() > 1000);
+    assert_eq!(world.counts().awake_bars, 0);
+}
+
+#[test]
 fn debris_has_the_same_bits_on_any_threads_and_through_snapshots_and_rollback() {
     let scene = scene(&format!("{}{}", storm(2), body([5.0, 0.5, 9.0], [0.0; 3], 30.0, 1.0, "")));
     let mut world = World::with_options(&scene, &options(2, Simd::Auto)).unwrap();

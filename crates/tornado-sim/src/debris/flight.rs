@@ -1,7 +1,7 @@
 //! Taking the flock through a tick. Nothing else changes meanwhile, so any thread can take any of its rows.
 
 use super::{
-    Debris, Stage,
+    Debris, LANDED, Stage,
     blows::Blow,
     cells::Cells,
     cluster::{WIDEST, Windborne},
@@ -16,8 +16,12 @@ use super::{
 use crate::{
     lanes::{ROW, V3, lanes_of, prefetch},
     support::bounds::Bounds,
+    wind,
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
+
+/// Once in so many ticks, a cluster that is propped in calm air and has not yet slept goes to the solver.
+const PATIENCE: u64 = 127;
 
 /// What the rest of the world must be told of a windborne cluster.
 pub(super) enum Event {
@@ -110,7 +114,8 @@ impl<'a, 's> Flight<'a, 's> {
         for lane in torn {
             self.tell(row, lane, Event::Tears(self.around.force.0[lane].sqrt() / row.shapes.area.0[lane]));
         }
-        spent.for_each(|lane| self.tell(row, lane, Event::Leaves));
+        let stuck = lanes_of(self.around.is_propped & live).filter(|&lane| is_stuck(row, lane, stage));
+        spent.chain(stuck).for_each(|lane| self.tell(row, lane, Event::Leaves));
         for lane in sleepy.filter(|_| stage.town.scene.sleep) {
             let prop = (self.around.is_propped >> lane & 1 == 1).then_some(self.props[lane]);
             self.tell(
@@ -194,4 +199,10 @@ impl<'a, 's> Flight<'a, 's> {
             self.report.strays.push(row.clusters[lane]);
         }
     }
+}
+
+/// One box is too rough a shape for some, such as a gable astride a wall, which would sink and be eased out for ever.
+fn is_stuck(row: &Row, lane: usize, stage: &Stage) -> bool {
+    (stage.tick + u64::from(row.clusters[lane])).is_multiple_of(PATIENCE)
+        && wind::flow_at(stage.winds, row.centre(lane)).length() < LANDED
 }
