@@ -41,7 +41,7 @@ pub struct Transform {
 
 impl World {
     /// Replaces the contents of `buffer` with every bar, body, cube and drawn fragment, `fraction` of the way from the previous tick to
-    /// this one. Only [`Role::Bare`] bars are given; for models' faces, see [`World::faces`].
+    /// this one. Only [`Role::Bare`](crate::Role::Bare) bars are given; for models' faces, see [`World::faces`].
     pub fn transforms(&self, fraction: f32, buffer: &mut Vec<Transform>) {
         self.changed_transforms(fraction, &mut Shown::default(), buffer);
     }
