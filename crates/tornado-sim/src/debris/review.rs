@@ -11,6 +11,7 @@ use super::{
     sleepers::{Repose, Sleeper},
 };
 use crate::{
+    model::Assembly,
     support::bounds::Bounds,
     wind::{self, Air, Probe, WindField},
 };
@@ -34,9 +35,8 @@ impl Debris {
         };
         let tiles = Vec::from_iter(self.tiles.due(stage.tick).iter().copied().filter(is_due));
         let (workers, shared) = (stage.town.workers, &*stage);
-        let mut woken = workers.map_runs(watched.len().div_ceil(64), |run| {
-            self.review_watched(&watched[64 * run.start..watched.len().min(64 * run.end)], shared)
-        });
+        let mut woken =
+            workers.map(&Vec::from_iter(watched.chunks(64)), |clusters| self.review_watched(clusters, shared));
         woken.extend(workers.map(&Vec::from_iter(tiles.chunks(16)), |tiles| self.review_strewn(tiles, shared)));
         let mut woken = woken.concat();
         woken.sort_unstable();
@@ -133,9 +133,10 @@ impl Debris {
     /// Whether this is a component that has never moved.
     fn stands_as_built(&self, id: u32, stage: &Stage) -> bool {
         let assemblies = stage.town.assemblies;
-        let own = assemblies.get(assemblies.partition_point(|it| it.ids.end <= id)).filter(|it| it.id() <= id);
-        own.map(|it| (self.conditions.of(it), id - it.id()))
-            .is_some_and(|(it, index)| it.lean == glam::Vec2::ZERO && !it.has_lost(index as usize))
+        Assembly::find_component(assemblies, id).is_some_and(|(place, index)| {
+            let condition = self.conditions.of(&assemblies[place]);
+            condition.lean == glam::Vec2::ZERO && !condition.has_lost(index)
+        })
     }
 
     fn has_shifted(&self, touch: &Touch, stage: &Stage) -> bool {

@@ -62,10 +62,9 @@ impl<'a> Shelter<'a> {
         Self { town, frames, conditions, found: Vec::new() }
     }
 
-    pub fn lees(&mut self, Bounds { low, high }: Bounds, origin: DVec2) -> SmallVec<[Lee; 2]> {
-        let bounds = Bounds { low: low - f64::from(MARGIN), high: high + f64::from(MARGIN) };
+    pub fn lees(&mut self, bounds: Bounds, origin: DVec2) -> SmallVec<[Lee; 2]> {
         if !self.conditions.0.is_empty() {
-            self.frames.places_at(bounds, self.town, &mut self.found);
+            self.frames.places_at(bounds.widened(MARGIN.into()), self.town, &mut self.found);
         }
         let near = self.found.drain(..).filter_map(|place| self.town.assembly(place));
         let lees = near.map(|it| (it, self.conditions.of(it).lee)).filter(|(_, [_, height])| *height > 0.0);

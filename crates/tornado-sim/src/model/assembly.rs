@@ -326,6 +326,12 @@ impl Assembly {
         self.design.kind()
     }
 
+    /// The place among `all`, which are in the order of their ids, of the one that has this id, and the component's number there.
+    pub fn find_component(all: &[Self], id: u32) -> Option<(usize, usize)> {
+        let place = all.partition_point(|assembly| assembly.ids.end <= id);
+        Some((place, id.checked_sub(all.get(place)?.id())? as usize))
+    }
+
     pub fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| Box::new((self.lay_out)(self)))
     }

@@ -138,8 +138,7 @@ impl Model {
 
     /// The place of the assembly that has the component with this id, and the component's number there.
     pub fn find_component(&self, id: u32) -> Option<(usize, usize)> {
-        let place = self.assemblies.partition_point(|assembly| assembly.ids.end <= id);
-        Some((place, id.checked_sub(self.assemblies.get(place)?.id())? as usize))
+        Assembly::find_component(&self.assemblies, id)
     }
 
     /// The island that has the bar with this id, and the bar's number there.

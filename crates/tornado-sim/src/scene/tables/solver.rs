@@ -31,7 +31,7 @@ pub struct Solver {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
     pub contacts: Option<bool>,
-    /// Whether the debris in a storm has all of its contacts solved, as in calm air. That takes about 50 times as long.
+    /// Whether the debris in a storm has all of its contacts solved, as in calm air. That takes 10 to 25 times as long.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
     pub exact_debris: Option<bool>,

@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
     fn piece(&self, index: usize, child: u8) -> Option<Whereabouts> {
         let piece = self.world.debris.wreckage.find(Key::piece(self.assembly.id() + index as u32, child))?;
         let shift = if child == 0 { 0.0 } else { (f32::from(child) - 2.5) * self.components()[index].half.y };
-        Some(Whereabouts { poses: self.world.poses(piece), piece: Some(piece), shift })
+        Some(Whereabouts { poses: self.world.debris.wreckage.poses(piece), piece: Some(piece), shift })
     }
 
     /// Where a component is whole, or where its halves are. Nowhere, if it has crumbled.

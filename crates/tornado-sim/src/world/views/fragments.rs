@@ -131,11 +131,6 @@ impl World {
         }
     }
 
-    /// A piece's pose now, and a tick ago.
-    pub(super) fn poses(&self, piece: u32) -> [Pose; 2] {
-        self.debris.wreckage.poses(piece)
-    }
-
     /// The piece that carries a loose bar, and the bar's ends in that piece's axes.
     fn carrier(&self, island: &Island, bar: usize) -> Option<(u32, [Vec3; 2])> {
         let (wreckage, patches, ends) = (&self.debris.wreckage, island.patches(), island.topology.ends[bar]);
@@ -163,7 +158,9 @@ impl World {
         for bar in 0..island.bars() {
             let Some((piece, ends)) = self.carrier(island, bar) else { continue };
             for (end, offset) in ends.into_iter().enumerate() {
-                let now = (DVec3::from(placed(self.poses(piece)[0], offset)) - island.to_world(Vec3::ZERO)).as_vec3();
+                let now = (DVec3::from(placed(self.debris.wreckage.poses(piece)[0], offset))
+                    - island.to_world(Vec3::ZERO))
+                .as_vec3();
                 let (mut point, is_loose) = (state.bars[bar].ends[end] as usize, state.bars[bar].is_loose);
                 if !is_loose
                     || std::mem::replace(&mut is_moved[point], true) && state.points[point].now.distance(now) > PARTED
@@ -181,7 +178,7 @@ impl World {
         let Some((piece, ends)) = self.carrier(island, bar) else { return };
         let (block, cluster) =
             (self.debris.wreckage.pieces[piece as usize].block, self.debris.wreckage.cluster_of(piece));
-        [view.ends, view.previous] = self.poses(piece).map(|pose| ends.map(|end| placed(pose, end)));
+        [view.ends, view.previous] = self.debris.wreckage.poses(piece).map(|pose| ends.map(|end| placed(pose, end)));
         view.floors = [0, 1].map(|end| self.floor_under(view.previous[end], view.ends[end]));
         view.awake = cluster.is_awake;
         if block.key.bar() == Some(view.id) && block.stuff == Stuff::Timber {
@@ -199,7 +196,8 @@ impl World {
             Some((self.debris.wreckage.find(key)?, corners))
         });
         if let Some((piece, corners)) = on_piece {
-            [face.corners, face.previous] = self.poses(piece).map(|pose| corners.map(|corner| placed(pose, corner)));
+            [face.corners, face.previous] =
+                self.debris.wreckage.poses(piece).map(|pose| corners.map(|corner| placed(pose, corner)));
             face.floors = [0, 1, 2].map(|corner| self.floor_under(face.previous[corner], face.corners[corner]));
             face.loose = true;
             face.bar.awake |= self.debris.wreckage.cluster_of(piece).is_awake;
