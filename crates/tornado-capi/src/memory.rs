@@ -76,6 +76,18 @@ impl<T> List<T> {
         Ok(())
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Lends its room to `write`, which returns how many items it has put at the start.
+    pub(crate) fn fill_in_place(&mut self, write: impl FnOnce(&mut [MaybeUninit<T>]) -> usize) -> Outcome {
+        check_array(self.items, self.capacity)?;
+        // SAFETY: it is aligned and not NULL, and the caller vouches for `capacity` items there.
+        self.count.write(write(unsafe { std::slice::from_raw_parts_mut(self.items.cast(), self.capacity) }));
+        Ok(())
+    }
+
     pub(crate) fn fill(&mut self, items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> Outcome {
         let items = items.into_iter();
         self.fill_with(items.len(), items)

@@ -19,6 +19,11 @@ fn fill_transforms(list: &mut List<Transform>, transforms: &[tornado_sim::Transf
     list.fill_with(count, transforms.iter().filter_map(Transform::new))
 }
 
+fn most_pieces(world: &tornado_sim::World) -> usize {
+    let (counts, cubes) = (world.counts(), world.scene().tornadoes.iter().map(|it| it.funnel.cubes as usize));
+    (counts.bars + counts.bodies) as usize + world.fragments().len() + cubes.sum::<usize>()
+}
+
 /// Counts what is in the world.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_counts(world: World, counts: Option<&mut MaybeUninit<Counts>>) -> Status {
@@ -70,9 +75,23 @@ pub extern "C" fn tornado_world_changed_transforms(
     transforms: Option<&mut List<Transform>>,
 ) -> Status {
     call(|| {
-        WORLDS.with(world.id, |Held { world, shown, owed, scratch }| {
-            let list = given(transforms, "transforms")?;
-            world.changed_transforms(within_tick(fraction)?, shown, scratch);
+        WORLDS.with(world.id, |Held { world, shown, owed, scratch, most_shown }| {
+            let (list, fraction, most) = (given(transforms, "transforms")?, within_tick(fraction)?, most_pieces(world));
+            *most_shown = most.max(*most_shown);
+            // A short list must be left alone, so only one with room for all that may come and go is written at once.
+            if owed.is_empty() && list.capacity() > most + *most_shown {
+                return list.fill_in_place(|room| {
+                    let mut count = 0;
+                    world.each_changed_transform(fraction, shown, |transform| {
+                        if let Some(transform) = Transform::new(&transform) {
+                            room[count].write(transform);
+                            count += 1;
+                        }
+                    });
+                    count
+                });
+            }
+            world.changed_transforms(fraction, shown, scratch);
             if !owed.is_empty() {
                 let mut newest = BTreeMap::new();
                 newest.extend(owed.drain(..).chain(scratch.drain(..)).map(|transform| (transform.piece, transform)));

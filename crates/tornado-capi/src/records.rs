@@ -184,6 +184,7 @@ impl Piece {
 
 impl Transform {
     /// `None` for a kind of piece that C has no name for, and so could not follow from frame to frame.
+    #[inline(always)]
     pub(crate) fn new(transform: &tornado_sim::Transform) -> Option<Self> {
         let &tornado_sim::Transform { piece, shape, position, rotation, scale, colour, .. } = transform;
         let (piece, id) = Piece::of(piece)?;

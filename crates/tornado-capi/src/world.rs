@@ -33,6 +33,8 @@ pub struct Held {
     pub shown: Shown,
     /// Changes that `shown` counts as given, but that did not fit the caller's list.
     pub owed: Vec<Transform>,
+    /// It has never had more pieces.
+    pub most_shown: usize,
     pub scratch: Vec<Transform>,
 }
 
@@ -50,7 +52,8 @@ pub fn new_world(
     call(|| {
         let (handle, mut options) = (given(handle, "world")?, Options::default());
         options.pool = (pool.id != 0).then(|| POOLS.with(pool.id, |pool| Ok(pool.clone()))).transpose()?;
-        let held = Held { world: make(&options)?, shown: Shown::default(), owed: vec![], scratch: vec![] };
+        let held =
+            Held { world: make(&options)?, shown: Shown::default(), owed: vec![], scratch: vec![], most_shown: 0 };
         handle.write(World { id: WORLDS.add(held) });
         Ok(())
     })

@@ -193,6 +193,51 @@ fn a_roof_that_is_cut_to_pieces_lands_on_its_walls() {
 }
 
 #[test]
+fn a_whole_roof_that_a_gust_lifts_falls_back_on_its_walls() {
+    let gust = "[[tornado]]\nmodel = 'straight'\nspeed = 58\nfade_in = 3\ntoward = 0\nlulls = 0\n";
+    let mut world = after(&format!("{HOUSE}bolted = true\nsheathing = 1e5\n{gust}"), 0);
+    let heights = |world: &World| {
+        let roof = world.fragments().filter(|it| it.subject.part == Some(Part::RoofSheet));
+        Vec::from_iter(roof.map(|it| it.position[1]))
+    };
+    let mean = |heights: Vec<f64>| heights.iter().sum::<f64>() / heights.len() as f64;
+    while world.fragments().all(|it| it.joined < 60) {
+        world.step();
+        assert!(world.ticks() < 1000, "the roof has not gone whole");
+    }
+    let seated = mean(heights(&world));
+    while mean(heights(&world)) < seated + 0.15 {
+        world.step();
+    }
+    world.remove_tornado(0).unwrap();
+    let mut highest = seated;
+    for _ in 0..500 {
+        world.step();
+        highest = highest.max(mean(heights(&world)));
+    }
+    let now = mean(heights(&world));
+    assert!(highest > now + 0.15 && (now - seated).abs() < 0.3, "from {seated} m to {highest} and {now}");
+    assert!(world.damage()[0].outer_walls_gone < Some(0.1) && world.counts().awake_bars == 0);
+}
+
+#[test]
+fn a_windborne_timber_shares_its_momentum_with_a_bulky_thing() {
+    let breeze = "[[tornado]]\nmodel = 'straight'\nspeed = 16\nfade_in = 0\ntoward = 90\nlulls = 0\n";
+    for off_centre in [0.0, 2.0, 6.0] {
+        let start = DVec3::new(off_centre, 100.0, -2.5);
+        let beam = sticks(&[stick(DVec3::Y * 100.0, DVec3::X * 8.0)], 0.3, 0, "heavy");
+        let timber = sticks(&[stick(start, DVec3::Y)], 0.2, 0, "heavy");
+        let mut world = after(&format!("{HEAVY}{}{}{breeze}", beam.toml(), timber.toml()), 0);
+        launch(&mut world, start, DVec3::Z * 40.0);
+        let (momentum, energy) = totals(&world);
+        world.run(6);
+        let ((now, left), struck) = (totals(&world), world.fragments().next().unwrap());
+        assert!((now.z / momentum.z - 1.0).abs() < 0.02 && left < energy, "{momentum} became {now}");
+        assert!(struck.velocity[2] > 1.2, "{struck:?}");
+    }
+}
+
+#[test]
 fn a_tower_that_topples_comes_down_on_a_house_and_not_through_it() {
     let mut world = after(&format!("[[structure]]\nkind = 'tower'\nat = [0, 0, -16]\n{HOUSE}"), 0);
     let is_near_foot = |[_, y, z]: [f64; 3]| y < 0.1 && (-16.0..-8.0).contains(&z);

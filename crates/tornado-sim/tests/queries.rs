@@ -114,3 +114,20 @@ fn a_strike_between_the_studs_breaks_the_wall() {
             && world.fragments().all(|it| it.velocity[2] > 0.0)
     );
 }
+
+#[test]
+fn every_part_of_a_house_names_its_material_and_a_scene_may_replace_one() {
+    let house = "version = 2\nsolver.kind = 'physical'\nstructure = [{ kind = 'house' }]\n";
+    for more in ["", "material = [{ name = 'Glass', density = 9, modulus = 1e9, tensile_strength = 1e6 }]"] {
+        let world = World::new(&Scene::from_toml(&format!("{house}{more}")).unwrap()).unwrap();
+        let all = world.overlaps(Probe::Sphere { radius: 20.0 }, [0.0; 3]).unwrap();
+        let name = |part| {
+            let own = all.iter().find(|it| it.part == Some(part)).unwrap();
+            &*world.scene().material(own.material.unwrap()).unwrap().name
+        };
+        let glass = if more.is_empty() { "glass" } else { "Glass" };
+        let parts = [Part::RoofSheet, Part::Frame, Part::Partition, Part::Window];
+        assert_eq!(parts.map(name), ["plywood", "timber", "plasterboard", glass]);
+        assert!(all.iter().all(|it| it.material.is_some() == it.part.is_some()));
+    }
+}

@@ -21,7 +21,7 @@ pub(crate) struct Blocks {
     /// Each one's top, its bottom and its four sides.
     faces: Vec<[Plane; 6]>,
     tree: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
-    map: Map,
+    pub(super) map: Map,
 }
 
 /// A face in a point's way.
@@ -82,12 +82,6 @@ impl Blocks {
                 visit(Meeting { plane: self.faces[block][face], share, block });
             }
         });
-    }
-
-    /// False only if [`Blocks::meet`] would find nothing on this path, with no margin.
-    #[inline]
-    pub fn may_meet(&self, from: DVec3, to: DVec3) -> bool {
-        self.map.may_meet(from.min(to), from.max(to))
     }
 
     /// Whether a block's top is within `reach` above or below a place.

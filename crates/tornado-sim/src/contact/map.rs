@@ -1,6 +1,9 @@
 //! The walls from above, in squares, which rules out most paths sooner than their tree does.
 
-use crate::support::bounds::Bounds;
+use crate::{
+    lanes::{Doubles, ROW, look_up},
+    support::bounds::Bounds,
+};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 #[derive(Default)]
@@ -37,6 +40,23 @@ impl Map {
     #[inline]
     fn square(&self, place: DVec2) -> [usize; 2] {
         ((place - self.corner) * self.scale).to_array().map(|steps| (steps as u32 as usize).min(Self::SQUARES - 1))
+    }
+
+    /// A bit for each of a row of places that may have a block within `reach`, along each axis.
+    #[inline(always)]
+    pub fn near_row(&self, [x, y, z]: &[Doubles; 3], reach: Doubles) -> u16 {
+        if self.tops.is_empty() {
+            return 0;
+        }
+        let (zero, last, mut squares) = (Doubles::splat(0.0), Doubles::splat(Self::SQUARES as f64 - 1.0), [0; ROW]);
+        // Adding this leaves the nearest whole number in the low bits. The squares' margins allow for a tie.
+        let rounder = (3u64 << 51) as f64;
+        let column = ((*x - self.corner.x) * self.scale - 0.5).at_least(zero).at_most(last) + rounder;
+        let row = ((*z - self.corner.y) * self.scale - 0.5).at_least(zero).at_most(last) + rounder;
+        for (lane, square) in squares.iter_mut().enumerate() {
+            *square = row.0[lane].to_bits() as u32 * Self::SQUARES as u32 + column.0[lane].to_bits() as u32;
+        }
+        !Doubles::widen(&look_up(&self.tops, &squares)).less(*y - reach) | !(reach * self.scale).less(zero + 0.99)
     }
 
     #[inline]

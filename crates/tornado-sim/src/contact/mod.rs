@@ -6,6 +6,7 @@ mod map;
 mod plane;
 mod relief;
 pub(crate) mod response;
+pub(crate) mod slopes;
 
 pub(crate) use plane::Plane;
 pub(crate) use relief::{Facet, Relief};

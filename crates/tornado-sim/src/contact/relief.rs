@@ -5,7 +5,7 @@ use crate::{
     Files, Result,
     error::ensure_sound,
     import::heightmap,
-    lanes::{Line, ROW},
+    lanes::{Line, ROW, look_up},
     scene::Ground,
     support::bounds::Bounds,
 };
@@ -57,6 +57,9 @@ pub(crate) struct Heights {
     pub heights: [f64; ROW],
     /// Along x and z.
     pub slopes: [Line; 2],
+    /// Likewise, over a whole cell, and the share of that at which each place is.
+    pub rises: [[f64; ROW]; 2],
+    pub within: [[f64; ROW]; 2],
 }
 
 impl Relief {
@@ -165,20 +168,25 @@ impl Relief {
                     (far.saturating_sub(1) * stride, far.min(count - 1) * stride);
             }
         }
-        let ([x, z], mut samples) = (nodes, [[0.0f32; ROW]; 3]);
+        let ([x, z], mut corners) = (nodes, [[0; ROW]; 3]);
         for lane in 0..ROW {
-            let side =
-                if within[0][lane] > within[1][lane] { x[1][lane] + z[0][lane] } else { x[0][lane] + z[1][lane] };
-            for (sample, node) in samples.iter_mut().zip([x[0][lane] + z[0][lane], side, x[1][lane] + z[1][lane]]) {
-                sample[lane] = self.heights[node as usize];
-            }
+            let (first, second) = (x[1][lane] + z[0][lane], x[0][lane] + z[1][lane]);
+            corners[0][lane] = x[0][lane] + z[0][lane];
+            corners[1][lane] = std::hint::select_unpredictable(within[0][lane] > within[1][lane], first, second);
+            corners[2][lane] = x[1][lane] + z[1][lane];
         }
-        let (mut found, per_spacing) = (Heights::default(), self.spacing().recip());
+        let samples = [
+            look_up(&self.heights, &corners[0]),
+            look_up(&self.heights, &corners[1]),
+            look_up(&self.heights, &corners[2]),
+        ];
+        let (mut found, per_spacing) = (Heights { within, ..Heights::default() }, self.spacing().recip());
         for lane in 0..ROW {
             let (near, side, far) =
                 (f64::from(samples[0][lane]), f64::from(samples[1][lane]), f64::from(samples[2][lane]));
             let (along, across) =
                 if within[0][lane] > within[1][lane] { (side - near, far - side) } else { (far - side, side - near) };
+            (found.rises[0][lane], found.rises[1][lane]) = (along, across);
             found.heights[lane] = near + (along * within[0][lane] + across * within[1][lane]);
             (found.slopes[0].0[lane], found.slopes[1].0[lane]) =
                 ((along * per_spacing.x) as f32, (across * per_spacing.y) as f32);

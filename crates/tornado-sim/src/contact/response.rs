@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 /// The ground and two walls, as in the corner of a room.
 pub(crate) const MOST_FACES: usize = 3;
 /// In metres. Rounding leaves a point that has been put on a face this far inside it.
-const ON_FACE: f64 = 1e-6;
+pub(super) const ON_FACE: f64 = 1e-6;
 /// In metres: how far bars may move a point in a tick, beyond where it was heading.
 const MARGIN: f64 = 0.25;
 

@@ -218,6 +218,11 @@ impl Debris {
         self.wreckage.find(Key::piece(id, 0))
     }
 
+    pub(super) fn has_hole(&self, sheet: &Collider, stage: &Stage) -> bool {
+        let (Owner::Frame(place, _), Some(id)) = (sheet.owner, sheet.key().bar()) else { return false };
+        stage.town.assembly(place).is_some_and(|it| self.conditions.of(it).hole_in((id - it.id()) as usize).is_some())
+    }
+
     /// Makes a hole in a sheet of an assembly, if it is one that can have a hole. Returns whether it did.
     pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, stage: &mut Stage) -> bool {
         let Owner::Frame(place, _) = sheet.owner else { return false };

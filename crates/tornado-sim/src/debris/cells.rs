@@ -3,9 +3,10 @@
 use super::{
     shelter::{Lee, RUBBLE, through},
     tiles::{APRON, CELLS},
+    tree::Aabb,
 };
 use crate::lanes::{Real, Words};
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 
 /// In metres: the unit that rubble is added up in, the coarser one that a cell has it in, and the most of it that counts.
 pub(super) const GRAIN: f32 = 1e-5;
@@ -114,7 +115,7 @@ impl<F: Real> Cells<F> {
 }
 
 /// At least the cells of a tile and its apron that something stands in. It only saves searching.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Footprint {
     /// Whether some of it is a bulky cluster that sleeps.
     pub has_sleepers: bool,
@@ -130,8 +131,11 @@ impl Footprint {
         (low.y as usize..high.y as usize + 1, u32::MAX << low.x & u32::MAX >> (31 - high.x))
     }
 
-    pub fn add(&mut self, low: Vec2, high: Vec2) {
-        let (rows, mask) = Self::cells(low, high);
+    /// `corner` is the tile's.
+    pub fn add(&mut self, Aabb { low, high }: Aabb, corner: Vec2) {
+        // For the rounding of boxes in single precision.
+        let margin = 1e-6 * corner.abs().max_element();
+        let (rows, mask) = Self::cells(low.xz() - corner - margin, high.xz() - corner + margin);
         self.rows[rows].iter_mut().for_each(|row| *row |= mask);
     }
 

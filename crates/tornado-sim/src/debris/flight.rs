@@ -11,7 +11,7 @@ use super::{
     obstacles::{Face, Prospect},
     terrain::{Grounded, Surfaced},
     tiles::{APRON, SIDE},
-    tree::Aabb,
+    tree::{Aabb, Tree},
 };
 use crate::{
     lanes::{ROW, V3, lanes_of, prefetch},
@@ -36,6 +36,12 @@ pub(super) enum Event {
         at: DVec3,
         goes_through: bool,
         velocity: Vec3,
+    },
+    /// It gives the bulky cluster of this piece an impulse, at an arm from its centre.
+    Pushes {
+        piece: u32,
+        arm: Vec3,
+        impulse: Vec3,
     },
     /// It gives a part of the frame at this place a velocity.
     Shakes(usize, Key, Vec3),
@@ -64,25 +70,31 @@ pub(super) struct Report {
 pub(super) struct Flight<'a, 's> {
     pub debris: &'a Debris,
     pub stage: &'a Stage<'s>,
+    /// See [`Debris::bulk`].
+    pub bulk: &'a Tree,
     pub around: Around,
     pub report: Report,
     /// By lane, for those that are propped.
     pub props: [(Key, DVec3); ROW],
     pub found: Vec<u32>,
     pub faces: Vec<Face<'a>>,
+    /// The standing sheets that the centres of the row in hand are close in front of, each with its lane.
+    pub screens: Vec<(usize, &'a Collider)>,
 }
 
 impl<'a, 's> Flight<'a, 's> {
     /// Moves the first `count` clusters of these rows.
-    pub fn run(debris: &'a Debris, stage: &'a Stage<'s>, rows: &mut [Row], count: usize) -> Report {
+    pub fn run(debris: &'a Debris, stage: &'a Stage<'s>, bulk: &'a Tree, rows: &mut [Row], count: usize) -> Report {
         let mut flight = Self {
             debris,
             stage,
+            bulk,
             around: Around::default(),
             report: Report { heights: [f32::MAX, f32::MIN], ..Report::default() },
             props: [(Key::GROUND, DVec3::ZERO); _],
             found: Vec::new(),
             faces: Vec::new(),
+            screens: Vec::new(),
         };
         flight.around.up[1].0.fill(1.0);
         for (index, first) in (0..count).step_by(ROW).enumerate() {
@@ -106,6 +118,7 @@ impl<'a, 's> Flight<'a, 's> {
         lanes_of((self.around.is_near | is_visited) & live).for_each(|lane| self.look_ahead(row, lane, passes[lane]));
         prefetch(later.wrapping_add(1));
         level.run(Moved { row, around: &mut self.around, friction: stage.town.scene.solver.friction as f32 });
+        self.hold_back(row);
 
         let Around { is_knocked, is_torn, is_spent, is_sleepy, has_left_tile, .. } = self.around;
         let [knocked, torn, spent, sleepy, moved] =

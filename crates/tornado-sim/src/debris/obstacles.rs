@@ -5,7 +5,7 @@ use super::{
     advance::FRICTION,
     blows::{Blow, LEAST_KICK, Party, SLOWEST, breaking_impulse, goes_through},
     cluster::Windborne,
-    collider::{Collider, Motion, Owner, SKIN, TICK},
+    collider::{Collider, Motion, Owner, SKIN, Stuff, TICK},
     drift::HASTE,
     flight::{Event, Flight},
     flock::{Row, vector},
@@ -26,6 +26,10 @@ use smallvec::SmallVec;
 const MIDDLE: f32 = 0.5;
 /// In metres: a face that is only grazed counts as so much further, which puts it after all others.
 const GRAZING: f32 = 100.0;
+/// In m/s. A bulky cluster that sleeps passes on to the ground a blow that would give it less.
+const NUDGE: f32 = 1.0;
+/// In metres: about the furthest that what it meets in a tick can turn its centre aside.
+const SWERVE: f32 = 0.4;
 /// It meets no more faces than this in a tick.
 const MOST_FACES: usize = 4;
 
@@ -52,7 +56,7 @@ pub(super) struct Prospect<'a> {
 }
 
 /// A cluster as one box.
-struct Flier {
+struct Flier<'a> {
     motion: Motion,
     axes: Mat3,
     half: Vec3,
@@ -60,10 +64,13 @@ struct Flier {
     reach: [Vec3; 2],
     passes: u32,
     is_passing: bool,
+    /// The standing sheets that its centre is close in front of.
+    screens: SmallVec<[&'a Collider; 4]>,
 }
 
-impl Flier {
-    fn face_of<'a>(&mut self, other: &'a Collider) -> Option<Face<'a>> {
+impl<'a> Flier<'a> {
+    /// `may_pass` tells whether its centre may go through a sheet.
+    fn face_of(&mut self, other: &'a Collider, may_pass: impl Fn(&Collider) -> bool) -> Option<Face<'a>> {
         let (axes, half) = (Mat3::from_quat(other.motion.rotation), other.block.half);
         let (offset, extent) = ((self.motion.centre - other.motion.centre).as_vec3(), axes.abs() * half);
         let (at, width) = (axes.mul_transpose_vec3(offset), (axes.transpose() * self.axes).abs() * self.half);
@@ -75,9 +82,19 @@ impl Flier {
         if (is_in_reach & (gaps.cmplt(Vec3::splat(SKIN)) | gaps.cmplt(closing))).bitmask() != 7 {
             return None;
         }
+        let is_before_sheet = other.block.stuff == Stuff::Sheet
+            && matches!(other.owner, Owner::Frame(..))
+            && outside.z > 0.0
+            && outside.z < closing.z.max(0.0) + SWERVE
+            && outside.truncate().cmplt(travel.truncate().abs() + SWERVE).all()
+            && !may_pass(other);
+        self.screens.extend(is_before_sheet.then_some(other));
         if other.block.island == self.passes && gaps.cmplt(Vec3::splat(SKIN / 4.0)).all() {
             self.is_passing = true;
-            return None;
+            let is_heading_in = is_before_sheet && outside.z < closing.z && outside.truncate().max_element() < 0.0;
+            if !is_heading_in {
+                return None;
+            }
         }
         let (mut best, nearest) = (None::<(f32, Face)>, outside.max_position());
         for (axis, own) in Vec3::AXES.into_iter().enumerate() {
@@ -102,7 +119,8 @@ impl<'a> Flight<'a, '_> {
     pub(super) fn meet_obstacles(&mut self, row: &mut Row, lane: usize, prospect: Prospect) {
         let (motion, reach) = (row.motion(lane), self.around.reach.each_ref().map(|lines| vector(lines, lane)));
         let (axes, half) = (Mat3::from_quat(motion.rotation), vector(&row.shapes.half, lane));
-        let mut flier = Flier { motion, axes, half, reach, passes: row.passes[lane], is_passing: false };
+        let mut flier =
+            Flier { motion, axes, half, reach, passes: row.passes[lane], is_passing: false, screens: SmallVec::new() };
         if self.find_faces(&mut flier, prospect) {
             self.tell(row, lane, Event::Leaves);
         }
@@ -111,17 +129,24 @@ impl<'a> Flight<'a, '_> {
         faces.sort_unstable_by(|a, b| a.remoteness.total_cmp(&b.remoteness).then(a.of.key().cmp(&b.of.key())));
         for (index, face) in faces.iter().enumerate().take(MOST_FACES).take_while(|(_, face)| !face.is_grazed) {
             if face.normal.dot(last) < 0.98 {
-                self.meet(row, lane, &flier, face, &faces[index + 1..]);
+                if self.meet(row, lane, &flier, face, &faces[index + 1..]) {
+                    flier.screens.retain(|sheet| sheet.key() != face.of.key());
+                }
                 last = face.normal;
             }
         }
+        self.screens.extend(flier.screens.into_iter().map(|sheet| (lane, sheet)));
         faces.clear();
         self.faces = faces;
     }
 
     /// Returns whether a guest is near.
-    fn find_faces(&mut self, flier: &mut Flier, Prospect { frames, may_stand, may_sleep, may_pass }: Prospect) -> bool {
-        let (method, Self { debris, stage, found, faces, .. }) = (self.stage.town.method, self);
+    fn find_faces(
+        &mut self,
+        flier: &mut Flier<'a>,
+        Prospect { frames, may_stand, may_sleep, may_pass }: Prospect,
+    ) -> bool {
+        let (method, Self { debris, stage, bulk, found, faces, .. }) = (self.stage.town.method, self);
         let [low, high] = flier.reach.map(|side| flier.motion.centre + side.as_dvec3());
         let (bounds, has_contacts) = (Bounds { low, high }, stage.town.scene.has_contacts());
         let mut near = SmallVec::<[&Collider; 32]>::new();
@@ -145,15 +170,23 @@ impl<'a> Flight<'a, '_> {
             });
         }
         if may_pass {
-            debris.visitors.bulk.find(bounds.into(), method, found);
+            bulk.find(bounds.into(), method, found);
             found.drain(..).for_each(|piece| meet(&debris.colliders[piece as usize]));
             debris.visitors.guests.find(bounds.into(), method, found);
         }
-        faces.extend(near.into_iter().filter_map(|other| flier.face_of(other)));
+        faces.extend(near.into_iter().filter_map(|other| flier.face_of(other, |sheet| debris.has_hole(sheet, stage))));
         found.drain(..).next().is_some()
     }
 
-    fn meet(&mut self, row: &mut Row, lane: usize, &Flier { axes, half, .. }: &Flier, face: &Face, others: &[Face]) {
+    /// Returns whether it breaks that.
+    fn meet(
+        &mut self,
+        row: &mut Row,
+        lane: usize,
+        &Flier { axes, half, .. }: &Flier,
+        face: &Face,
+        others: &[Face],
+    ) -> bool {
         let (motion, other) = (row.motion(lane), face.of);
         let arm = (motion.centre - other.motion.centre).as_vec3();
         let carried = if matches!(other.owner, Owner::Piece(_)) { other.motion.velocity_at(arm) } else { Vec3::ZERO };
@@ -176,8 +209,42 @@ impl<'a> Flight<'a, '_> {
             velocity -= face.normal * (velocity.dot(face.normal) + room / TICK).min(0.0);
             self.ease_out(row, lane, face, press.gap, velocity);
         }
-        V3::from(velocity + carried).store(&mut row.velocity, lane);
-        V3::from(axes * Vec3::from(solid.spin)).store(&mut row.spin, lane);
+        let (mut velocity, mut spin) = (velocity + carried, axes * Vec3::from(solid.spin));
+        if let (Owner::Piece(piece), None) = (other.owner, breach) {
+            let share = self.push(row, lane, piece, velocity - motion.velocity);
+            (velocity, spin) = (motion.velocity.lerp(velocity, share), motion.spin.lerp(spin, share));
+        }
+        V3::from(velocity).store(&mut row.velocity, lane);
+        V3::from(spin).store(&mut row.spin, lane);
+        breach.is_some()
+    }
+
+    /// Takes back to the near side each centre that other faces, or the floor, have turned aside through a standing sheet.
+    pub(super) fn hold_back(&mut self, row: &mut Row) {
+        for (lane, Collider { block, motion, .. }) in self.screens.drain(..) {
+            let [to, from] = row.poses(lane).map(|(at, _)| motion.rotation.inverse() * (at - motion.centre).as_vec3());
+            let [before, after] = [from, to].map(|at| at.z * from.z.signum() - block.half.z);
+            let entry = from.lerp(to, before / (before - after).max(1e-9));
+            if after < 0.0 && entry.abs().truncate().cmple(block.half.truncate() + SKIN).all() {
+                let (out, velocity) = (motion.rotation * Vec3::Z * from.z.signum(), vector(&row.velocity, lane));
+                V3::from(vector(&row.place, lane) + out * (SKIN / 4.0 - after)).store(&mut row.place, lane);
+                V3::from(velocity - out * velocity.dot(out).min(0.0)).store(&mut row.velocity, lane);
+                self.around.has_left_tile |= 1 << lane;
+            }
+        }
+    }
+
+    /// A bulky cluster gives way. This returns the share that then comes about of the `change` that a fixed one would make.
+    fn push(&mut self, row: &Row, lane: usize, piece: u32, change: Vec3) -> f32 {
+        let (other, mass) = (self.debris.wreckage.cluster_of(piece), row.shapes.mass.0[lane]);
+        if mass * change.length() <= if other.is_awake { 0.0 } else { other.mass * NUDGE } {
+            return 1.0;
+        }
+        let arm = (row.centre(lane) - other.motion.centre).as_vec3();
+        let lever = arm.cross(change.normalize_or_zero());
+        let share = (1.0 + mass * (other.mass.recip() + (other.inverse_inertia_now() * lever).dot(lever))).recip();
+        self.tell(row, lane, Event::Pushes { piece, arm, impulse: change * (-mass * share) });
+        share
     }
 
     fn ease_out(&mut self, row: &mut Row, lane: usize, face: &Face, gap: f32, velocity: Vec3) {
@@ -226,7 +293,7 @@ impl<'a> Flight<'a, '_> {
         };
         if !is_lasting {
             let (pair, tick) = ([Party::of(&own), Party::of(other)], self.stage.tick);
-            let broke = broke && !(is_stronger && other.block.stuff == super::Stuff::Lump);
+            let broke = broke && !(is_stronger && other.block.stuff == Stuff::Lump);
             self.tell(row, lane, Event::Blow(Blow { tick, pair, position, normal: -out, speed, energy, broke }));
         }
         if !(broke && is_stronger) {

@@ -10,7 +10,7 @@ use super::{
     tree::{Aabb, Tree},
 };
 use crate::support::bounds::Bounds;
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 use smallvec::SmallVec;
 
 /// In metres. Nothing is windborne so near a guest, besides the way that this goes in two ticks.
@@ -23,8 +23,6 @@ const FORGETTING: u64 = 4;
 pub(super) struct Visitors {
     /// With their berths.
     pub guests: Tree,
-    /// The pieces of the bulky clusters that are awake.
-    pub bulk: Tree,
     /// Those that know of any.
     tiles: Vec<u32>,
 }
@@ -40,13 +38,13 @@ impl Debris {
     /// Notes where assemblies have changed.
     pub(super) fn age_tiles(&mut self, stage: &Stage) {
         let tiles = &mut self.tiles;
-        for assembly in self.frames.changed.drain(..).filter_map(|place| stage.town.assembly(place)) {
+        for (place, assembly) in self.frames.changed.drain(..).filter_map(|it| Some((it, stage.town.assembly(it)?))) {
             // Only what leans can come to stand where nothing did.
-            match assembly.flex.height > 0.0 {
-                true => tiles.doubt_near(reach_of(assembly), Doubt::Footprint),
-                false => {
-                    tiles.near(reach_of(assembly)).into_iter().for_each(|it| tiles.all[it as usize].is_stale = true)
-                }
+            let (reach, leans) = (reach_of(assembly), self.conditions.of(assembly).lean != glam::Vec2::ZERO);
+            let leans = leans && stage.town.scene.has_contacts();
+            for tile in tiles.near(reach) {
+                tiles.all[tile as usize].is_stale = true;
+                leans.then(|| tiles.cover(tile, reach.into(), place));
             }
         }
         let is_due = |place: u32| (u64::from(place) + stage.tick / TURNS).is_multiple_of(FORGETTING);
@@ -85,11 +83,9 @@ impl Debris {
         let mut frames = SmallVec::<[(Aabb, u32); 4]>::new();
         let (mut footprint, mut top, mut found) = (Footprint::default(), f32::MIN, Vec::new());
         let (column, corner, mut has_sleepers) = (tile.column(APRON), tile.corner().as_vec2(), false);
-        // For the rounding of boxes in single precision.
-        let margin = 1e-6 * corner.abs().max_element();
-        let mut add = |Aabb { low, high }: Aabb| {
-            footprint.add(low.xz() - corner - margin, high.xz() - corner + margin);
-            top = top.max(high.y);
+        let mut add = |bounds: Aabb| {
+            footprint.add(bounds, corner);
+            top = top.max(bounds.high.y);
         };
         self.walls.tree.find(column.into(), stage.town.method, &mut found);
         found.drain(..).for_each(|wall| add(self.walls.colliders[wall as usize].reach()));
@@ -110,9 +106,16 @@ impl Debris {
         (footprint, top, frames)
     }
 
-    /// Tells the tiles what passes. The solved clusters' colliders must be up to date.
+    /// Of the pieces of the bulky clusters that are awake, whose colliders must be up to date.
+    pub(super) fn bulk(&self, stage: &Stage) -> Tree {
+        let bulky = self.wreckage.solved().filter(|cluster| cluster.is_bulky && stage.town.scene.has_contacts());
+        let pieces = bulky.flat_map(|cluster| &cluster.pieces);
+        Tree::new(pieces.map(|&piece| (self.colliders[piece as usize].reach(), piece)), stage.town.method)
+    }
+
+    /// Tells the tiles what passes.
     pub(super) fn announce_visitors(&mut self, stage: &Stage) {
-        let Self { tiles, visitors, wreckage, colliders, .. } = self;
+        let Self { tiles, visitors, wreckage, .. } = self;
         if wreckage.flock.count == 0 {
             return;
         }
@@ -120,8 +123,6 @@ impl Debris {
             (tiles.all[place].visitors, tiles.briefs[place].has_visitors) = (Aabb::default(), false);
         }
         let bulky = wreckage.solved().filter(|cluster| cluster.is_bulky && stage.town.scene.has_contacts());
-        let pieces = bulky.clone().flat_map(|cluster| &cluster.pieces);
-        visitors.bulk.rebuild(pieces.map(|&piece| (colliders[piece as usize].reach(), piece)), stage.town.method);
         for bounds in bulky.map(Cluster::bounds).chain(berths(stage)) {
             let bounds = bounds.widened(0.01 + 1e-6 * bounds.low.abs().max_element());
             for place in tiles.near(bounds) {

@@ -116,6 +116,19 @@ impl Tiles {
         self.cells[number][cell].set_rubble(*grains);
     }
 
+    /// Tells a tile that the frame at some place may stand anywhere in a box.
+    pub fn cover(&mut self, number: u32, bounds: Aabb, frame: u32) {
+        let (tile, top) = (&mut self.all[number as usize], &mut self.briefs[number as usize].top);
+        let (earlier, corner) = (tile.footprint, tile.corner().as_vec2());
+        tile.footprint.add(bounds, corner);
+        tile.frames.retain(|own| own.1 != frame);
+        tile.frames.push((bounds, frame));
+        *top = top.max(bounds.high.y);
+        if tile.footprint != earlier {
+            Cell::set_room(&mut self.cells[number as usize], &tile.footprint);
+        }
+    }
+
     pub fn doubt(&mut self, place: u32, doubt: Doubt) {
         let doubts = &mut self.all[place as usize].doubts;
         self.doubtful.extend((*doubts == [false; 2]).then_some(place));

@@ -16,7 +16,7 @@ use super::{
     rest::WEAK_GRAVITY,
     survey::berths,
     tiles::SIDE,
-    tree::Aabb,
+    tree::{Aabb, Tree},
 };
 use crate::{
     lanes::ROW,
@@ -113,7 +113,12 @@ impl Debris {
         let mut runs = Vec::from_iter(flock.rows.chunks_mut(length).zip(counts).map(|run| (run, Report::default())));
         workers.join(
             || other_work(self),
-            || workers.for_each(&mut runs, |((rows, count), report)| *report = Flight::run(self, stage, rows, *count)),
+            || {
+                let bulk = if runs.is_empty() { Tree::default() } else { self.bulk(stage) };
+                workers.for_each(&mut runs, |((rows, count), report)| {
+                    *report = Flight::run(self, stage, &bulk, rows, *count)
+                });
+            },
         );
         let reports = runs.into_iter().map(|(_, report)| report).collect();
         self.wreckage.flock = flock;
@@ -140,6 +145,7 @@ impl Debris {
                 Event::Smashes { ref victim, at, goes_through, velocity } => {
                     self.smash(victim, at, goes_through, velocity, stage)
                 }
+                Event::Pushes { piece, arm, impulse } => self.shove(piece, arm, impulse),
                 _ if !is_borne() => {}
                 Event::Breaks(piece) => self.break_pieces(&[piece], stage),
                 Event::Tears(pressure) => {
@@ -153,6 +159,17 @@ impl Debris {
             }
         }
         super::blows::shake(kicks, stage);
+    }
+
+    /// A piece that has just broken off its cluster is too light for what that was to take.
+    fn shove(&mut self, piece: u32, arm: Vec3, impulse: Vec3) {
+        let number = self.wreckage.pieces[piece as usize].cluster;
+        if self.wreckage.clusters[number as usize].is_bulky {
+            self.wake(number);
+            let cluster = &mut self.wreckage.clusters[number as usize];
+            cluster.motion.spin += cluster.inverse_inertia_now() * arm.cross(impulse);
+            cluster.motion.velocity += impulse / cluster.mass;
+        }
     }
 
     /// Snaps a lone piece, or breaks some off their cluster.

@@ -4,6 +4,7 @@
 //! All code that is generic over `Real` must be `#[inline(always)]`, and must not pass lanes through closures:
 //! otherwise it is compiled without the chosen instruction set, and runs many times slower.
 
+mod doubles;
 mod level;
 mod maths;
 mod pair;
@@ -12,6 +13,7 @@ mod scalar;
 mod vector;
 mod wide;
 
+pub(crate) use doubles::Doubles;
 pub use level::Simd;
 pub(crate) use level::{Kernel, Level};
 pub(crate) use maths::{NOISE_SPAN, Sine, noise, scramble};
@@ -38,6 +40,16 @@ pub(crate) fn lanes_of(mut mask: u16) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(lane)
     })
+}
+
+/// A table's numbers at a row of places. Single reads beat the gather instructions of many CPUs.
+#[inline(always)]
+pub(crate) fn look_up(table: &[f32], places: &[u32; ROW]) -> [f32; ROW] {
+    let mut found = [0.0; ROW];
+    for lane in 0..ROW {
+        found[lane] = table[places[lane] as usize];
+    }
+    found
 }
 
 /// Starts fetching a value into the cache. Any address is harmless.

@@ -53,7 +53,7 @@ pub struct Scene {
     #[serde(rename = "tornado")]
     #[schemars(length(max = 64))]
     pub tornadoes: Vec<Tornado>,
-    /// Materials for bars, besides the built-in `timber`, `steel`, `aluminium` and `masonry`.
+    /// Materials for bars, besides the built-in ones, such as `timber`, `steel`, `aluminium` and `masonry`.
     #[serde(rename = "material", skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = tables::MOST_MATERIALS))]
     pub materials: Vec<Material>,

@@ -18,6 +18,9 @@ pub(crate) struct Spans {
     pub rows: Vec<SpanRow>,
     count: usize,
     pub is_any_awake: bool,
+    /// Room for a solver that gathers them: each point a tick ago, and the places of each row's ends.
+    pub(super) earlier: Vec<[Line; 4]>,
+    pub(super) places: Vec<[[u32; ROW]; 2]>,
 }
 
 impl Spans {

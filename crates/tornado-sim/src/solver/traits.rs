@@ -2,6 +2,7 @@
 
 use super::{Break, Point, Spans, State, Tick};
 use crate::{
+    lanes::Level,
     model::Island,
     support::{bounds::Bounds, executor::Workers},
 };
@@ -64,6 +65,10 @@ pub(crate) trait Chunks {
     fn chunk(&self, index: usize) -> ChunkBars<'_>;
     /// A box around a chunk, if one can be had more cheaply than from its bars.
     fn chunk_bounds(&self, index: usize) -> Option<Bounds>;
+    /// Fills `spans` with a whole chunk, if there is a quicker way than [`Store::read_spans`]. Returns whether it did.
+    fn gather_spans(&self, _index: usize, _level: Level, _spans: &mut Spans) -> bool {
+        false
+    }
 }
 
 /// A bar as it is now.

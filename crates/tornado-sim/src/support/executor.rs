@@ -53,6 +53,26 @@ impl Executor {
         }
     }
 
+    /// Like [`Executor::run`], for work that shares out many short stages. Waking a thread takes longer than most of those, so
+    /// one of our own stays on the lookout meanwhile.
+    pub fn run_briskly(&self, work: impl FnOnce(Workers) + Send) {
+        let (Self::Own(pool), is_done) = (self, &AtomicBool::new(false)) else { return self.run(work) };
+        pool.install(|| {
+            let leader = rayon::current_thread_index();
+            let lead = || {
+                let _finish = Finish(is_done);
+                task(|| work(Workers::Parallel));
+            };
+            rayon::join(lead, || {
+                while !is_done.load(Ordering::Relaxed) && rayon::current_thread_index() != leader {
+                    if rayon::yield_now() != Some(rayon::Yield::Executed) {
+                        std::thread::yield_now();
+                    }
+                }
+            });
+        });
+    }
+
     /// Runs `work` on a pool that nothing else is using.
     ///
     /// Rapier needs this. It takes the pool that it is called on, or else rayon's global one, and blocks its thread
@@ -72,6 +92,15 @@ impl Executor {
             Self::Lent(pool, _) if pool.current_num_threads() == 1 => pool.install(marked),
             Self::Lent(pool, spares) => spares.run(pool.current_num_threads(), marked),
         }
+    }
+}
+
+/// Raises its flag when it goes, even in a panic.
+struct Finish<'a>(&'a AtomicBool);
+
+impl Drop for Finish<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
     }
 }
 

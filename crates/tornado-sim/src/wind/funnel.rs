@@ -72,12 +72,15 @@ impl Swarm {
     }
 
     /// Where a cube is, and where it was a tick ago. One that has just started again was where it is.
+    #[inline(always)]
     pub fn positions(&self, cube: usize) -> [DVec3; 2] {
         let (row, origin) = (&self.rows[cube / ROW], DVec3::new(self.origin.x, 0.0, self.origin.y));
-        [&row.now, &row.before].map(|lines| origin + Vec3::from(V3::load((), lines, cube % ROW)).as_dvec3())
+        let place = |lines| origin + Vec3::from(V3::load((), lines, cube % ROW)).as_dvec3();
+        [place(&row.now), place(&row.before)]
     }
 
     /// A cube's edge and its grey.
+    #[inline]
     pub fn look(&self, cube: usize) -> (f32, f32) {
         let mut random = self.random.stream(!(cube as u64));
         (random.between(0.2, 0.7) as f32, random.between(0.3, 0.7) as f32)

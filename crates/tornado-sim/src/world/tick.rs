@@ -13,6 +13,9 @@ const BARS_WORTH_THREADS: u64 = 30_000;
 /// A loose piece takes about as long as so many.
 const BARS_A_PIECE: u64 = 200;
 
+/// So many are better kept in the cache of the caller's core, which will read them next.
+const PIECES_WORTH_STAYING: u64 = 200;
+
 /// Where a tick is best run.
 #[derive(Clone, Copy, PartialEq)]
 enum Venue {
@@ -45,7 +48,7 @@ impl World {
             match venue {
                 Venue::Here => tick_there(Workers::Serial),
                 Venue::BesideRapier => executor.exclusive(|| tick_there(Workers::Serial)),
-                Venue::OnAllThreads => executor.run(tick_there),
+                Venue::OnAllThreads => executor.run_briskly(tick_there),
             }
         }
     }
@@ -119,7 +122,7 @@ impl World {
                 > BARS_WORTH_THREADS
         {
             Venue::OnAllThreads
-        } else if self.bodies.awake() > 0 {
+        } else if self.bodies.awake() > 0 && self.debris.awake_pieces() < PIECES_WORTH_STAYING {
             Venue::BesideRapier
         } else {
             Venue::Here

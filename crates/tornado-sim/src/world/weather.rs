@@ -250,8 +250,8 @@ impl World {
     pub fn cubes(&self) -> impl Iterator<Item = Cube> {
         self.weather.swarms.iter().flat_map(move |swarm| {
             (0..swarm.len()).map(move |cube| {
-                let ([position, previous], (edge, grey)) =
-                    (swarm.positions(cube).map(|at| self.land.above_ground(at).into()), swarm.look(cube));
+                let ([now, before], (edge, grey)) = (swarm.positions(cube), swarm.look(cube));
+                let (position, previous) = (self.land.above_ground(now).into(), self.land.above_ground(before).into());
                 Cube { position, previous, edge, grey }
             })
         })

@@ -84,7 +84,7 @@ impl Spec {
             wall_strength: 1680.0 * strapping,
             door_strength: 1500.0,
             ceiling: Some(20.0),
-            seats: [joint / 0.406, 0.4 * joint],
+            seats: [joint / 0.406, 0.3 * joint],
             anchors: [[30_000.0, 22_000.0], [6000.0, 1900.0]],
             anchored: if building.roof_joints == RoofJoints::Toenails { 0.88 } else { 1.0 },
             window_bays: 3,

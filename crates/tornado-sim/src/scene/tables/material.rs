@@ -93,9 +93,16 @@ impl Material {
         }
     }
 
-    /// Timber, steel, aluminium and masonry. docs/materials.md gives the figures' sources.
+    /// Timber, steel, aluminium, masonry, plywood, plasterboard, glass and asphalt. docs/materials.md gives the figures' sources.
     pub fn built_ins() -> &'static [Self] {
-        static ALL: LazyLock<[Material; 4]> = LazyLock::new(|| {
+        static ALL: LazyLock<[Material; 8]> = LazyLock::new(|| {
+            let sheet = |plain, crushing, colour| Material {
+                compressive_strength: Some(crushing),
+                joint_efficiency: 0.2,
+                scatter: 0.25,
+                colour,
+                ..plain
+            };
             [
                 Material {
                     compressive_strength: Some(31e6),
@@ -127,6 +134,10 @@ impl Material {
                     colour: [0.62, 0.3, 0.22],
                     ..Material::new("masonry", 1900.0, 2.8e9, 3e6)
                 },
+                sheet(Material::new("plywood", 550.0, 8e9, 18e6), 28e6, [0.76, 0.62, 0.42]),
+                sheet(Material::new("plasterboard", 700.0, 2e9, 1.5e6), 2.5e6, [0.9, 0.89, 0.85]),
+                sheet(Material::new("glass", 2500.0, 70e9, 45e6), 700e6, [0.55, 0.7, 0.75]),
+                sheet(Material::new("asphalt", 2300.0, 3e9, 1.5e6), 5e6, [0.22, 0.22, 0.23]),
             ]
         });
         &*ALL
@@ -165,6 +176,14 @@ impl Scene {
         let is_kept = |(_, built_in): &(u16, &Material)| !self.materials.iter().any(|own| own.is_named(&built_in.name));
         let built_ins = (FIRST_BUILT_IN..).zip(Material::built_ins()).filter(is_kept);
         (0..).zip(&self.materials).chain(built_ins).map(|(id, material)| (MaterialId(id), material))
+    }
+
+    /// That with a built-in material's exact name. This is quick in a scene that has none of its own.
+    pub(crate) fn common_material(&self, name: &str) -> Option<MaterialId> {
+        if !self.materials.is_empty() {
+            return self.find_material(name).ok();
+        }
+        (FIRST_BUILT_IN..).zip(Material::built_ins()).find(|(_, it)| it.name == name).map(|(id, _)| MaterialId(id))
     }
 
     /// The error is the hint.

@@ -5,13 +5,13 @@ use super::{
     gather::{Places, SharedPoints},
     layout::{Layout, Split},
     phases,
-    points::Points,
+    points::{Points, Positions},
     schedule::Scheduler,
 };
 use crate::{
-    lanes::{Kernel, Line, ROW, Real, Vector, lanes_of, quad_of},
+    lanes::{Kernel, Level, Line, Quad, ROW, Real, Vector, lanes_of, quad_of},
     model::Island,
-    solver::{Rules, Tick, physical::DistanceConstraint},
+    solver::{Rules, Spans, Tick, physical::DistanceConstraint},
     support::executor::Workers,
 };
 use glam::Vec3;
@@ -95,6 +95,23 @@ impl Gathered {
         for phase in self.tasks.chunk_by_mut(|a, b| a.phase == b.phase) {
             tick.workers.for_each(phase, |task| work(task, *points));
         }
+    }
+
+    /// All of its bars, if they are one chunk. Returns whether they are.
+    pub fn gather_spans(&self, level: Level, spans: &mut Spans) -> bool {
+        let ([task], true) = (&self.tasks[..], self.seats.len() <= super::CHUNK_BARS) else { return false };
+        spans.places.clear();
+        spans.places.resize(self.seats.len().div_ceil(ROW), Default::default());
+        for (batch, bars) in task.batches.iter().zip(task.bars.chunks_exact(ROW)) {
+            for (lane, &bar) in (0..ROW).zip(bars) {
+                if let Some([a, b]) = spans.places.get_mut(bar as usize / ROW) {
+                    (a[bar as usize % ROW], b[bar as usize % ROW]) = (batch.ends[0][lane], batch.ends[1][lane]);
+                }
+            }
+        }
+        spans.is_any_awake = task.lanes.iter().any(|lanes| lanes.awake != 0);
+        level.run(SpanPass { points: &self.points, spans });
+        true
     }
 
     fn seat(&self, member: usize, bar: usize) -> (usize, usize, usize) {
@@ -238,6 +255,36 @@ impl Kernel for BarPass<'_> {
                 unsafe { batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch }) };
             if overloaded != 0 {
                 self.note_splits(index, overloaded);
+            }
+        }
+    }
+}
+
+struct SpanPass<'a> {
+    points: &'a Points<[Line; 4]>,
+    spans: &'a mut Spans,
+}
+
+impl Kernel for SpanPass<'_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let Spans { rows, places, earlier, .. } = self.spans;
+        earlier.resize(self.points.trails.len(), Default::default());
+        for (quads, trail) in earlier.iter_mut().zip(&self.points.trails) {
+            for part in 0..F::PARTS {
+                quads.store(trail.before.load::<F>(token, part), part);
+            }
+        }
+        let times: [&[Quad]; 2] = [bytemuck::cast_slice(&self.points.now), bytemuck::cast_slice(earlier)];
+        for (row, places) in rows.iter_mut().zip(&*places) {
+            for (end, places) in row.ends.iter_mut().zip(places) {
+                for (lines, quads) in end.iter_mut().zip(times) {
+                    for part in 0..F::PARTS {
+                        F::gather(token, |lane| quads[places[part * F::LANES + lane] as usize])
+                            .axes()
+                            .store(lines, part);
+                    }
+                }
             }
         }
     }

@@ -19,6 +19,7 @@ mod tile;
 
 use super::{BarState, Break, ChunkBars, Chunks, Spans, State, StateOf, Step, Store, Tick, Zone};
 use crate::{
+    lanes::Level,
     model::Island,
     support::{bounds::Bounds, executor::Workers},
 };
@@ -245,6 +246,10 @@ impl Store for Fast {
 }
 
 impl Chunks for Fast {
+    fn gather_spans(&self, index: usize, level: Level, spans: &mut Spans) -> bool {
+        self.tile(self.chunks[index][0]).gather_spans(level, spans)
+    }
+
     fn chunks(&self) -> usize {
         self.chunks.len()
     }

@@ -5,13 +5,13 @@ use super::{
     points::{Points, Positions, RowUse, Trail},
 };
 use crate::{
-    contact::response,
-    lanes::{Kernel, Line, ROW, Real, V3, forget_loads, lanes_of, prefetch},
+    contact::{response, slopes},
+    lanes::{Doubles, Kernel, Line, ROW, Real, V3, forget_loads, lanes_of, prefetch},
     solver::{Tick, sleep::Tally},
     support::executor::Workers,
     wind::{self, Centres, WindField},
 };
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, Vec3};
 
 /// A big tile's pass is shared among threads in runs of at most this many rows.
 const ROWS_A_TASK: usize = 256;
@@ -132,12 +132,10 @@ impl UnevenGround<'_> {
         for (index, wind) in self.tick.winds.iter().enumerate() {
             is_reached |= wind.may_reach(centres.of(token, index, wind), now);
         }
-        if !is_reached || self.tick.land.relief.is_none() {
-            return now;
-        }
+        let Some(relief) = self.tick.land.relief.as_ref().filter(|_| is_reached) else { return now };
         let mut places = <[Line; 3]>::default();
         now.store(&mut places, self.part);
-        for (lane, height) in self.heights(&places).into_iter().enumerate() {
+        for (lane, height) in relief.under_row(&self.places(&places)).heights.into_iter().enumerate() {
             places[1].0[lane] -= height as f32;
         }
         V3::load(token, &places, self.part)
@@ -154,33 +152,29 @@ impl UnevenGround<'_> {
         let (mut from, mut to) = <([Line; 3], [Line; 3])>::default();
         now.store(&mut from, self.part);
         next.store(&mut to, self.part);
-        let heights = self.heights(&to);
-        let mut buried = 0;
-        for (lane, height) in heights.into_iter().enumerate() {
-            buried |= u16::from(f64::from(to[1].0[lane]) < height) << lane;
-        }
-        self.resolve_lanes(low, buried, &mut from, &mut to);
+        let ([x, z], Tick { land, rules, .. }) = (self.places(&Default::default()), self.tick);
+        let pending = match F::LANES {
+            1 => low,
+            _ => slopes::resolve_row(land, [Doubles(x), Doubles(z)], low, [&mut from, &mut to], rules.friction),
+        };
+        self.resolve_lanes(pending, &mut from, &mut to);
         (V3::load(now.x.token(), &to, self.part), V3::load(now.x.token(), &from, self.part))
     }
 
+    /// Along x and z, in the world.
     #[inline(always)]
-    fn heights(&self, [x, _, z]: &[Line; 3]) -> [f64; ROW] {
-        let Some(relief) = &self.tick.land.relief else { return [0.0; ROW] };
+    fn places(&self, [x, _, z]: &[Line; 3]) -> [[f64; ROW]; 2] {
         let mut places = [[0.0; ROW]; 2];
         for (lane, origin) in self.origins[self.row.group as usize].iter().enumerate() {
             (places[0][lane], places[1][lane]) = (origin.x + f64::from(x.0[lane]), origin.y + f64::from(z.0[lane]));
         }
-        relief.under_row(&places).heights
+        places
     }
 
-    fn resolve_lanes(&self, lanes: u16, buried: u16, from: &mut [Line; 3], to: &mut [Line; 3]) {
+    fn resolve_lanes(&self, lanes: u16, from: &mut [Line; 3], to: &mut [Line; 3]) {
         let (land, friction, origins) =
             (self.tick.land, self.tick.rules.friction, &self.origins[self.row.group as usize]);
-        let in_world =
-            |lines, lane: usize| DVec3::new(origins[lane].x, 0.0, origins[lane].y) + in_lane(lines, lane).as_dvec3();
-        let aloft = lanes_of(if land.walls.is_empty() { 0 } else { lanes & !buried });
-        let near_walls = aloft.filter(|&lane| land.blocks.may_meet(in_world(from, lane), in_world(to, lane)));
-        for lane in lanes_of(near_walls.fold(lanes & buried, |lanes, lane| lanes | 1 << lane)) {
+        for lane in lanes_of(lanes) {
             let (now, before) =
                 response::resolve_move(land, origins[lane], in_lane(from, lane), in_lane(to, lane), friction);
             V3::from(now).store(to, lane);
@@ -189,6 +183,7 @@ impl UnevenGround<'_> {
     }
 }
 
+#[inline(always)]
 fn in_lane(lines: &[Line; 3], lane: usize) -> Vec3 {
     V3::load((), lines, lane).into()
 }

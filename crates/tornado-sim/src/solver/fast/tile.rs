@@ -260,6 +260,10 @@ impl Tile {
         }
     }
 
+    pub fn gather_spans(&self, level: crate::lanes::Level, spans: &mut Spans) -> bool {
+        self.physical.is_none() && matches!(&self.bars, Bars::Gathered(layout) if layout.gather_spans(level, spans))
+    }
+
     /// Closes the gap that the islands in `gone` leave.
     pub fn renumber(&mut self, gone: &Range<usize>, revision: u64) {
         let later = self.islands.iter_mut().filter(|island| **island as usize >= gone.end);

@@ -4,7 +4,7 @@ use super::FragmentId;
 use crate::{
     Break,
     debris::{Blow, Key, LEAST_IMPACT, Owner, patch_key},
-    model::{BuildingKind, Make, Part},
+    model::{Assembly, BuildingKind, Component, Make, Part, Surface},
     scene::MaterialId,
     world::World,
 };
@@ -38,7 +38,7 @@ pub struct Subject {
     pub building: Option<BuildingId>,
     /// Which part of that a fragment is.
     pub part: Option<Part>,
-    /// What a timber is made of. A panel has no material.
+    /// What a fragment is mostly made of. A model's panel has that of its bars, and leaves have none.
     pub material: Option<MaterialId>,
     /// Whether it is a fragment that had left its frame.
     pub loose: bool,
@@ -104,7 +104,7 @@ impl World {
             let (assembly, thing) = (&self.model.assemblies[place], Thing::Fragment(FragmentId(key.0)));
             let (own, building) =
                 (&assembly.layout().components[index], assembly.kind().map(|_| BuildingId(assembly.id())));
-            let material = (own.make == Make::Timber).then_some(assembly.design.stock.material);
+            let material = self.material_of(assembly, own);
             return Subject { thing, building, part: Some(own.part), material, loose };
         }
         let others = key.body_id().map(Thing::Body).or(key.wall_index().map(Thing::Wall)).unwrap_or(Thing::Ground);
@@ -119,9 +119,33 @@ impl World {
             thing: Thing::Fragment(FragmentId(key.0)),
             building: self.building_of(id, place),
             part: Some(island.part(if is_patch { bar.saturating_sub(1) } else { bar })),
-            material: island.materials.get(bar).copied().flatten(),
+            material: island
+                .materials
+                .get(bar)
+                .copied()
+                .flatten()
+                .or_else(|| island.materials.iter().find_map(|&it| it)),
             loose,
         }
+    }
+
+    /// Only a timber has its strength from this. A sheet fails at its fastenings.
+    fn material_of(&self, assembly: &Assembly, component: &Component) -> Option<MaterialId> {
+        self.scene.common_material(match (component.look.surface, component.make) {
+            _ if assembly.kind() == Some(BuildingKind::Car) || component.part == Part::Wire => "steel",
+            (Surface::Paint, Make::Timber) | (Surface::Metal | Surface::Cab, _) => "steel",
+            (_, Make::Timber) => return Some(assembly.design.stock.material),
+            (Surface::Leaves, _) => return None,
+            (Surface::Board | Surface::Sheathing, _) => "plywood",
+            (Surface::Insulation, _) => "plasterboard",
+            (Surface::Paint, _) if component.part == Part::Partition => "plasterboard",
+            (Surface::Window, _) => "glass",
+            (Surface::Shingles | Surface::Asphalt, _) => "asphalt",
+            (Surface::Brick | Surface::Concrete | Surface::Gravel, _) => "masonry",
+            (Surface::Paint | Surface::Wood | Surface::Siding | Surface::Planks | Surface::Door | Surface::Bark, _) => {
+                "timber"
+            }
+        })
     }
 
     /// `place` is that of the bar's island.

@@ -54,6 +54,8 @@ pub(super) struct Rods {
     pub ids: [u32; ROW],
     /// Along x and z: what its ends are measured from.
     origins: [[f64; 2]; ROW],
+    /// A hash of those three.
+    salts: [u64; ROW],
     /// A bit for each lane.
     pub is_drawn: u16,
 }
@@ -64,10 +66,11 @@ impl Rods {
         V3::from(along).store(&mut self.along, lane);
         Rotation::put(turn, &mut self.turn, lane);
         (self.looks[lane], self.ids[lane], self.origins[lane]) = ([thickness, red, green, blue], bar.id, origin);
+        self.salts[lane] = self.transform(&Posed::default(), lane).mark();
         self.is_drawn |= u16::from(bar.role == Role::Bare) << lane;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn transform(&self, posed: &Posed, lane: usize) -> Transform {
         let (V3 { x, y, z }, [thickness, colour @ ..]) = (V3::<f32>::load((), &posed.middle, lane), self.looks[lane]);
         Transform {
@@ -86,6 +89,8 @@ pub(super) struct Posed {
     middle: [Line; 3],
     rotation: [Line; 4],
     length: Line,
+    /// Each serves as [`Transform::mark`] does.
+    pub marks: [u64; ROW],
     /// The lanes that have no length, or point back the way that they started. Those need [`Rod::transform`].
     pub is_odd: u16,
 }
@@ -125,5 +130,24 @@ impl Kernel for Posing<'_> {
             length.store(&mut self.posed.length, part);
             self.posed.is_odd |= F::bits(halfway.less(length * 1e-4 + 1e-9), part);
         }
+        self.posed.mark(&self.rods.salts);
+    }
+}
+
+impl Posed {
+    /// By the NH hash of UMAC, which the compiler puts in lanes.
+    #[inline(always)]
+    fn mark(&mut self, salts: &[u64; ROW]) {
+        let ([x, y, z], [a, b, c, d], mut marks) = (&self.middle, &self.rotation, *salts);
+        for (first, second, key) in
+            [(x, a, 0x9e37_79b9u32), (y, b, 0x7f4a_7c15), (z, c, 0xbf58_476d), (&self.length, d, 0x94d0_49bb)]
+        {
+            for (mark, (first, second)) in marks.iter_mut().zip(first.0.iter().zip(&second.0)) {
+                let [first, second] =
+                    [first.to_bits().wrapping_add(key), second.to_bits().wrapping_add(key.rotate_left(13))];
+                *mark = mark.wrapping_add((u64::from(first) * u64::from(second)) << 1);
+            }
+        }
+        self.marks = marks;
     }
 }

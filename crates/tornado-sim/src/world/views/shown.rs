@@ -33,7 +33,9 @@ pub struct Shown {
     /// By id: the mark of the bar's last transform, or zero.
     bars: Vec<u64>,
     /// The marks of all else, in the order of their pieces.
-    others: Vec<(Piece, u64)>,
+    bodies: Vec<(Piece, u64)>,
+    cubes: Vec<u64>,
+    fragments: Vec<(Piece, u64)>,
     /// Room for the work.
     spans: Spans,
 }
@@ -61,11 +63,11 @@ struct Restless {
     halves: Vec<(FragmentId, u64)>,
 }
 
-/// Adds a bar's transform to `buffer`, unless that is the one that it was last given with.
+/// Gives a bar's transform, unless that is the one that it was last given with.
 #[inline]
-fn offer(transform: Transform, last: &mut u64, mark: u64, buffer: &mut Vec<Transform>) {
+fn offer(transform: Transform, last: &mut u64, mark: u64, visit: &mut impl FnMut(Transform)) {
     if std::mem::replace(last, mark) != mark {
-        buffer.push(transform);
+        visit(transform);
     }
 }
 
@@ -74,16 +76,16 @@ fn compare<K: Copy + Ord>(
     now: impl Iterator<Item = (K, Transform)>,
     shown: &mut Vec<(K, u64)>,
     piece: fn(K) -> Piece,
-    buffer: &mut Vec<Transform>,
+    visit: &mut impl FnMut(Transform),
 ) {
     let earlier = std::mem::replace(shown, Vec::with_capacity(shown.len()));
     now.merge_join_by(earlier, |new, old| new.0.cmp(&old.0)).for_each(|pair| {
         let (key, transform, mut last) = match pair {
             EitherOrBoth::Both((key, transform), (_, last)) => (key, transform, last),
             EitherOrBoth::Left((key, transform)) => (key, transform, 0),
-            EitherOrBoth::Right((key, _)) => return buffer.push(Transform::gone(piece(key))),
+            EitherOrBoth::Right((key, _)) => return visit(Transform::gone(piece(key))),
         };
-        offer(transform, &mut last, transform.mark(), buffer);
+        offer(transform, &mut last, transform.mark(), visit);
         shown.push((key, last));
     });
 }
@@ -105,7 +107,13 @@ impl World {
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn changed_transforms(&self, fraction: f32, shown: &mut Shown, buffer: &mut Vec<Transform>) {
-        self.report(within_tick(fraction), true, shown, buffer);
+        buffer.clear();
+        self.each_changed_transform(fraction, shown, |transform| buffer.push(transform));
+    }
+
+    /// Like [`World::changed_transforms`], for a caller that would only copy them on.
+    pub fn each_changed_transform(&self, fraction: f32, shown: &mut Shown, mut visit: impl FnMut(Transform)) {
+        self.report(within_tick(fraction), true, shown, &mut visit);
     }
 
     pub(in crate::world) fn changed_transforms_but_components(
@@ -114,30 +122,53 @@ impl World {
         shown: &mut Shown,
         buffer: &mut Vec<Transform>,
     ) {
-        self.report(fraction, false, shown, buffer);
+        buffer.clear();
+        self.report(fraction, false, shown, &mut |transform| buffer.push(transform));
     }
 
-    fn report(&self, fraction: f32, with_components: bool, shown: &mut Shown, buffer: &mut Vec<Transform>) {
-        buffer.clear();
+    fn report(&self, fraction: f32, with_components: bool, shown: &mut Shown, visit: &mut impl FnMut(Transform)) {
         let last_island = self.model.islands.last().map(|_| self.model.next_ids.bar);
         let ids = if with_components { self.model.next_ids.bar } else { last_island.unwrap_or(0) } as usize;
         if std::mem::replace(&mut shown.epoch, self.epoch) != self.epoch {
-            self.report_gone_bars(ids, with_components, shown, buffer);
+            self.report_gone_bars(ids, with_components, shown, visit);
         }
         shown.bars.resize(ids, 0);
         shown.chunks.resize_with(self.solver.chunks(), ShownChunk::default);
-        for (chunk, own) in self.chunks().zip(&mut shown.chunks) {
+        for ((index, chunk), own) in self.chunks().enumerate().zip(&mut shown.chunks) {
             if own.asleep_at.replace(chunk.revision()) != Some(chunk.revision()) {
-                self.report_chunk(chunk, fraction, (own, &mut shown.bars), &mut shown.spans, buffer);
+                self.report_chunk((index, chunk), fraction, (own, &mut shown.bars), &mut shown.spans, visit);
             }
         }
         if with_components {
-            self.report_assemblies(fraction, shown, buffer);
+            self.report_assemblies(fraction, shown, visit);
         }
-        compare(self.loose_transforms(fraction).map(|it| (it.piece, it)), &mut shown.others, |piece| piece, buffer);
+        compare(self.body_transforms(fraction).map(|it| (it.piece, it)), &mut shown.bodies, |piece| piece, visit);
+        self.report_cubes(fraction, &mut shown.cubes, visit);
+        compare(
+            self.fragment_transforms(fraction).map(|it| (it.piece, it)),
+            &mut shown.fragments,
+            |piece| piece,
+            visit,
+        );
     }
 
-    fn report_gone_bars(&self, ids: usize, with_components: bool, shown: &mut Shown, buffer: &mut Vec<Transform>) {
+    fn report_cubes(&self, fraction: f32, marks: &mut Vec<u64>, visit: &mut impl FnMut(Transform)) {
+        let (count, earlier) = (self.weather.swarms.iter().map(|swarm| swarm.len()).sum(), marks.len());
+        marks.resize(count, 0);
+        self.cubes().enumerate().for_each(|(index, cube)| {
+            let transform = Transform::of_cube(index as u32, &cube, fraction);
+            offer(transform, &mut marks[index], transform.mark(), visit);
+        });
+        (count..earlier).for_each(|index| visit(Transform::gone(Piece::Cube(index as u32))));
+    }
+
+    fn report_gone_bars(
+        &self,
+        ids: usize,
+        with_components: bool,
+        shown: &mut Shown,
+        visit: &mut impl FnMut(Transform),
+    ) {
         (shown.chunks, shown.assemblies) = (Vec::new(), 0);
         let mut earlier = std::mem::replace(&mut shown.bars, vec![0; ids]);
         let assemblies = self.model.assemblies.iter().take_while(|_| with_components && !earlier.is_empty());
@@ -147,17 +178,17 @@ impl World {
             let mark = earlier.get_mut(id as usize).map_or(0, std::mem::take);
             shown.bars[id as usize] = if mark == AS_BUILT { 1 } else { mark };
         }
-        buffer.extend((0..).zip(earlier).filter(|&(_, mark)| mark != 0).map(|(id, _)| Transform::gone(Piece::Bar(id))));
+        (0..).zip(earlier).filter(|&(_, mark)| mark != 0).for_each(|(id, _)| visit(Transform::gone(Piece::Bar(id))));
     }
 
     /// `spans` is scratch.
     fn report_chunk(
         &self,
-        chunk: Chunk,
+        (number, chunk): (usize, Chunk),
         fraction: f32,
         (own, marks): (&mut ShownChunk, &mut [u64]),
         spans: &mut Spans,
-        buffer: &mut Vec<Transform>,
+        visit: &mut impl FnMut(Transform),
     ) {
         if own.rods.is_empty() {
             own.rods.resize(chunk.len().div_ceil(ROW), Rods::default());
@@ -172,17 +203,21 @@ impl World {
             }
         }
         spans.start(own.seats.len());
-        chunk.spans().for_each(|(place, bars)| self.solver.read_spans(&self.model.islands, place, bars, spans));
+        if !self.solver.gather_spans(number, self.level, spans) {
+            chunk.spans().for_each(|(place, bars)| self.solver.read_spans(&self.model.islands, place, bars, spans));
+        }
         let (mut posed, mut is_awake) = (Posed::default(), spans.is_any_awake);
         for ((row, rods), seats) in spans.rows.iter().zip(&own.rods).zip(own.seats.chunks(ROW)) {
             self.level.run(Posing { spans: row, rods, fraction, posed: &mut posed });
             let is_odd = if self.land.relief.is_some() { u16::MAX } else { posed.is_odd | row.is_loose };
             for lane in lanes_of(rods.is_drawn) {
-                let transform = match is_odd >> lane & 1 {
-                    0 => rods.transform(&posed, lane),
-                    _ => self.transform_of(seats[lane], fraction, &mut is_awake),
-                };
-                offer(transform, &mut marks[rods.ids[lane] as usize], transform.mark(), buffer);
+                let last = &mut marks[rods.ids[lane] as usize];
+                if is_odd >> lane & 1 == 1 {
+                    let transform = self.transform_of(seats[lane], fraction, &mut is_awake);
+                    offer(transform, last, transform.mark(), visit);
+                } else if std::mem::replace(last, posed.marks[lane]) != posed.marks[lane] {
+                    visit(rods.transform(&posed, lane));
+                }
             }
         }
         if is_awake { own.asleep_at = None } else { (own.rods, own.seats) = Default::default() }
@@ -196,7 +231,7 @@ impl World {
         Rod::of(&view).transform(view.id, a.midpoint(b), (b - a).as_vec3())
     }
 
-    fn report_assemblies(&self, fraction: f32, shown: &mut Shown, buffer: &mut Vec<Transform>) {
+    fn report_assemblies(&self, fraction: f32, shown: &mut Shown, visit: &mut impl FnMut(Transform)) {
         let (all, swaying) = (&self.model.assemblies, self.swaying());
         let first = std::mem::replace(&mut shown.assemblies, all.len());
         for id in self.debris.trailed().chain(swaying.iter().map(|&place| all[place].id())) {
@@ -205,7 +240,7 @@ impl World {
         let mut due = Vec::from_iter(first..all.len());
         shown.restless.retain(|&id, own| {
             let Some((place, 0)) = self.model.find_component(id) else {
-                compare(std::iter::empty(), &mut own.halves, Piece::Fragment, buffer);
+                compare(std::iter::empty(), &mut own.halves, Piece::Fragment, visit);
                 return false;
             };
             let revision = self.debris.trail(id).map_or(0, |trail| trail.revision);
@@ -218,10 +253,10 @@ impl World {
         for place in due {
             let (assembly, is_swaying, mut halves) = (&all[place], swaying.binary_search(&place).is_ok(), Vec::new());
             let reader = if is_swaying { Reader::new(self, assembly) } else { Reader::still(self, assembly) };
-            let is_awake = self.report_wood(reader, is_swaying, fraction, &mut shown.bars, &mut halves, buffer);
+            let is_awake = self.report_wood(reader, is_swaying, fraction, &mut shown.bars, &mut halves, visit);
             if let Some(own) = shown.restless.get_mut(&assembly.id()) {
                 own.asleep_at.take_if(|_| is_awake);
-                compare(halves.into_iter(), &mut own.halves, Piece::Fragment, buffer);
+                compare(halves.into_iter(), &mut own.halves, Piece::Fragment, visit);
             }
         }
     }
@@ -234,7 +269,7 @@ impl World {
         fraction: f32,
         marks: &mut [u64],
         halves: &mut Vec<(FragmentId, Transform)>,
-        buffer: &mut Vec<Transform>,
+        visit: &mut impl FnMut(Transform),
     ) -> bool {
         let (assembly, sway) = (reader.assembly, reader.sway_at(fraction));
         let mut is_awake = is_swaying || reader.condition.yielding != glam::Vec2::ZERO;
@@ -267,7 +302,7 @@ impl World {
                 transform,
                 &mut marks[id as usize],
                 if is_standing && is_as_built { AS_BUILT } else { transform.mark() },
-                buffer,
+                visit,
             );
             halves.extend(second.map(|Whereabouts { poses, .. }| {
                 let (id, scale) = (FragmentId(Key::piece(id, 3).0), (own.half * Vec3::new(2.0, 1.0, 2.0)).into());

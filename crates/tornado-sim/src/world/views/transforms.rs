@@ -46,12 +46,15 @@ impl World {
         self.changed_transforms(fraction, &mut Shown::default(), buffer);
     }
 
-    /// The bodies, the cubes, and the fragments of islands, in the order of their pieces.
-    pub(super) fn loose_transforms(&self, fraction: f32) -> impl Iterator<Item = Transform> {
-        let cubes = (0..).zip(self.cubes()).map(move |(index, cube)| Transform::of_cube(index, &cube, fraction));
+    pub(super) fn body_transforms(&self, fraction: f32) -> impl Iterator<Item = Transform> {
+        self.bodies().map(move |body| Transform::of_body(&body, fraction))
+    }
+
+    /// Those of islands, in the order of their pieces.
+    pub(super) fn fragment_transforms(&self, fraction: f32) -> impl Iterator<Item = Transform> {
         let mut fragments = Vec::from_iter(self.drawn_fragments().map(move |it| Transform::of_fragment(&it, fraction)));
         fragments.sort_unstable_by_key(|transform| transform.piece);
-        self.bodies().map(move |body| Transform::of_body(&body, fraction)).chain(cubes).chain(fragments)
+        fragments.into_iter()
     }
 }
 
@@ -74,11 +77,13 @@ impl Transform {
         Self { piece, shape: Shape::Cube, position, rotation, scale: fragment.extents, colour: fragment.colour }
     }
 
-    fn of_cube(index: u32, cube: &Cube, fraction: f32) -> Self {
+    #[inline]
+    pub(super) fn of_cube(index: u32, cube: &Cube, fraction: f32) -> Self {
         let position = DVec3::from(cube.previous).lerp(cube.position.into(), fraction.into()).into();
         Self { position, scale: [cube.edge; 3], colour: [cube.grey; 3], ..Self::gone(Piece::Cube(index)) }
     }
 
+    #[inline]
     pub(super) fn gone(piece: Piece) -> Self {
         let (position, rotation) = ([0.0; 3], Quat::IDENTITY.into());
         Self { piece, shape: Shape::Cube, position, rotation, scale: [0.0; 3], colour: [0.0; 3] }
