@@ -32,6 +32,7 @@ pub struct Row {
     pub dod: Option<u8>,
     pub moved: f64,
     pub fell_toward: Option<f64>,
+    pub name: Option<String>,
 }
 
 impl Row {
@@ -54,6 +55,7 @@ impl Row {
             dod: building.degree,
             moved: building.moved,
             fell_toward: building.fell_toward,
+            name: building.name.clone(),
         }
     }
 }
@@ -154,7 +156,15 @@ impl Buildings {
 
 /// As against a tree, a pole, a fence or a car.
 pub fn is_a_building(building: &BuildingDamage) -> bool {
-    !matches!(building.kind, BuildingKind::Tree | BuildingKind::Pole | BuildingKind::Fence | BuildingKind::Car)
+    !matches!(
+        building.kind,
+        BuildingKind::Tree
+            | BuildingKind::Pole
+            | BuildingKind::Fence
+            | BuildingKind::Car
+            | BuildingKind::Prop
+            | BuildingKind::Fixed
+    )
 }
 
 fn outcome(building: &BuildingDamage) -> String {
@@ -162,7 +172,9 @@ fn outcome(building: &BuildingDamage) -> String {
         (_, DamageState::Intact) => "untouched".into(),
         (None, DamageState::Collapsed) => "overturned".into(),
         (None, _) => "moved".into(),
-        _ if matches!(building.kind, BuildingKind::Fence | BuildingKind::Structure) => "damaged".into(),
+        _ if matches!(building.kind, BuildingKind::Fence | BuildingKind::Structure | BuildingKind::Pieces) => {
+            "damaged".into()
+        }
         (Some(degree), _) => format!("at degree {degree}"),
     }
 }

@@ -64,6 +64,7 @@ impl<W: Write> Table<W> {
             &dod,
             moved,
             &fell_toward,
+            &cell(row.name.as_deref().map(as_text)),
         ];
         self.row(&[before, &own].concat())
     }
@@ -73,7 +74,7 @@ fn cell(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward";
+const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
     Table::write(out, |table| table.header("tick,bar,end,x,y,z"))

@@ -37,10 +37,20 @@ impl Timing {
         Self { frames: self.frames.max(1), ..self }
     }
 
+    /// The frame, which need not be whole, that shows a time.
+    pub fn frame_at(&self, ticks: f64) -> f64 {
+        (ticks - self.first) / self.step
+    }
+
     pub fn moment(&self, frame: u64) -> Moment {
+        self.moment_after(frame, 0.0)
+    }
+
+    /// So many ticks after a frame.
+    pub fn moment_after(&self, frame: u64, ticks: f64) -> Moment {
         /// Keeps a time that rounding put just past a tick from costing the next one.
         const SLACK: f64 = 1e-6;
-        let time = self.first + frame as f64 * self.step;
+        let time = self.first + frame as f64 * self.step + ticks;
         let ticks = (time - SLACK).ceil();
         Moment { ticks: ticks as u64, fraction: (1.0 - (ticks - time)).min(1.0) as f32 }
     }

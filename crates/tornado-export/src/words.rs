@@ -69,7 +69,8 @@ pub fn hash(hash: u64) -> String {
 /// At most this many decimals.
 pub fn trimmed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
-    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+    let text = if decimals == 0 { &text } else { text.trim_end_matches('0').trim_end_matches('.') };
+    if text == "-0" { "0" } else { text }.to_owned()
 }
 
 #[cfg(test)]

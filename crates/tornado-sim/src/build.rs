@@ -3,7 +3,13 @@
 use crate::{
     Error, Files, Result, assemble,
     contact::Land,
-    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing},
+    generate::{
+        Context, Generator,
+        buildings::Framed,
+        city::CityGenerator,
+        footing,
+        models::{self, Cast},
+    },
     load_path,
     model::{
         self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, Placing, StructureRecord,
@@ -82,7 +88,8 @@ pub(crate) fn build_copy(scene: &Scene, original: &Model, first: NextIds, yard: 
         Placing::new(structure.at.into(), structure.yaw).raised(&original.islands, |at| yard.land.place(at).y);
     let designs =
         (0..source.generator.frames()).flat_map(|index| source.generator.designs(index, &source.context(index, yard)));
-    let assemblies = designs.enumerate().map(|(index, design)| {
+    let imported = original.assemblies.iter().filter_map(|it| models::copy_of(&it.design, &source.context(0, yard)));
+    let assemblies = designs.chain(imported).enumerate().map(|(index, design)| {
         let like = original.assemblies.get(index).filter(|it| it.design.is_like(&design));
         let measures = like.map_or_else(|| measure(&design), |it| it.measures.clone());
         assembly_of(design, measures)
@@ -123,6 +130,7 @@ fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random) -> Box<dyn Gener
         Form::Table(table) => Box::new(table),
         Form::Tower(tower) => Box::new(tower),
         Form::PowerLine(line) => Box::new(line),
+        Form::Mesh(mesh) if mesh.has_role() => Box::new(Cast(mesh)),
         Form::Mesh(mesh) => Box::new(mesh),
         Form::Geometry(geometry) => Box::new(geometry),
         Form::House(house) => Box::new(house),
@@ -158,7 +166,14 @@ impl<'a> Source<'a> {
         let stands = |built: &Built| trial(scene, land, &built.islands, &built.lots);
         let sturdier = self.generator.sturdier_frame(index, &context).filter(|_| !stands(&built));
         let built = sturdier.map(|frame| self.erect(frame, land, topologies)).filter(stands).unwrap_or(built);
-        let designs = self.generator.designs(index, &context).into_iter().map(|design| (measure(&design), design));
+        let (imported, warnings) = self.generator.imported_designs(&context)?;
+        let built = Built { warnings: [built.warnings, warnings].concat(), ..built };
+        let designs = self
+            .generator
+            .designs(index, &context)
+            .into_iter()
+            .chain(imported)
+            .map(|design| (measure(&design), design));
         let assemblies = designs.map(|(measures, design)| assembly_of(design, measures));
         Ok(Built { assemblies: assemblies.filter(|assembly| !assembly.ids.is_empty()).collect(), ..built })
     }

@@ -25,6 +25,7 @@ mod build;
 mod contact;
 mod debris;
 mod error;
+mod fit;
 mod generate;
 mod import;
 mod lanes;
@@ -46,7 +47,10 @@ struct Manual;
 
 pub use error::{Error, ErrorKind, Result};
 pub use lanes::Simd;
-pub use model::{BuildingKind, Part, Role, Surface};
+pub use model::{
+    Alpha, BuildingKind, Channel, Image, Part, Role, Skin, SkinMaterial, SkinTriangle, SkinVertex, Surface, Texture,
+    Wrap,
+};
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use scene::Scene;
@@ -56,6 +60,6 @@ pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
-    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Options, Pad, Piece, Prepared,
-    Probe, Profile, Shown, Subject, Survey, Thing, Transform, UnitMesh, VortexView, World,
+    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, ModelObject, Options, Pad,
+    Piece, Prepared, Probe, Profile, Shown, SkinPose, Subject, Survey, Thing, Transform, UnitMesh, VortexView, World,
 };

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "error",
     "support",
     "lanes",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 18] = [
     "import",
     "contact",
     "assemble",
+    "fit",
     "generate",
     "v1",
     "wind",

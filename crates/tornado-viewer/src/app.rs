@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 
 use eframe::egui::{self, Align2, Context, Event, Margin, Rect, Ui, ViewportCommand};
 use tornado_export::{Failure, film};
+use tornado_sim::scene::{Form, Mesh, ModelRole};
 
 use crate::run::playback::Playback;
 use crate::run::session::{Launch, Replacement, Session};
@@ -18,6 +19,7 @@ use crate::view::director::Director;
 use crate::view::pads;
 use crate::view::probe::Probe;
 use crate::view::rig::Mode;
+use crate::view::stage::Stage;
 use crate::view::viewport::Viewport;
 
 /// In a window narrower than this, the side panel would leave no room for the view.
@@ -41,10 +43,12 @@ pub struct Viewer {
     keyboard: Keyboard,
     desktop: Desktop,
     director: Director,
+    stage: Stage,
     probe: Option<Probe>,
     dialog: Option<FileDialog>,
-    /// Where the take is to be saved, once the simulation is idle.
+    /// Where the take is to be saved and baked, once the simulation is idle.
     saving: Option<PathBuf>,
+    baking: Option<PathBuf>,
     shows_panels: bool,
     shows_keys: bool,
     title: String,
@@ -75,6 +79,8 @@ impl Viewer {
             probe: None,
             dialog: None,
             saving: None,
+            baking: None,
+            stage: Stage::default(),
             shows_panels: true,
             shows_keys: false,
             title: String::new(),
@@ -107,11 +113,19 @@ impl Viewer {
     fn catch_up(&mut self, now: f64) {
         if let Some(replacement) = self.session.catch_up(now) {
             self.playback.reset();
-            if replacement == Replacement::OtherScene {
-                self.director = Director::default();
-                self.actions.push(Action::ResetCamera);
+            match replacement {
+                Replacement::OtherScene => {
+                    (self.director, self.stage) = Default::default();
+                    self.actions.push(Action::ResetCamera);
+                }
+                Replacement::Revised(tick) => self.playback.seek(tick),
+                Replacement::SameScene => {}
             }
         }
+        if !self.playback.is_seeking() {
+            self.session.revise(&mut self.stage.revisions);
+        }
+        self.baking.take_if(|path| self.session.try_bake(path));
         let rig = &self.viewport.rig;
         let follow = (rig.mode() == Mode::Follow).then_some(self.director.selected);
         self.saving.take_if(|path| self.session.try_save(rig.camera().to_scene(follow), path));
@@ -140,6 +154,8 @@ impl Viewer {
             (Action::Help, _) => self.shows_keys ^= true,
             (Action::OpenBuiltIn(name), _) => self.session.open(name.into()),
             (Action::Open, _) => self.open_dialog(Purpose::Open, String::new()),
+            (Action::PlaceModel, _) => self.open_dialog(Purpose::Place, String::new()),
+            (Action::Bake, _) => self.open_dialog(Purpose::Bake, format!("{}-bake.glb", self.session.stem())),
             (Action::Save, _) => {
                 self.open_dialog(Purpose::Save, format!("{}-take.toml", self.session.stem().trim_end_matches("-take")))
             }
@@ -176,7 +192,14 @@ impl Viewer {
         if ui.available_width() >= NARROWEST_WITH_PANEL {
             let side = egui::Panel::right("settings").exact_size(320.0).frame(theme::panel(Margin::symmetric(14, 12)));
             side.resizable(false).show(ui, |ui| {
-                panel::show(ui, &mut self.session, &mut self.viewport.look, self.director.selected, &mut self.actions)
+                panel::show(
+                    ui,
+                    &mut self.session,
+                    &mut self.viewport,
+                    &mut self.stage,
+                    self.director.selected,
+                    &mut self.actions,
+                )
             });
         }
         let bar = egui::Panel::bottom("transport")
@@ -189,8 +212,11 @@ impl Viewer {
 
     fn show_view(&mut self, ui: &mut Ui, elapsed: f64) {
         let selected = self.session.status.routes.get(self.director.selected);
-        let followed = selected.map(|route| route.tornado).filter(|_| !self.director.needs_still_camera());
-        let view = self.viewport.interact(ui, followed, elapsed);
+        let followed = selected
+            .map(|route| route.tornado)
+            .filter(|_| !self.director.needs_still_camera() && !self.stage.needs_still_camera());
+        ui.painter().rect_filled(ui.max_rect(), 0.0, egui::Color32::BLACK);
+        let view = self.viewport.interact(ui, self.stage.picture_in(ui.max_rect()), followed, elapsed);
         let pointer = view.hover_pos().filter(|_| self.shows_panels && !view.dragged());
         self.session.exchange(|simulation, changed| {
             self.viewport.update(simulation, changed);
@@ -206,6 +232,7 @@ impl Viewer {
             self.actions.extend(pads::clicked_pad(&view, &projection, &self.session.status.pads));
         }
         if self.shows_panels {
+            self.stage.show(ui, &projection, &self.session.status.placements);
             self.director.show(ui, &view, &projection, &self.session.status.routes, &mut self.session.commands);
         }
         self.show_overlays(ui.ctx(), view.rect);
@@ -215,9 +242,9 @@ impl Viewer {
         if let Some(legend) = self.viewport.legend() {
             widgets::read_out(context, view, Align2::LEFT_BOTTOM, |ui| widgets::legend(ui, legend));
         }
-        if let Some(progress) = self.session.progress() {
+        if let Some((doing, progress)) = self.session.progress() {
             widgets::overlay(context, view, Align2::CENTER_CENTER, |ui| {
-                ui.label("Building");
+                ui.label(doing);
                 ui.add(egui::ProgressBar::new(progress).desired_width(220.0).desired_height(6.0).fill(theme::ACCENT));
             });
         }
@@ -231,9 +258,19 @@ impl Viewer {
         match dialog.show(context) {
             Outcome::Pending => self.dialog = Some(dialog),
             Outcome::Cancelled => {}
-            Outcome::Chosen(path) if dialog.purpose == Purpose::Save => self.saving = Some(path),
-            Outcome::Chosen(path) => self.session.open(path),
+            Outcome::Chosen(path) => match dialog.purpose {
+                Purpose::Open => self.session.open(path),
+                Purpose::Save => self.saving = Some(path),
+                Purpose::Bake => self.baking = Some(path),
+                Purpose::Place => self.place_model(path),
+            },
         }
+    }
+
+    fn place_model(&mut self, file: PathBuf) {
+        let (mut mesh, status) = (Mesh::new(file), &self.session.status);
+        mesh.role = (status.version > 1).then_some(ModelRole::Auto);
+        self.stage.place(Form::Mesh(mesh), &self.viewport.rig.camera(), status);
     }
 
     fn retitle(&mut self, context: &Context) {
@@ -252,7 +289,8 @@ impl Viewer {
     /// Whether the world is paused, and everything that was asked for has been done and shown.
     pub(crate) fn is_still(&self) -> bool {
         let is_at_rest = self.playback.paused && !self.playback.is_seeking();
-        is_at_rest && self.session.is_idle() && self.actions.is_empty() && self.saving.is_none()
+        let is_waiting = self.saving.is_some() || self.baking.is_some() || !self.stage.revisions.is_empty();
+        is_at_rest && self.session.is_idle() && self.actions.is_empty() && !is_waiting
     }
 }
 

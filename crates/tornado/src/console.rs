@@ -47,11 +47,6 @@ pub fn progress(doing: &'static str, steps: u64) -> ProgressBar {
     meter(doing, steps, "{prefix} {bar:24.cyan/blue} {percent:>3}%  {eta} left  {wide_msg}")
 }
 
-/// Like [`progress`], for a file whose length is not known.
-pub fn byte_counter(doing: &'static str) -> ProgressBar {
-    meter(doing, 0, "{prefix} {decimal_bytes}")
-}
-
 fn meter(doing: &'static str, steps: u64, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("a valid template").progress_chars("━╸─");
     ProgressBar::new(steps).with_style(style).with_prefix(doing).with_finish(ProgressFinish::AndClear)

@@ -10,6 +10,9 @@ use super::recording::Recording;
 /// Tells a thing from all others, from frame to frame.
 pub type Key = (Group, u64);
 
+/// A name, and a number that tells it from others of that name.
+pub type Owner = (String, u32);
+
 pub struct Cast {
     pub recording: Recording,
     objects: FxHashMap<Key, u32>,
@@ -17,11 +20,21 @@ pub struct Cast {
     states: Vec<(Pose, u64)>,
     /// How many objects each group has.
     counts: [u64; Group::ALL.len()],
+    /// What new things are part of, if not just of their group.
+    pub owner: Option<Owner>,
+    owners: FxHashMap<Owner, u32>,
 }
 
 impl Cast {
     pub fn new(recording: Recording) -> Self {
-        Self { recording, objects: FxHashMap::default(), states: Vec::new(), counts: Default::default() }
+        Self {
+            recording,
+            objects: FxHashMap::default(),
+            states: Vec::new(),
+            counts: Default::default(),
+            owner: None,
+            owners: FxHashMap::default(),
+        }
     }
 
     /// The geometry and the last pose of a thing that has been shown before.
@@ -55,7 +68,22 @@ impl Cast {
         *count += 1;
         let first = if self.recording.frames == 0 { pose } else { pose.hidden() };
         let colour = self.recording.palette.index_of(colour);
-        self.recording.objects.push(Object { group, id, geometry, colour, first, moves: None });
+        let owner = self.owner.clone().unwrap_or_else(|| (group.names().0.into(), u32::MAX));
+        let owner = *self.owners.entry(owner).or_insert_with_key(|(name, _)| {
+            self.recording.owners.push(name.clone());
+            self.recording.owners.len() as u32 - 1
+        });
+        self.recording.objects.push(Object {
+            group,
+            id,
+            geometry,
+            colour,
+            owner,
+            shard: None,
+            rest: pose,
+            first,
+            moves: None,
+        });
         self.states.push((first, 0));
         self.objects.insert(key, object);
         object

@@ -1,73 +1,62 @@
 //! Bakes a run into an animation for other tools.
 //!
-//! A [`Recorder`] turns whatever is in the world into rigid objects, and spools their poses to disk frame by frame. The
-//! finished [`Recording`] is then replayed by the writer of a format, as often as that needs.
+//! A recorder turns whatever is in the world into rigid objects, and spools their poses to disk frame by frame. The
+//! finished recording is then replayed by the writer of a format, as often as that needs.
 
 mod cast;
 mod cohorts;
 mod curve;
 mod glb;
+mod job;
 mod object;
 mod palette;
 mod recorder;
 mod recording;
+mod rig;
 mod solid;
+mod storm;
+mod surface;
 mod terrain;
 mod usda;
+mod vat;
 
-use std::io::{self, Write};
 use std::path::Path;
 
-use tornado_sim::World;
-
-pub use self::recorder::{Extras, Recorder};
-pub use self::recording::Recording;
+pub use self::job::{Bake, Report};
+pub use self::recorder::Extras;
 use crate::failure::Failure;
 
-#[derive(Clone, Copy)]
-pub enum Format {
+/// What a new file in Blender or Houdini has.
+pub const USUAL_FPS: f64 = 24.0;
+/// A joint's number must fit 16 bits.
+pub const MOST_PIECES: usize = 60_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
     Glb,
     Usda,
 }
 
+/// What to bake, and how.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub extras: Extras,
+    /// Whether there is a mesh for each building, even if no model has a role.
+    pub is_skinned: bool,
+    /// The most pieces of those that move by themselves.
+    pub pieces: Option<usize>,
+    /// Whether a texture moves them, in place of joints.
+    pub has_vat: bool,
+    /// Whether the storm goes in files beside the bake.
+    pub has_storm: bool,
+}
+
 impl Format {
-    pub fn of(path: &Path) -> Result<Self, Failure> {
+    fn of(path: &Path) -> Result<Self, Failure> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("glb") => Ok(Self::Glb),
             Some("usda") => Ok(Self::Usda),
             _ => Err(Failure::input(format!("{}: end the name in .glb or .usda", path.display()))),
-        }
-    }
-
-    /// Refuses, before any of it is simulated, a bake that the format or its readers could not hold.
-    pub fn check_fits(self, world: &World, extras: Extras, frames: u64) -> Result<(), Failure> {
-        let (objects, awake) = recorder::forecast(world, extras);
-        match self {
-            Self::Glb => glb::check_fits(objects, awake, frames),
-            Self::Usda => usda::check_fits(objects),
-        }
-    }
-
-    /// Refuses a bake once keys have added more pieces to it than the format holds.
-    pub fn check_growth(self, recording: &Recording) -> Result<(), Failure> {
-        let objects = recording.objects.len() as u64;
-        match self {
-            Self::Glb => glb::check_fits(objects, 0, 0),
-            Self::Usda => usda::check_fits(objects),
-        }
-    }
-
-    /// What some readers of the format will drop.
-    pub fn warning(self, recording: &Recording) -> Option<String> {
-        let text = "the camera's `field_of_view` changes, which a GLB holds as KHR_animation_pointer. A reader without \
-                    that extension keeps the first value; a .usda needs none";
-        (matches!(self, Self::Glb) && recording.zooms()).then(|| text.to_owned())
-    }
-
-    pub fn write(self, recording: &Recording, out: &mut impl Write) -> io::Result<()> {
-        match self {
-            Self::Glb => glb::write(recording, out),
-            Self::Usda => usda::write(recording, out),
         }
     }
 }

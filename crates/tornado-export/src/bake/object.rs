@@ -12,6 +12,12 @@ pub struct Object {
     pub geometry: Geometry,
     /// An index into the palette.
     pub colour: usize,
+    /// A place among the recording's owners.
+    pub owner: u32,
+    /// A place among the recording's shards, which then show it in place of its colour.
+    pub shard: Option<u32>,
+    /// When it is first seen.
+    pub rest: Pose,
     /// In the first frame.
     pub first: Pose,
     /// The first and the last frame in which its pose changes, if it ever does.
@@ -23,6 +29,7 @@ pub enum Group {
     Bars,
     Faces,
     Components,
+    Skins,
     Bodies,
     Debris,
     Walls,
@@ -35,6 +42,8 @@ pub enum Geometry {
     Solid(Solid),
     /// Its corners, in its own axes.
     Triangle([Vec3; 3]),
+    /// It has only its shard.
+    Shard,
     /// It looks along its own −z.
     Camera,
 }
@@ -50,10 +59,11 @@ pub struct Pose {
 }
 
 impl Group {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Bars,
         Self::Faces,
         Self::Components,
+        Self::Skins,
         Self::Bodies,
         Self::Debris,
         Self::Walls,
@@ -67,6 +77,7 @@ impl Group {
             Self::Bars => ("Bars", "bar"),
             Self::Faces => ("Faces", "face"),
             Self::Components => ("Components", "component"),
+            Self::Skins => ("Pieces", "piece"),
             Self::Bodies => ("Bodies", "body"),
             Self::Debris => ("Debris", "fragment"),
             Self::Walls => ("Walls", "wall"),
@@ -77,6 +88,8 @@ impl Group {
 }
 
 impl Pose {
+    pub const ORIGIN: Self = Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
+
     pub fn new(at: Vec3, rotation: Quat, scale: Vec3) -> Self {
         Self { position: at.into(), rotation: rotation.normalize().into(), scale: scale.into() }
     }
@@ -103,6 +116,10 @@ impl Pose {
         Quat::from_array(self.rotation)
     }
 
+    pub fn is_shown(&self) -> bool {
+        self.scale != [0.0; 3]
+    }
+
     pub fn hidden(self) -> Self {
         Self { scale: [0.0; 3], ..self }
     }
@@ -123,6 +140,21 @@ impl Pose {
 
     pub fn apply(&self, own: Vec3) -> Vec3 {
         Vec3::from(self.position) + self.rotation() * (Vec3::from(self.scale) * own)
+    }
+
+    /// The reverse of [`Pose::apply`], but for the scale.
+    pub fn offset_of(&self, at: Vec3) -> Vec3 {
+        self.rotation().inverse() * (at - Vec3::from(self.position))
+    }
+
+    /// With its scale as a share of another's.
+    pub fn relative_to(self, rest: &Self) -> Self {
+        Self {
+            scale: [0, 1, 2].map(|axis| {
+                if rest.scale[axis] > 1e-6 { self.scale[axis] / rest.scale[axis] } else { self.is_shown().into() }
+            }),
+            ..self
+        }
     }
 }
 

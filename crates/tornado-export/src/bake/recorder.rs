@@ -2,11 +2,14 @@
 
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
 
-use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
 use tornado_render::Camera;
 use tornado_sim::scene::{self, Funnel, Shape};
-use tornado_sim::{Bar, Body, Chunk, Component, ComponentShape, Face, Role, Scene, World};
+use tornado_sim::{
+    Bar, Body, Chunk, Component, ComponentShape, Face, Role, Scene, Skin, SkinTriangle, SkinVertex, World,
+};
 
 use super::cast::Cast;
 use super::object::{Geometry, Group, Pose};
@@ -20,7 +23,7 @@ const WALL_COLOUR: [f32; 3] = [0.7; 3];
 const CUBE: Geometry = Geometry::Solid(Solid::Cube);
 
 /// What to bake besides bare bars, faces, bodies and walls.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Extras {
     /// The funnel's cubes
     pub funnel: bool,
@@ -35,6 +38,8 @@ pub struct Extras {
 pub struct Recorder {
     cast: Cast,
     extras: Extras,
+    /// Whether what cannot be seen yet, such as a whole house's studs, is left out until it can.
+    hides_insides: bool,
     chunks: Vec<ChunkState>,
     /// The objects of the last frame's bodies, debris and cubes.
     loose: Vec<u32>,
@@ -49,6 +54,8 @@ struct ChunkState {
     /// Those of its bars and faces, when it was last read.
     objects: Vec<u32>,
     revision: Option<u64>,
+    /// With its id.
+    skin: Option<(u64, Arc<Skin>)>,
     /// For how many ticks it has kept that revision, at least.
     still: u64,
 }
@@ -81,7 +88,7 @@ pub fn forecast(world: &World, extras: Extras) -> (u64, u64) {
 
 impl Recorder {
     /// `spool` is an empty file to keep the poses in.
-    pub fn new(world: &World, extras: Extras, fps: f64, spool: File) -> Self {
+    pub fn new(world: &World, extras: Extras, hides_insides: bool, fps: f64, spool: File) -> Self {
         let origin = (centre(world) / ORIGIN_PITCH).round().with_y(0.0) * ORIGIN_PITCH;
         let mut recording = Recording::new(spool, origin, fps);
         recording.terrain =
@@ -89,7 +96,16 @@ impl Recorder {
         let (cast, scene) = (Cast::new(recording), world.scene());
         let (camera, funnels) = (scene.camera.clone(), scene.tornadoes.iter().map(|it| it.funnel.clone()).collect());
         let (chunks, loose) = Default::default();
-        Self { cast, extras, chunks, loose, ticks: world.ticks(), camera: Some(camera), funnels: Some(funnels) }
+        Self {
+            cast,
+            extras,
+            hides_insides,
+            chunks,
+            loose,
+            ticks: world.ticks(),
+            camera: Some(camera),
+            funnels: Some(funnels),
+        }
     }
 
     /// Adds a frame, `fraction` of the way from the world's previous tick to its last one.
@@ -144,15 +160,25 @@ impl Recorder {
             state.revision = revision;
             if !was_still || state.still == 0 {
                 earlier.append(&mut state.objects);
-                self.chunks[index].objects = self.show_chunk(chunk, fraction)?;
+                let id = chunk.skin_id();
+                state.skin = state.skin.take().filter(|held| Some(held.0) == id).or_else(|| id.zip(chunk.skin()));
+                let skin = state.skin.as_ref().map(|held| held.1.clone());
+                self.cast.owner = owner_of(chunk, skin.as_deref());
+                self.chunks[index].objects = self.show_chunk(chunk, skin.as_deref(), fraction)?;
+                self.cast.owner = None;
             }
         }
         Ok(earlier)
     }
 
-    fn show_chunk(&mut self, chunk: Chunk, fraction: f32) -> io::Result<Vec<u32>> {
+    fn show_chunk(&mut self, chunk: Chunk, skin: Option<&Skin>, fraction: f32) -> io::Result<Vec<u32>> {
         if let Some(components) = chunk.components() {
-            return components.map(|component| self.show_component(&component, fraction)).collect();
+            let (mut objects, hides) =
+                (skin.map_or(Ok(Vec::new()), |it| self.show_skin(chunk, it, fraction))?, self.hides_insides);
+            for component in components.filter(|it| !(it.skinned || it.hidden && hides)) {
+                objects.push(self.show_component(&component, fraction)?);
+            }
+            return Ok(objects);
         }
         let (extras, mut objects) = (self.extras, Vec::new());
         for bar in chunk.bars().filter(|bar| extras.shows(bar)) {
@@ -163,12 +189,40 @@ impl Recorder {
         }
         // A face is known by the bar that carries it, and by its place among that bar's faces, which come together.
         let mut next = 0;
-        for face in chunk.faces() {
+        for (face, piece) in chunk.faces().zip(0..) {
             let number = if next >> 32 == u64::from(face.bar.id) { next } else { u64::from(face.bar.id) << 32 };
             objects.push(self.show_face(number, &face, fraction)?);
+            skin.into_iter().for_each(|skin| self.dress_face(objects[objects.len() - 1], skin, skin.piece(piece)[0]));
             next = number + 1;
         }
         Ok(objects)
+    }
+
+    fn show_skin(&mut self, chunk: Chunk, skin: &Skin, fraction: f32) -> io::Result<Vec<u32>> {
+        let shown = chunk.skin_poses().zip(0..).filter(|(pose, _)| pose.shown);
+        let show = |(pose, piece): (tornado_sim::SkinPose, u32)| {
+            let [(_, before, from), (_, now, to)] =
+                [pose.previous, pose.axes].map(|it| DAffine3::from_cols_array_2d(&it).to_scale_rotation_translation());
+            let ([at], turn) =
+                (self.offsets([from.lerp(to, fraction.into()).into()]), before.as_quat().lerp(now.as_quat(), fraction));
+            let key = (Group::Skins, u64::from(pose.bar) << 32 | u64::from(piece));
+            let object = self.cast.show(key, Geometry::Shard, WALL_COLOUR, Pose::new(at, turn, Vec3::ONE))?;
+            self.cast.recording.dress(object, skin, skin.piece(piece).iter().copied());
+            Ok(object)
+        };
+        shown.map(show).collect()
+    }
+
+    /// A face that has nothing but a colour keeps to the palette.
+    fn dress_face(&mut self, object: u32, skin: &Skin, triangle: SkinTriangle) {
+        let (material, [a, b, c]) = (&skin.materials()[triangle.material as usize], triangle.corners);
+        let is_plain =
+            material.name.is_empty() && material.textures.is_empty() && a.colour == b.colour && b.colour == c.colour;
+        if let (Geometry::Triangle(own), false) = (self.cast.recording.objects[object as usize].geometry, is_plain) {
+            let corners =
+                [0, 1, 2].map(|corner| SkinVertex { position: own[corner].into(), ..triangle.corners[corner] });
+            self.cast.recording.dress(object, skin, [SkinTriangle { corners, ..triangle }].into_iter());
+        }
     }
 
     fn show_face(&mut self, number: u64, face: &Face, fraction: f32) -> io::Result<u32> {
@@ -263,6 +317,16 @@ impl Recorder {
     fn offsets<const N: usize>(&self, places: [[f64; 3]; N]) -> [Vec3; N] {
         places.map(|at| (DVec3::from(at) - self.cast.recording.origin).as_vec3())
     }
+}
+
+/// `None` for bars that are of no model.
+fn owner_of(chunk: Chunk, skin: Option<&Skin>) -> Option<super::cast::Owner> {
+    let name = skin.map(|skin| skin.name().to_owned());
+    let Some(first) = chunk.components().and_then(|mut components| components.next()) else { return Some((name?, 0)) };
+    Some(match first.building {
+        Some(building) => (name.unwrap_or_else(|| format!("building_{}", building.0)), building.0),
+        None => ("Paving".into(), 0),
+    })
 }
 
 /// The middle of what is there. Where keys are still to add it all, a tornado shows where that will be.

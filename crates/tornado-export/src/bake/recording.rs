@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
+use tornado_sim::{Skin, SkinMaterial, SkinTriangle};
 
 use super::object::{Object, Pose};
 use super::palette::Palette;
@@ -18,6 +20,11 @@ pub struct Recording {
     pub palette: Palette,
     /// Those of hulls, and of components that are no boxes.
     pub meshes: Vec<Mesh>,
+    /// Parts of models' skins, each in its object's axes. Their materials are places in the next list.
+    pub shards: Vec<Vec<SkinTriangle>>,
+    pub materials: Vec<Arc<SkinMaterial>>,
+    /// The names of the buildings, the models and the groups that objects are parts of.
+    pub owners: Vec<String>,
     /// Poses are single-precision offsets from this place.
     pub origin: DVec3,
     pub fps: f64,
@@ -57,7 +64,39 @@ impl Recording {
     pub fn new(spool: File, origin: DVec3, fps: f64) -> Self {
         let spool = BufWriter::with_capacity(1 << 16, spool);
         let (objects, terrain, palette, meshes, fields_of_view) = Default::default();
-        Self { objects, terrain, palette, meshes, origin, fps, frames: 0, fields_of_view, starts: vec![0], spool }
+        let (shards, materials, owners) = Default::default();
+        Self {
+            objects,
+            terrain,
+            palette,
+            meshes,
+            shards,
+            materials,
+            owners,
+            origin,
+            fps,
+            frames: 0,
+            fields_of_view,
+            starts: vec![0],
+            spool,
+        }
+    }
+
+    /// Has an object shown by some of a skin's triangles, unless it is already.
+    pub fn dress(&mut self, object: u32, skin: &Skin, triangles: impl Iterator<Item = SkinTriangle>) {
+        if self.objects[object as usize].shard.is_some() {
+            return;
+        }
+        let mut place = |own: &Arc<SkinMaterial>| {
+            self.materials.iter().rposition(|known| Arc::ptr_eq(known, own) || known == own).unwrap_or_else(|| {
+                self.materials.push(own.clone());
+                self.materials.len() - 1
+            })
+        };
+        let own =
+            triangles.map(|it| SkinTriangle { material: place(&skin.materials()[it.material as usize]) as u32, ..it });
+        self.shards.push(own.collect());
+        self.objects[object as usize].shard = Some(self.shards.len() as u32 - 1);
     }
 
     /// The indices of the objects that move.

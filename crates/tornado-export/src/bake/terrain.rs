@@ -38,3 +38,15 @@ impl Terrain {
         }
     }
 }
+
+impl Terrain {
+    /// By corner.
+    pub fn normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.corners.len()];
+        for triangle in self.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| self.corners[index as usize]);
+            triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
+        }
+        sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+    }
+}

@@ -1,15 +1,19 @@
-//! Turns pictures into files: a PNG still, or a GIF or MP4 film.
+//! Turns pictures into files: a PNG still or a numbered sequence of them, or a GIF or MP4 film.
 
+mod blur;
 mod gif;
 mod legend;
 mod mp4;
+mod sequence;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use tornado_render::Picture;
 
+pub use self::blur::Exposure;
 pub use self::legend::stamp_legend;
+pub use self::sequence::Sequence;
 use crate::failure::Failure;
 use crate::files::Output;
 
@@ -82,9 +86,32 @@ pub fn save_png(picture: &Picture, path: &Path) -> Result<(), Failure> {
 
 fn write_png(picture: &Picture, output: impl Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(output, picture.size[0], picture.size[1]);
-    encoder.set_color(png::ColorType::Rgb);
-    let rgb: Vec<u8> = picture.rgba.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+    let pixels = picture.rgba.as_chunks::<4>().0;
+    let has_alpha = pixels.iter().any(|pixel| pixel[3] < u8::MAX);
+    encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    let unmultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
+        let own = [red, green, blue].map(|part| (u32::from(part) * 255 / u32::from(alpha.max(1))).min(255) as u8);
+        own.into_iter().chain(has_alpha.then_some(alpha))
+    };
+    let rgb = Vec::from_iter(pixels.iter().flat_map(unmultiplied));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&rgb)?;
     Ok(writer.finish()?)
+}
+
+/// Writes an OpenEXR file of 32-bit floats. `pixel` takes a column, and a row from the top.
+pub fn write_exr<const N: usize>(
+    [width, height]: [usize; 2],
+    names: [&str; N],
+    pixel: impl Fn(usize, usize) -> [f32; N],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, WritableImage};
+    let samples =
+        |part: usize| FlatSamples::F32((0..width * height).map(|at| pixel(at % width, at / width)[part]).collect());
+    let channels = AnyChannels::sort((0..N).map(|part| AnyChannel::new(names[part], samples(part))).collect());
+    let mut file = io::Cursor::new(Vec::new());
+    let image = Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels);
+    image.write().to_buffered(&mut file).map_err(io::Error::other)?;
+    out.write_all(file.get_ref())
 }

@@ -1,14 +1,17 @@
 //! Chooses the bars that a frame carries: only the chunks in sight, only those that changed, and fewer of a chunk's
 //! bars the farther away it is.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 use rayon::prelude::*;
-use tornado_sim::{Bar, Chunk, Component, Part, World};
+use tornado_sim::{Bar, Chunk, Component, Part, SkinPose, World};
 use web_time::Instant;
 
 use crate::frame::boxes::{self, BoxInstance};
 use crate::frame::ground::Ground;
 use crate::frame::paint::Paint;
+use crate::frame::skins::{PiecePose, SkinUpdate};
 use crate::frame::triangles::TriangleInstance;
 use crate::frame::{ChunkInstances, ChunkUpdate};
 use crate::view::look::Models;
@@ -47,6 +50,7 @@ struct Record {
     has_components: bool,
     /// What the renderer holds.
     sent: Option<Version>,
+    skin: Option<u64>,
     unseen_for: u32,
 }
 
@@ -105,6 +109,7 @@ impl Chunks {
             } else if record.unseen_for < EVICT_AFTER {
                 record.unseen_for += 1;
             } else if record.sent.take().is_some() {
+                record.skin = None;
                 evicted.push(index);
             }
         }
@@ -138,10 +143,15 @@ impl Chunks {
             stale.par_iter().zip(&mut changed[done..]).with_min_len(shortest_job).for_each(
                 |(&(index, version), instances)| {
                     instances.index = index;
-                    convert(world.chunk(index).expect("it was just measured"), &ground, &materials, version, instances);
+                    let chunk = world.chunk(index).expect("it was just measured");
+                    convert_skin(chunk, &materials, version, self.records[index].skin, instances);
+                    convert(chunk, &ground, &materials, version, instances);
                 },
             );
-            stale.iter().for_each(|&(index, version)| self.records[index].sent = Some(version));
+            for (&(index, version), instances) in stale.iter().zip(&changed[done..]) {
+                (self.records[index].sent, self.records[index].skin) =
+                    (Some(version), instances.skin.as_ref().map(|it| it.id));
+            }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
             }
@@ -161,6 +171,31 @@ fn is_framing(part: Part) -> bool {
     matches!(part, Part::Frame | Part::Roof | Part::Trunk | Part::Limb | Part::Wire | Part::Foundation)
 }
 
+/// `held` is the skin that the renderer has for this chunk.
+fn convert_skin(
+    chunk: Chunk<'_>,
+    materials: &Materials,
+    version: Version,
+    held: Option<u64>,
+    out: &mut ChunkInstances,
+) {
+    out.skin = chunk.skin_id().filter(|_| version.models == Models::Faces).map(|id| {
+        let bars = chunk.bars().take_while(|_| version.colouring != Colouring::Natural);
+        let colours: HashMap<_, _> = bars.map(|bar| (bar.id, version.colouring.of(&bar, materials))).collect();
+        // Shards have no thickness, so each lies at a height of its own, where it flickers with nothing.
+        let lift = |pose: &SkinPose| {
+            if chunk.has_components() { 0.0 } else { 0.01 + 0.03 * f32::from(pose.loose) * boxes::rank(pose.bar) }
+        };
+        let piece =
+            |pose: SkinPose| PiecePose::new(&pose, version.origin, lift(&pose), colours.get(&pose.bar).copied());
+        SkinUpdate {
+            id,
+            skin: (held != Some(id)).then(|| chunk.skin()).flatten(),
+            pieces: chunk.skin_poses().map(piece).collect(),
+        }
+    });
+}
+
 fn convert(chunk: Chunk<'_>, ground: &Ground, materials: &Materials, version: Version, out: &mut ChunkInstances) {
     let Version { origin, colouring, models, share, .. } = version;
     out.boxes.clear();
@@ -171,12 +206,15 @@ fn convert(chunk: Chunk<'_>, ground: &Ground, materials: &Materials, version: Ve
             .then(|| Vec::from_iter(chunk.bars().map(|bar| (bar.id, colouring.of(&bar, materials)))));
         let is_shown = |it: &Component| if models == Models::Faces { !it.hidden } else { is_framing(it.part) };
         let colour = |it: &Component| colours.as_ref().map(|all| all[(it.id.bar() - all[0].0) as usize].1);
-        return components.filter(is_shown).for_each(|it| out.components.add(&it, origin, ground, colour(&it)));
+        return components.filter(is_shown).for_each(|it| match it.skinned && out.skin.is_some() {
+            true => out.components.add_shade(&it, origin, ground),
+            false => out.components.add(&it, origin, ground, colour(&it)),
+        });
     }
     let paint = |bar: &Bar| Paint::new(colouring.of(bar, materials), colouring.into());
     let kept = chunk.bars().filter(|bar| boxes::rank(bar.id) < share && models.shows(bar.role));
     out.boxes.extend(kept.map(|bar| BoxInstance::bar(&bar, origin, paint(&bar))));
-    out.triangles.extend(chunk.faces().take_while(|_| models == Models::Faces).map(|face| {
+    out.triangles.extend(chunk.faces().take_while(|_| models == Models::Faces && out.skin.is_none()).map(|face| {
         let paint = match colouring {
             Colouring::Natural => Paint::new(palette::bytes(face.colour), colouring.into()),
             _ => paint(&face.bar),

@@ -98,16 +98,24 @@ impl Gpu {
         let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
         usage.set(wgpu::TextureUsages::COPY_SRC, samples == 1 && !format.is_depth_stencil_format());
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+        let descriptor = wgpu::TextureDescriptor { sample_count: samples, ..Self::flat_texture(size, format, usage) };
+        self.device.create_texture(&descriptor).create_view(&Default::default())
+    }
+
+    pub(crate) fn flat_texture(
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureDescriptor<'static> {
+        wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
             mip_level_count: 1,
-            sample_count: samples,
+            sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage,
             view_formats: &[],
-        });
-        texture.create_view(&Default::default())
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Everything that runs on the graphics device.
 
 mod buffer;
+mod depth;
 pub mod gpu;
 mod meshes;
 mod noise;
@@ -8,7 +9,9 @@ pub mod picture;
 mod pipelines;
 pub mod renderer;
 mod resident;
+mod skins;
 mod slices;
 mod targets;
 mod terrain;
+mod textures;
 mod uniforms;

@@ -6,7 +6,7 @@ use crate::error::Error;
 #[derive(Clone, PartialEq)]
 pub struct Picture {
     pub size: [u32; 2],
-    /// sRGB and an opaque alpha, four bytes a pixel, row by row from the top.
+    /// Four bytes a pixel, row by row from the top: sRGB, which has been multiplied by its opacity, and then that.
     pub rgba: Vec<u8>,
 }
 

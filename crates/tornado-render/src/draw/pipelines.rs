@@ -4,13 +4,14 @@ use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureSampleType, 
 
 use crate::draw::gpu::Gpu;
 use crate::draw::meshes::Vertex;
+use crate::draw::skins;
 use crate::draw::targets::{AIR, COLOUR, DEPTH, SCAR};
 use crate::frame::boxes::BoxInstance;
 use crate::frame::components::{ComponentInstance, Shade};
 use crate::frame::scar::Stamp;
 use crate::frame::solids::SolidInstance;
 use crate::frame::triangles::TriangleInstance;
-use crate::view::look::{Quality, Style};
+use crate::view::look::{Look, Style};
 
 const SOURCE: &str = concat!(
     include_str!("shaders/globals.wgsl"),
@@ -24,13 +25,15 @@ const SOURCE: &str = concat!(
     include_str!("shaders/solids.wgsl"),
     include_str!("shaders/components.wgsl"),
     include_str!("shaders/surfaces.wgsl"),
+    include_str!("shaders/skins.wgsl"),
     include_str!("shaders/weather.wgsl"),
     include_str!("shaders/terrain.wgsl"),
     include_str!("shaders/scar.wgsl"),
 );
 
-/// Group 0 holds what is fixed during a frame, and group 1 what its earlier passes drew.
-pub(crate) struct Layouts(pub [wgpu::BindGroupLayout; 2]);
+/// Group 0 holds what is fixed during a frame, and group 1 what its earlier passes drew. A skin has its poses in group 2,
+/// and its texture in group 3.
+pub(crate) struct Layouts(pub [wgpu::BindGroupLayout; 4]);
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
@@ -46,8 +49,13 @@ impl Layouts {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let groups: [&[BindingType]; 2] =
-            [&[uniform, flat, solid, filter, filter, filter, compare], &[depth, flat, flat, flat, flat]];
+        let exact = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+        let groups: [&[BindingType]; 4] = [
+            &[uniform, flat, solid, filter, filter, filter, compare],
+            &[depth, flat, flat, flat, flat],
+            &[exact],
+            &[flat, filter],
+        ];
         Self(groups.map(|types| {
             let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
             let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -74,6 +82,7 @@ pub(crate) struct ObjectPipelines {
     pub solids: wgpu::RenderPipeline,
     /// Whole, and with pixels cut out.
     pub components: [wgpu::RenderPipeline; 2],
+    pub skins: wgpu::RenderPipeline,
     pub terrain: wgpu::RenderPipeline,
 }
 
@@ -89,15 +98,19 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, layouts: &Layouts, style: Style, quality: Quality) -> Self {
-        let switches = format!("const STORM = {};\nconst QUALITY = {};\n", style == Style::Storm, quality as u32);
+    pub fn new(gpu: &Gpu, layouts: &Layouts, Look { style, quality, alpha, .. }: Look) -> Self {
+        let switches = format!(
+            "const STORM = {};\nconst QUALITY = {};\nconst ALPHA = {alpha};\n",
+            style == Style::Storm,
+            quality as u32
+        );
         let source = wgpu::ShaderSource::Wgsl((switches + SOURCE).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("tornado"), source });
         let compiler = Compiler { gpu, layouts, module, samples: quality.samples() };
         let boxes = [instanced::<BoxInstance>(&BoxInstance::ATTRIBUTES)];
         let triangles = [instanced::<TriangleInstance>(&TriangleInstance::ATTRIBUTES)];
-        let mesh = instanced::<Vertex>(&Vertex::ATTRIBUTES)
-            .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout });
+        let (mesh, skins) =
+            (by_vertex::<Vertex>(&Vertex::ATTRIBUTES), [by_vertex::<skins::Vertex>(&skins::Vertex::ATTRIBUTES)]);
         let solids = [instanced::<SolidInstance>(&SolidInstance::ATTRIBUTES), mesh.clone()];
         let components = [instanced::<ComponentInstance>(&ComponentInstance::ATTRIBUTES), mesh.clone()];
         let terrain = [mesh];
@@ -115,6 +128,7 @@ impl Pipelines {
                 triangles: compiler.compile(Pass::Shadow, "triangle_shadow_vertex", None, &triangles),
                 solids: compiler.compile(Pass::Shadow, "solid_shadow_vertex", None, &solids),
                 components: [component_shadows.clone(), component_shadows],
+                skins: compiler.compile(Pass::Shadow, "skin_shadow_vertex", Some("skin_shadow_fragment"), &skins),
                 terrain: compiler.compile(Pass::Shadow, "terrain_shadow_vertex", None, &terrain),
             },
             objects: ObjectPipelines {
@@ -123,6 +137,7 @@ impl Pipelines {
                 solids: compiler.compile(Pass::Picture, "solid_vertex", Some("surface_fragment"), &solids),
                 components: ["component_fragment", "torn_fragment"]
                     .map(|it| compiler.compile(Pass::Picture, "component_vertex", Some(it), &components)),
+                skins: compiler.compile(Pass::Picture, "skin_vertex", Some("skin_fragment"), &skins),
                 terrain: compiler.compile(Pass::Picture, "terrain_vertex", Some("terrain_fragment"), &terrain),
             },
             ground: compiler.compile(Pass::Picture, "ground_vertex", Some("ground_fragment"), &[]),
@@ -195,8 +210,11 @@ impl Compiler<'_> {
         buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
     ) -> wgpu::RenderPipeline {
         let (groups, samples) = if matches!(pass, Pass::Picture | Pass::Glaze) { (2, self.samples) } else { (1, 1) };
+        let mut used = self.layouts.0.each_ref().map(Some);
+        used[1] = used[1].filter(|_| groups > 1);
+        let groups = if vertex.starts_with("skin_") { used.len() } else { groups };
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &self.layouts.0.each_ref().map(Some)[..groups],
+            bind_group_layouts: &used[..groups],
             ..Default::default()
         });
         let (module, targets) = (&self.module, &pass.colour_targets());
@@ -231,4 +249,9 @@ impl Compiler<'_> {
 fn instanced<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
     let array_stride = size_of::<T>() as u64;
     Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes })
+}
+
+fn by_vertex<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    instanced::<T>(attributes)
+        .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout })
 }

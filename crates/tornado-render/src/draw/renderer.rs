@@ -4,6 +4,7 @@ use glam::DVec3;
 use wgpu::{BindingResource, CommandEncoder, LoadOp, RenderPass, TextureView};
 
 use crate::draw::buffer::Instances;
+use crate::draw::depth;
 use crate::draw::gpu::Gpu;
 use crate::draw::meshes::Meshes;
 use crate::draw::noise;
@@ -11,7 +12,7 @@ use crate::draw::picture::Picture;
 use crate::draw::pipelines::{Layouts, ObjectPipelines, Pipelines};
 use crate::draw::resident::Resident;
 use crate::draw::slices::{MAX_SLICES, Slice};
-use crate::draw::targets::Targets;
+use crate::draw::targets::{DEPTH, Targets};
 use crate::draw::uniforms::Uniforms;
 use crate::error::Error;
 use crate::frame::Frame;
@@ -63,7 +64,7 @@ impl Renderer {
         });
         let renderer = Self {
             fixed_inputs: bind_fixed_inputs(gpu, &layouts, &uniforms),
-            pipelines: Pipelines::new(gpu, &layouts, shot.look.style, shot.look.quality),
+            pipelines: Pipelines::new(gpu, &layouts, shot.look),
             targets: Targets::new(gpu, shot),
             meshes: Meshes::new(gpu),
             prepared: *shot,
@@ -78,7 +79,7 @@ impl Renderer {
 
     /// Copies a frame to the device. Panics unless it is a capture's first frame, or follows the last one loaded.
     pub fn load(&mut self, frame: &Frame) {
-        self.resident.load(&self.gpu, frame);
+        self.resident.load(&self.gpu, &self.layouts, frame);
         if frame.scar.clears || !frame.scar.stamps.is_empty() {
             self.draw_scar(&frame.scar);
         }
@@ -114,11 +115,33 @@ impl Renderer {
         &self.targets.picture
     }
 
+    /// For each pixel of the last frame, how many metres ahead of the camera the nearest solid thing is.
+    pub fn depth(&self, shot: &Shot, fraction: f32) -> Result<Vec<f32>, Error> {
+        let [slice] = &Slice::all(&self.gpu, shot)[..] else {
+            return Err(self.gpu.failed("OpenGL cannot give a picture's depth; use a Vulkan driver"));
+        };
+        let uniforms = Uniforms::new(&self.resident, shot, slice, fraction).through_camera();
+        self.gpu.queue.write_buffer(&self.uniforms[0], 0, bytemuck::bytes_of(&uniforms));
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let target = self
+            .gpu
+            .device
+            .create_texture(&Gpu::flat_texture(shot.size, DEPTH, usage))
+            .create_view(&Default::default());
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.draw_objects(&mut self.begin(&mut encoder, &[], Some(&target)), &self.pipelines.shadows, |_| true);
+        self.gpu.queue.submit([encoder.finish()]);
+        let ground =
+            self.resident.terrain.is_none().then_some(shot.camera.ground - self.resident.backdrop.floor_height);
+        Ok(depth::distances(&Picture::read(&self.gpu, &target)?.rgba, shot, ground))
+    }
+
     fn prepare(&mut self, shot: &Shot) {
         let before = std::mem::replace(&mut self.prepared, *shot);
-        let restyled = (before.look.style, before.look.quality) != (shot.look.style, shot.look.quality);
+        let restyled = (before.look.style, before.look.quality, before.look.alpha)
+            != (shot.look.style, shot.look.quality, shot.look.alpha);
         if restyled {
-            self.pipelines = Pipelines::new(&self.gpu, &self.layouts, shot.look.style, shot.look.quality);
+            self.pipelines = Pipelines::new(&self.gpu, &self.layouts, shot.look);
         }
         if restyled || before.size != shot.size {
             self.targets = Targets::new(&self.gpu, shot);
@@ -174,6 +197,8 @@ impl Renderer {
                 .iter()
                 .for_each(|chunk| chunk.components[batch].draw(pass, self.meshes.forms[form as usize].clone()));
         }
+        pass.set_pipeline(&pipelines.skins);
+        chunks.iter().flat_map(|chunk| &chunk.skin).for_each(|skin| skin.draw(pass));
         pass.set_pipeline(&pipelines.terrain);
         self.resident.terrain.iter().for_each(|terrain| terrain.draw(pass, &test));
     }

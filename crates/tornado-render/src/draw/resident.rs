@@ -5,6 +5,8 @@ use glam::DVec3;
 use crate::draw::buffer::Instances;
 use crate::draw::gpu::Gpu;
 use crate::draw::meshes::HullBuffers;
+use crate::draw::pipelines::Layouts;
+use crate::draw::skins::{PosedSkin, Skins};
 use crate::draw::targets::SCAR;
 use crate::draw::terrain::Terrain;
 use crate::frame::scar::Region;
@@ -18,6 +20,7 @@ pub(crate) struct ChunkBuffers {
     pub triangles: Instances,
     pub components: [Instances; 6],
     pub shades: Instances,
+    pub skin: Option<PosedSkin>,
 }
 
 pub(crate) struct Resident {
@@ -25,6 +28,7 @@ pub(crate) struct Resident {
     pub backdrop: Backdrop,
     /// By the chunk's index.
     chunks: Vec<ChunkBuffers>,
+    skins: Skins,
     visible_chunks: Vec<(usize, [DVec3; 2])>,
     pub keeps_every_bar: bool,
     pub cubes: Instances,
@@ -43,6 +47,7 @@ impl Resident {
             next_frame: 0,
             backdrop: Backdrop::default(),
             chunks: Vec::new(),
+            skins: Skins::default(),
             visible_chunks: Vec::new(),
             keeps_every_bar: true,
             cubes: Instances::default(),
@@ -57,7 +62,7 @@ impl Resident {
     }
 
     /// Uploads all of a frame but its scar, which has to be drawn.
-    pub fn load(&mut self, gpu: &Gpu, frame: &Frame) {
+    pub fn load(&mut self, gpu: &Gpu, layouts: &Layouts, frame: &Frame) {
         if frame.number == 0 {
             (self.next_frame, self.terrain) = (0, Terrain::new(gpu, &frame.backdrop.ground));
             self.chunks.clear();
@@ -74,14 +79,15 @@ impl Resident {
         self.solids.iter_mut().zip(&frame.solids).for_each(|(instances, solids)| instances.write(gpu, solids));
         let mut old = std::mem::take(&mut self.hulls).into_iter();
         self.hulls.extend(frame.hulls.iter().map(|hull| HullBuffers::new(gpu, hull, old.next())));
-        self.load_chunks(gpu, &frame.chunks);
+        self.load_chunks(gpu, layouts, &frame.chunks);
     }
 
-    fn load_chunks(&mut self, gpu: &Gpu, update: &ChunkUpdate) {
+    fn load_chunks(&mut self, gpu: &Gpu, layouts: &Layouts, update: &ChunkUpdate) {
         self.chunks.resize_with(update.count, ChunkBuffers::default);
         update.evicted.iter().for_each(|&index| self.chunks[index] = ChunkBuffers::default());
         for chunk in &update.changed {
-            let ChunkBuffers { boxes, triangles, components, shades } = &mut self.chunks[chunk.index];
+            let ChunkBuffers { boxes, triangles, components, shades, skin } = &mut self.chunks[chunk.index];
+            *skin = chunk.skin.as_ref().and_then(|new| self.skins.load(gpu, layouts, new, skin.take()));
             boxes.write(gpu, &chunk.boxes);
             triangles.write(gpu, &chunk.triangles);
             components.iter_mut().zip(&chunk.components.batches).for_each(|(buffer, batch)| buffer.write(gpu, batch));

@@ -12,7 +12,7 @@ use crate::view::shot::Shot;
 
 pub(crate) const MAX_SLICES: usize = 2;
 /// The near plane, in metres.
-const NEAR: f32 = 0.05;
+pub(super) const NEAR: f32 = 0.05;
 /// The second slice starts at this share of the visibility.
 const SPLIT: f32 = 0.01;
 /// The first reaches a little into it, so that rounding leaves no crack.

@@ -16,9 +16,6 @@ use crate::view::shot::Shot;
 /// Only this many tornadoes, the nearest, get a condensation funnel.
 const MAX_FUNNELS: usize = 8;
 
-/// However short a tornado is, its funnel is drawn this many metres tall, so that it hangs from the clouds.
-const LOWEST_TOP: f64 = 40.0;
-
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 struct Funnel {
@@ -128,6 +125,11 @@ impl Uniforms {
         Self { sun_projection: self.near_sun_projection, ..self }
     }
 
+    /// For drawing the picture's own depth as a shadow map is drawn.
+    pub fn through_camera(self) -> Self {
+        Self { sun_projection: self.view_projection, ..self }
+    }
+
     /// Whether anything is drawn over the picture.
     pub fn has_weather(&self) -> bool {
         self.rain > 0.0 || self.arcing > 0.0
@@ -138,10 +140,10 @@ fn funnel(tornado: &TornadoShape, ground: &Ground, eye: DVec3) -> Funnel {
     Funnel {
         foot: (tornado.position - eye).as_vec3(),
         reach: tornado.grown_radius() as f32,
-        height: tornado.height.max(LOWEST_TOP) as f32,
+        height: tornado.drawn_height() as f32,
         sway: tornado.sway as f32,
         power: tornado.power,
-        seed: tornado.index as f32 * 2.4,
+        seed: tornado.seed() as f32,
         turn: if tornado.clockwise { -1.0 } else { 1.0 },
         density: tornado.density,
         slope: ground.slope(tornado.position.xz(), DVec2::splat(0.6 * tornado.drawn_radius())).as_vec2(),
@@ -149,7 +151,7 @@ fn funnel(tornado: &TornadoShape, ground: &Ground, eye: DVec3) -> Funnel {
         core: tornado.core.map_or(0.0, |core| (core.radius / tornado.grown_radius()) as f32),
         suction: tornado.suction() as f32,
         width: (tornado.drawn_radius() / tornado.grown_radius()) as f32,
-        rope: tornado.core.and_then(|core| core.age).map_or(0.0, |age| ((age - 0.6) / 0.35).clamp(0.0, 1.0) as f32),
+        rope: tornado.rope() as f32,
         suction_vortices: tornado.core.map_or(0.0, |core| core.suction_vortices.into()),
         suction_angle: tornado.core.map_or(0.0, |core| core.suction_angle as f32),
         padding: 0.0,

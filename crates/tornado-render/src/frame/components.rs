@@ -106,6 +106,10 @@ impl Components {
         };
         let instance = ComponentInstance::new(component, origin, colour);
         self.batches[batch].extend(component.outline().map(|corners| ComponentInstance { corners, ..instance }));
+        self.add_shade(component, origin, ground);
+    }
+
+    pub fn add_shade(&mut self, component: &Component, origin: DVec3, ground: &Ground) {
         let rides = matches!(component.part, Part::Covering) && component.loose;
         if !rides
             && !matches!(component.part, Part::Foundation | Part::Foliage)

@@ -5,6 +5,7 @@ pub mod components;
 pub mod ground;
 pub mod paint;
 pub mod scar;
+pub mod skins;
 pub mod solids;
 pub mod tornado;
 pub mod triangles;
@@ -16,6 +17,7 @@ use self::boxes::BoxInstance;
 use self::components::{ComponentInstance, Components};
 use self::ground::Ground;
 use self::scar::ScarUpdate;
+use self::skins::SkinUpdate;
 use self::solids::{HullInstances, SolidInstance};
 use self::tornado::TornadoShape;
 use self::triangles::TriangleInstance;
@@ -91,4 +93,5 @@ pub(crate) struct ChunkInstances {
     pub boxes: Vec<BoxInstance>,
     pub triangles: Vec<TriangleInstance>,
     pub components: Components,
+    pub skin: Option<SkinUpdate>,
 }

@@ -7,11 +7,6 @@ use crate::frame::tornado::TornadoShape;
 use crate::random::random;
 use crate::view::camera::Camera;
 
-/// The radius of a footprint, as a share of the tornado's drawn radius.
-const WIDTH: f64 = 0.42;
-/// In m/s. A slower vortex leaves a fainter mark, and more of the grass.
-const SCOURING: f64 = 65.0;
-
 #[derive(Clone, Default)]
 pub(crate) struct ScarUpdate {
     pub region: Region,
@@ -33,11 +28,12 @@ impl Stamp {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![0 => Float32x4];
 
     pub fn new(tornado: &TornadoShape, region: Region) -> Self {
+        let (radius, depth) = tornado.footprint();
         let variation = random(tornado.position.to_array().map(|part| (part as f32).to_bits()));
         Self {
             centre: ((tornado.position.xz() - region.centre) / region.radius).as_vec2(),
-            radius: (WIDTH * tornado.drawn_radius() / region.radius) as f32 * (0.8 + 0.3 * variation),
-            depth: tornado.power * tornado.core.map_or(1.0, |core| (core.peak_speed / SCOURING).min(1.0) as f32),
+            radius: (radius / region.radius) as f32 * (0.8 + 0.3 * variation),
+            depth,
         }
     }
 }

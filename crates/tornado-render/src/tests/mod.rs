@@ -14,6 +14,7 @@ use crate::*;
 
 const SIZE: [u32; 2] = [160, 90];
 const PLAIN: Look = Look {
+    alpha: false,
     style: Style::Plain,
     quality: Quality::Low,
     colouring: Colouring::Natural,

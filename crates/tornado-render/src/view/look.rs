@@ -14,6 +14,8 @@ pub struct Look {
     /// Whether rings show where a lerp vortex's force begins and reverses.
     pub zones: bool,
     pub models: Models,
+    /// Whether the sky and the ground are left clear, but for the dust and the shadows on them.
+    pub alpha: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]

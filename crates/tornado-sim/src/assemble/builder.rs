@@ -3,7 +3,7 @@
 use crate::{
     model::{
         Component, Connection, Depth, Design, Exposure, Fate, Layout, Look, Make, NO_JOINT, Part, Section, Stock,
-        Surface, UNBREAKABLE,
+        Surface, UNBREAKABLE, fitting::Block,
     },
     support::{
         polygon::{self, Polygon},
@@ -22,6 +22,8 @@ pub(super) type Colour = [f64; 3];
 pub(super) struct Builder {
     pub layout: Layout,
     pub random: Random,
+    /// For a model: the component of each of the parts that it lists.
+    pub bearers: Vec<u32>,
     seed: u64,
     stock: Stock,
     joints: u32,
@@ -81,7 +83,13 @@ impl Component {
             hold: UNBREAKABLE,
             toughness: UNBREAKABLE,
             sail: 0.0,
-            look: Look { surface: Surface::Paint, colour: [0.5; 3], pattern: glam::Vec2::ZERO, depth: Depth::Outside },
+            look: Look {
+                surface: Surface::Paint,
+                colour: [0.5; 3],
+                pattern: glam::Vec2::ZERO,
+                depth: Depth::Outside,
+                is_skinned: false,
+            },
         }
     }
 
@@ -122,6 +130,13 @@ impl Component {
         }
     }
 
+    pub(super) fn of_block(block: &Block, surface: Surface, colour: Colour) -> Self {
+        let mut own =
+            Self::new(Make::Block, block.centre.into(), DQuat::from_array(block.rotation), block.sides.into());
+        own.look.is_skinned = true;
+        own.painted(surface, colour, Depth::Outside)
+    }
+
     /// For the eye and the wind alone.
     pub(super) fn intangible(self, fate: Fate) -> Self {
         Self { fate, is_solid: false, is_member: false, ..self }
@@ -141,6 +156,7 @@ impl Builder {
         let mut builder = Self {
             layout: Layout::default(),
             random: Random::new(design.seed),
+            bearers: Vec::new(),
             seed: design.seed,
             stock: design.stock,
             joints: 0,
@@ -199,6 +215,13 @@ impl Builder {
             toughness: toughness.min(UNBREAKABLE),
             ..timber
         }
+    }
+
+    /// Has a skin drawn in place of the components from this one on, apart from what is underground.
+    pub fn skin_from(&mut self, first: u32) {
+        self.layout.components[first as usize..]
+            .iter_mut()
+            .for_each(|it| it.look.is_skinned = it.look.depth != Depth::Buried);
     }
 
     pub fn finish(mut self, turn: Quat) -> Layout {

@@ -14,7 +14,7 @@ const CLEARANCE: f64 = 0.24;
 /// The share of its mass that is in its cab.
 const CAB_SHARE: f64 = 0.15;
 /// In joules, and in newtons: a blow and a push from which it may move.
-const NUDGE: [f32; 2] = [100.0, 200.0];
+pub(super) const NUDGE: [f32; 2] = [100.0, 200.0];
 
 struct Model {
     mass: f64,

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Colour, GROUND, Plane};
 use crate::{
-    model::{Component, Connection, Depth, Exposure, NO_JOINT, Part, Surface},
+    model::{Component, Connection, Depth, Exposure, NO_JOINT, Part, Surface, fitting::Bay},
     support::polygon::Polygon,
 };
 use glam::{DVec2, DVec3};
@@ -18,9 +18,14 @@ const TOUGHNESS: f32 = 90.0;
 const STATION_BAYS: usize = 3;
 
 pub(super) fn build(builder: &mut Builder, posts: &[[f64; 3]], height: f64, colour: Colour) {
+    let bays = posts.windows(2).map(|feet| Bay { feet: [feet[0], feet[1]], height, solidity: 1.0 });
+    build_bays(builder, &Vec::from_iter(bays), colour);
+}
+
+pub(super) fn build_bays(builder: &mut Builder, bays: &[Bay], colour: Colour) {
     let weathering = builder.scatter(0.2);
-    for (index, bay) in posts.windows(2).enumerate() {
-        let [from, to] = [bay[0], bay[1]].map(DVec3::from);
+    for (index, &Bay { feet, height, solidity }) in bays.iter().enumerate() {
+        let [from, to] = feet.map(DVec3::from);
         if index % STATION_BAYS == 0 {
             builder.layout.stations.push((to + DVec3::Y * height).as_vec3());
         }
@@ -28,7 +33,7 @@ pub(super) fn build(builder: &mut Builder, posts: &[[f64; 3]], height: f64, colo
         let section = builder.section(GROUND, Connection::Stem { base: from.midpoint(to).as_vec3(), moment }, from);
         let (plane, joints) = (Plane::new(from, (to - from).with_y(0.0), DVec3::Y), [builder.joint(), NO_JOINT]);
         let far = DVec2::new((to - from).dot(plane.x), to.y - from.y);
-        for foot in [DVec2::X * POST / 2.0, far].into_iter().take(if index + 2 == posts.len() { 2 } else { 1 }) {
+        for foot in [DVec2::X * POST / 2.0, far].into_iter().take(if index + 1 == bays.len() { 2 } else { 1 }) {
             let ends = [0.0, height + 0.05].map(|up| plane.at(foot + DVec2::Y * up, -0.03 - POST / 2.0));
             let post = builder.timber(ends, POST, Part::Frame, joints).painted(Surface::Wood, colour, Depth::Outside);
             builder.add(section, post);
@@ -36,6 +41,7 @@ pub(super) fn build(builder: &mut Builder, posts: &[[f64; 3]], height: f64, colo
         for [left, right] in [[0.0, 0.5], [0.5, 1.0]].map(|shares| shares.map(|share| far * share)) {
             let outline = Polygon::from_slice(&[left, right, right + DVec2::Y * height, left + DVec2::Y * height]);
             let Some(boards) = Component::sheet(&plane, &[outline], 0.03) else { continue };
+            let boards = Component { area: boards.area * solidity as f32, ..boards };
             let (mass, hold) = (BOARDS * boards.area, (NAILS * builder.scatter(0.3)) as f32 * boards.area);
             let (boards, exposure) = (boards.painted(Surface::Planks, colour, Depth::Outside), Exposure::Plate);
             builder.add(

@@ -3,6 +3,7 @@
 mod builder;
 mod car;
 mod fence;
+mod fitted;
 mod framer;
 mod paving;
 mod pole;
@@ -32,11 +33,18 @@ pub(crate) fn lay_out_unturned(design: &Design) -> Layout {
     draw_up(design).layout
 }
 
+/// Likewise, with the component of each of the parts that a model's fitting lists.
+pub(crate) fn lay_out_model(design: &Design) -> (Layout, Vec<u32>) {
+    let builder = draw_up(design);
+    (builder.layout, builder.bearers)
+}
+
 fn draw_up(design: &Design) -> Builder {
     let mut builder = Builder::new(design);
     match &design.pattern {
         Pattern::Building(building) => framer::frame(&mut builder, building),
-        &Pattern::Tree { species, height } => tree::grow(&mut builder, species, height),
+        &Pattern::Tree { species, height } => tree::grow(&mut builder, species, height, None),
+        Pattern::Model(fitting) => fitted::build(&mut builder, fitting),
         &Pattern::Pole { height, wires } => pole::raise(&mut builder, height, wires),
         Pattern::Fence { posts, height, colour } => fence::build(&mut builder, posts, *height, *colour),
         &Pattern::Car { body, colour, slope } => car::park(&mut builder, body, colour, slope),

@@ -59,15 +59,17 @@ struct Grower<'a> {
     height: f64,
     /// Of the trunk at its foot.
     width: f64,
+    limbs: Option<&'a [[[f64; 3]; 2]]>,
 }
 
-pub(super) fn grow(builder: &mut Builder, species: Species, height: f64) {
+/// A model has `limbs` of its own, each with a base and a tip.
+pub(super) fn grow(builder: &mut Builder, species: Species, height: f64, limbs: Option<&[[[f64; 3]; 2]]>) {
     let is_cone = species == Species::Softwood;
     let mut habit = if is_cone { SOFTWOOD } else { HARDWOOD };
     habit.leaves = habit.leaves.map(|part| part * builder.scatter(0.1));
     builder.layout.stations.push((DVec3::Y * 0.65 * height).as_vec3());
     builder.layout.flex = Flex { height: height as f32, give: 0.25 };
-    Grower { width: height / habit.slenderness, builder, habit, is_cone, height }.grow();
+    Grower { width: height / habit.slenderness, builder, habit, is_cone, height, limbs }.grow();
 }
 
 fn section_modulus(width: f64) -> f64 {
@@ -91,7 +93,8 @@ impl Grower<'_> {
         self.builder.layout.components[leader as usize].is_member = false;
         self.crown(bole, leader);
         let turn = self.builder.random.between(0.0, 2.0 * PI);
-        (0..self.habit.limbs).for_each(|limb| self.add_limb(trunk, limb, turn, joints[2]));
+        (0..self.limbs.map_or(self.habit.limbs, |limbs| limbs.len() as u32))
+            .for_each(|limb| self.add_limb(trunk, limb, turn, joints[2]));
     }
 
     /// With its plate of roots, and bark that the wind's grit can strip.
@@ -141,8 +144,10 @@ impl Grower<'_> {
     }
 
     fn add_limb(&mut self, trunk: u32, number: u32, turn: f64, joint: u32) {
-        let (up, way) =
-            (f64::from(number) / f64::from(self.habit.limbs), DVec2::from_angle(turn + 2.4 * f64::from(number)));
+        let (up, way) = (
+            f64::from(number % self.habit.limbs) / f64::from(self.habit.limbs),
+            DVec2::from_angle(turn + 2.4 * f64::from(number)),
+        );
         let (level, length, climb) = if self.is_cone {
             (0.27 + 0.27 * up, 0.19 - 0.06 * up, 0.05)
         } else {
@@ -151,7 +156,11 @@ impl Grower<'_> {
         let (base, length) =
             (DVec3::Y * level * self.height, length * self.height * self.builder.random.between(0.85, 1.1));
         let (span, width) = (DVec3::new(way.x, climb, way.y).normalize() * length, length / 32.0);
-        let moment = (self.habit.limb_strength * section_modulus(width) * self.builder.scatter(0.45)) as f32;
+        // A model's limb is as much stronger as it is longer, so that it fails in the same wind.
+        let own = self.limbs.map(|limbs| limbs[number as usize].map(DVec3::from));
+        let (base, span, leverage) =
+            own.map_or((base, span, 1.0), |[base, tip]| (base, tip - base, base.distance(tip) / length));
+        let moment = (self.habit.limb_strength * section_modulus(width) * self.builder.scatter(0.45) * leverage) as f32;
         let section = self.builder.section(trunk, Connection::Stem { base: base.as_vec3(), moment }, base);
         let limb = self.add_wood(section, [base, base + span], [width, 0.4], Part::Limb, [joint, NO_JOINT]);
         let (flatness, taper) = if self.is_cone { (0.5, 0.3) } else { (0.8, 0.8) };

@@ -97,7 +97,7 @@ impl Debris {
 
     /// `None` if nothing changes.
     fn examine(&self, place: u32, town: Town, around: Surroundings, examination: &mut Examination) -> Option<Verdict> {
-        let assembly = town.assembly(place)?;
+        let assembly = town.assembly(place).filter(|it| !self.held.contains(&it.id()))?;
         let (pressure, condition) = (examination.read_wind(assembly, around), self.conditions.of(assembly));
         let next = town
             .assembly(place + 1)
@@ -208,7 +208,7 @@ impl Debris {
         let assembly = stage.town.assembly(place)?;
         let (all, component) = (&assembly.layout().components, id - assembly.id());
         let (own, condition) = (&all[component as usize], self.conditions.of(assembly));
-        if own.fate != Fate::Stays && condition.holds(own, component as usize) {
+        if own.fate != Fate::Stays && !self.held.contains(&assembly.id()) && condition.holds(own, component as usize) {
             let is_parked = assembly.layout().sections[own.section as usize].connection == Connection::Parked;
             let leaves =
                 |&index: &u32| if is_parked { all[index as usize].fate == Fate::Flies } else { index == component };

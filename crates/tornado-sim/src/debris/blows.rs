@@ -162,7 +162,9 @@ impl Debris {
             _ => 1.0,
         };
         let Owner::Piece(piece) = own.owner else {
-            return own.block.toughness * shape * if other.block.stuff == Stuff::Sheet { CRUMPLING } else { 1.0 };
+            return self.standing_toughness(own)
+                * shape
+                * if other.block.stuff == Stuff::Sheet { CRUMPLING } else { 1.0 };
         };
         match self.wreckage.cluster_of(piece).pieces.len() {
             _ if own.block.stuff == Stuff::Lump => f32::INFINITY,
@@ -170,6 +172,11 @@ impl Debris {
             1 => own.block.toughness * shape * LOOSE,
             _ => own.block.toughness * shape,
         }
+    }
+
+    pub(super) fn standing_toughness(&self, own: &Collider) -> f32 {
+        let is_held = matches!(own.owner, Owner::Frame(..)) && self.held.contains(&own.block.island);
+        if is_held { crate::model::UNBREAKABLE } else { own.block.toughness }
     }
 
     /// Breaks the weaker side if the blow has more energy than `resistance`.
@@ -325,7 +332,9 @@ impl Debris {
         let outrunning =
             self.colliders[piece as usize].motion.velocity.length() - self.loads[piece as usize].wind_speed;
         let is_steady = contact.is_lasting && outrunning < SLOWEST;
-        (own + CRUSHING[usize::from(is_steady)] * self.frames.collider(place, number).block.toughness * seconds)
+        (own + CRUSHING[usize::from(is_steady)]
+            * self.standing_toughness(self.frames.collider(place, number))
+            * seconds)
             .min(f32::MAX)
     }
 

@@ -89,7 +89,7 @@ impl Debris {
         near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
         let mut near = Vec::from_iter(near.into_iter().map(|collider| (collider.nearest(at).distance(at), collider)));
         near.retain(|(distance, it)| {
-            *distance <= radius && (it.block.toughness < UNBREAKABLE || !matches!(it.owner, Owner::Frame(..)))
+            *distance <= radius && (self.standing_toughness(it) < UNBREAKABLE || !matches!(it.owner, Owner::Frame(..)))
         });
         near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.key().cmp(&b.1.key())));
         near

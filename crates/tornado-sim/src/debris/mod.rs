@@ -87,6 +87,8 @@ pub(crate) struct Debris {
     pub wreckage: Wreckage,
     pub holes: Holes,
     pub conditions: Conditions,
+    /// The ids of the assemblies that nothing may harm.
+    pub held: std::collections::BTreeSet<u32>,
     /// By the id of the bar or fastener that was struck: how many blows it has had from other things.
     pub hits: BTreeMap<u32, u32>,
     /// By the id of the body.
@@ -190,9 +192,9 @@ impl Debris {
 
     /// Takes the state of `other`. Revisions go on rising.
     pub fn become_like(&mut self, other: Self, land: &Land, has_contacts: bool) {
-        let Self { wreckage, holes, conditions, hits, guest_touches, .. } = other;
+        let Self { wreckage, holes, conditions, held, hits, guest_touches, .. } = other;
         (self.wreckage, self.holes, self.conditions) = (wreckage, holes, conditions);
-        (self.hits, self.guest_touches) = (hits, guest_touches);
+        (self.held, self.hits, self.guest_touches) = (held, hits, guest_touches);
         self.frames.forget_damage();
         self.index(land, has_contacts);
     }
@@ -303,6 +305,7 @@ impl Debris {
         self.wreckage = self.wreckage.keeping(|piece| !is_gone(piece.block.key));
         self.holes.0.retain(|island, _| !bars.contains(island));
         self.conditions.0.retain(|assembly, _| !bars.contains(assembly));
+        self.held.retain(|assembly| !bars.contains(assembly));
         self.hits.retain(|bar, _| !bars.contains(bar));
         self.frames = Frames::default();
         self.index(land, self.sleepers.can_heap);

@@ -135,6 +135,8 @@ impl<'a> Flight<'a, '_> {
                 last = face.normal;
             }
         }
+        // They were found in no fixed order, and each moves the piece for the next.
+        flier.screens.sort_unstable_by_key(|sheet| sheet.key());
         self.screens.extend(flier.screens.into_iter().map(|sheet| (lane, sheet)));
         faces.clear();
         self.faces = faces;

@@ -10,10 +10,10 @@ use crate::{
 use glam::DVec2;
 
 /// In metres: how far above the highest ground a slab's top is, and a mobile home's floor.
-const SLAB: f64 = 0.015;
+pub(super) const SLAB: f64 = 0.015;
 const PIERS: f64 = 0.75;
 /// A foundation reaches no further down.
-const DEEPEST: f64 = 1000.0;
+pub(super) const DEEPEST: f64 = 1000.0;
 /// About how many components a house has.
 pub(super) const COMPONENTS: u64 = 450;
 

@@ -5,6 +5,7 @@ pub(crate) mod city;
 pub(crate) mod context;
 pub(crate) mod footing;
 mod lattice;
+pub(crate) mod models;
 pub(crate) mod neighbourhood;
 pub(crate) mod power_line;
 pub(crate) mod props;
@@ -41,6 +42,11 @@ pub(crate) trait Generator: Sync {
     /// The assemblies that come with a frame. Unlike it, they are already where they stand.
     fn designs(&self, _index: usize, _context: &Context) -> Vec<Design> {
         Vec::new()
+    }
+
+    /// Likewise those that are read from a file, with the warnings about it. Copies are made from the first.
+    fn imported_designs(&self, _context: &Context) -> Result<(Vec<Design>, Vec<String>)> {
+        Ok(Default::default())
     }
 
     /// Another design for a frame that may not stand in this scene. It is used only if the first falls in calm air and

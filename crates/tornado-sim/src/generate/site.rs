@@ -83,6 +83,7 @@ impl<'a> Site<'a> {
             seed: self.random.bits(),
             stock,
             pattern,
+            skin: None,
         }
     }
 }

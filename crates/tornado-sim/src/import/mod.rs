@@ -2,5 +2,5 @@
 
 pub(crate) mod heightmap;
 pub(crate) mod mesh;
-mod picture;
+pub(crate) mod picture;
 pub(crate) mod table;

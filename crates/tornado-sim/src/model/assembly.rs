@@ -218,6 +218,8 @@ pub(crate) struct Look {
     /// Where its centre is in its surface's pattern.
     pub pattern: Vec2,
     pub depth: Depth,
+    /// Whether a skin is drawn in its place.
+    pub is_skinned: bool,
 }
 
 /// What must happen before a component can be seen.
@@ -351,6 +353,7 @@ impl Assembly {
 
     pub fn memory_bytes(&self) -> usize {
         let laid_out = self.layout.get().map(|it| size_of_val(&*it.components) + size_of_val(&*it.sections));
-        size_of::<Self>() + size_of_val(&*self.stations) + laid_out.unwrap_or(0)
+        let skin = self.design.skin.as_ref().map(|skin| skin.memory_bytes() / std::sync::Arc::strong_count(skin));
+        size_of::<Self>() + size_of_val(&*self.stations) + laid_out.unwrap_or(0) + skin.unwrap_or(0)
     }
 }

@@ -1,7 +1,9 @@
 //! The faces that hang on an island's bars. They are for the eye alone.
 
+use super::Skin;
 use glam::{DAffine3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub(crate) struct Cladding {
@@ -11,6 +13,8 @@ pub(crate) struct Cladding {
     pub parts: Vec<Part>,
     /// In the order of the bars that carry them.
     pub triangles: Vec<Triangle>,
+    /// That of its whole model. Each piece is one triangle, in the [`board_axes`] of its corners.
+    pub skin: Option<Arc<Skin>>,
 }
 
 /// What a bar is there for, which decides whether it is drawn.
@@ -94,6 +98,8 @@ pub(crate) struct Triangle {
     pub colour: [f32; 3],
     /// What is drawn in place of the held corners, in their [`board_axes`].
     pub picture: Option<Box<[Vec3; 3]>>,
+    /// Its place in the skin, if there is one.
+    pub source: u32,
 }
 
 /// Square axes that go with three points: from the first toward the second, then in their plane, then out of it.
@@ -115,6 +121,7 @@ impl Cladding {
         size_of_val(&*self.roles)
             + size_of_val(&*self.parts)
             + size_of_val(&*self.triangles)
+            + self.skin.as_ref().map_or(0, |skin| skin.memory_bytes() / Arc::strong_count(skin))
             + pictures * size_of::<[Vec3; 3]>()
     }
 }

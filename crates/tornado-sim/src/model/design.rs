@@ -3,9 +3,10 @@
 //! Snapshots hold designs in place of layouts. So these types are a file format, whose fields and their order must never
 //! change, and a design must give the same layout in every release.
 
-use super::BuildingKind;
+use super::{BuildingKind, Skin, fitting::Fitting};
 use crate::scene::{CarBody, MaterialId, Paving, Roof, RoofJoints, Species, length_of, plan_of};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Design {
@@ -16,6 +17,9 @@ pub(crate) struct Design {
     pub stock: Stock,
     /// In its own axes.
     pub pattern: Pattern,
+    /// That of a model. Snapshots hold it apart.
+    #[serde(skip)]
+    pub skin: Option<Arc<Skin>>,
 }
 
 /// What its timbers are made of.
@@ -56,6 +60,7 @@ pub(crate) enum Pattern {
         paving: Paving,
         strips: Vec<Strip>,
     },
+    Model(Box<Fitting>),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -100,12 +105,12 @@ pub(crate) struct Strip {
     pub ribs: Vec<[[f64; 3]; 2]>,
 }
 
-fn within(numbers: &[f64], least: f64, most: f64) -> bool {
+pub(super) fn within(numbers: &[f64], least: f64, most: f64) -> bool {
     numbers.iter().all(|number| (least..=most).contains(number))
 }
 
 /// Beyond anything that a scene can give, in metres.
-fn are_near(numbers: &[f64]) -> bool {
+pub(super) fn are_near(numbers: &[f64]) -> bool {
     within(numbers, -1e9, 1e9)
 }
 
@@ -119,6 +124,7 @@ impl Design {
             Pattern::Pole { .. } => BuildingKind::Pole,
             Pattern::Fence { .. } => BuildingKind::Fence,
             Pattern::Car { .. } => BuildingKind::Car,
+            Pattern::Model(ref fitting) => fitting.kind(),
             Pattern::Paving { .. } => return None,
         })
     }
@@ -154,6 +160,7 @@ impl Design {
                     && within(&[*height], 0.5, 3.0)
                     && within(colour, 0.0, 1.0)
             }
+            Pattern::Model(fitting) => fitting.is_sound(),
             Pattern::Car { colour, slope, .. } => within(colour, 0.0, 1.0) && are_near(slope),
             Pattern::Paving { strips, .. } => strips
                 .iter()
@@ -169,7 +176,7 @@ impl Design {
 }
 
 impl Building {
-    fn is_sound(&self) -> bool {
+    pub(super) fn is_sound(&self) -> bool {
         self.plan.len() <= 1000
             && within(self.plan.as_flattened(), -1000.0, 1000.0)
             && plan_of(&self.plan).is_ok_and(|plan| plan.iter().map(|corner| corner.to_array()).eq(self.plan.clone()))

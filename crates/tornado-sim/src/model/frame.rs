@@ -1,20 +1,21 @@
 //! Points and bars as a generator or a file gives them.
 
 use super::{
-    BuildingKind,
+    BuildingKind, Skin,
     cladding::{Part, Role},
     mechanics::{Lump, Panel, Pin, Place, Rod},
 };
 use crate::scene::MaterialId;
 use glam::{DVec3, Vec3};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// Ids are places in these lists.
 #[derive(Default)]
 pub(crate) struct Frame {
     pub joints: Vec<Joint>,
     pub members: Vec<Member>,
-    pub faces: Vec<SkinTriangle>,
+    pub faces: Vec<FrameFace>,
+    pub skin: Option<Arc<Skin>>,
     /// By bar, or empty.
     pub specs: Vec<Spec>,
     /// By bar under the `physical` solver, and otherwise empty.
@@ -84,7 +85,7 @@ pub(crate) struct Spec {
 }
 
 /// A triangle of a model's surface.
-pub(crate) struct SkinTriangle {
+pub(crate) struct FrameFace {
     pub joints: [u32; 3],
     /// For each corner, a bar that ends there.
     pub members: [u32; 3],
@@ -92,6 +93,8 @@ pub(crate) struct SkinTriangle {
     pub colour: [f32; 3],
     /// See [`Triangle::picture`](super::Triangle::picture).
     pub picture: Option<Box<[Vec3; 3]>>,
+    /// Its place in the skin, if there is one.
+    pub source: u32,
 }
 
 impl Member {

@@ -28,6 +28,19 @@ pub enum BuildingKind {
     Fence,
     /// A parked car.
     Car,
+    /// A model that is one rigid body.
+    Prop,
+    /// A model that never moves.
+    Fixed,
+    /// A model whose own pieces are glued together.
+    Pieces,
+}
+
+impl BuildingKind {
+    /// Whether it only moves as a whole.
+    pub(crate) fn is_prop(self) -> bool {
+        matches!(self, Self::Car | Self::Prop)
+    }
 }
 
 impl fmt::Display for BuildingKind {
@@ -43,6 +56,9 @@ impl fmt::Display for BuildingKind {
             Self::Pole => "pole",
             Self::Fence => "fence",
             Self::Car => "car",
+            Self::Prop => "prop",
+            Self::Fixed => "fixed",
+            Self::Pieces => "pieces",
         })
     }
 }

@@ -5,6 +5,7 @@ mod assembly;
 mod cladding;
 mod copy;
 mod design;
+pub(crate) mod fitting;
 mod frame;
 mod island;
 mod kind;
@@ -14,6 +15,8 @@ mod mechanics;
 mod patches;
 mod roster;
 mod separate;
+mod skin;
+mod skin_material;
 
 pub use assembly::Surface;
 pub(crate) use assembly::{
@@ -23,15 +26,18 @@ pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
 pub(crate) use copy::Placing;
 pub(crate) use design::{Building, Design, Pattern, Stock, Strip, Style};
-pub(crate) use frame::{Buildings, Footing, Frame, Joint, Member, SkinTriangle, Spec};
+pub(crate) use frame::{Buildings, Footing, Frame, FrameFace, Joint, Member, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;
 pub(crate) use loading::{Exposed, Loading};
 pub(crate) use lot::{Lot, Site};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
-pub(crate) use patches::{Patch, Patches, Skin};
+pub(crate) use patches::{Patch, PatchFace, Patches, drawn};
 pub(crate) use roster::{Holdings, NextIds, Parts, StructureRecord, Totals};
 pub(crate) use separate::separate;
+pub(crate) use skin::Bearer;
+pub use skin::{Skin, SkinTriangle, SkinVertex};
+pub use skin_material::{Alpha, Channel, Image, SkinMaterial, Texture, Wrap};
 
 use std::sync::OnceLock;
 

@@ -25,7 +25,7 @@ pub(crate) struct Patches {
     /// By bar, for one that is hidden and no panel's: a bar that is not, and the end of that which it meets.
     pub stand_ins: Vec<Option<(u32, u8)>>,
     /// The island's triangles, with those of panels cut along their patches. In the order of their carriers.
-    pub skins: Vec<Skin>,
+    pub skins: Vec<PatchFace>,
 }
 
 /// A box, whose z axis points out of its panel.
@@ -42,7 +42,7 @@ pub(crate) struct Patch {
     pub is_exact: bool,
 }
 
-pub(crate) struct Skin {
+pub(crate) struct PatchFace {
     pub triangle: Triangle,
     /// The patch that it is painted on, and its corners in that patch's axes.
     pub patch: Option<(u32, [Vec3; 3])>,
@@ -74,7 +74,7 @@ impl Patches {
         for triangle in island.cladding.iter().flat_map(|cladding| &cladding.triangles) {
             match all.panel_of[triangle.carrier()] {
                 Some(panel) => pictures[panel as usize].push(triangle),
-                None => all.skins.push(Skin { triangle: triangle.clone(), patch: None }),
+                None => all.skins.push(PatchFace { triangle: triangle.clone(), patch: None }),
             }
         }
         for ((panel, mass), picture) in mechanics.panels.iter().zip(masses).zip(pictures) {
@@ -85,7 +85,7 @@ impl Patches {
     }
 
     /// The skins that these bars carry.
-    pub fn carried_by(&self, bars: Range<usize>) -> &[Skin] {
+    pub fn carried_by(&self, bars: Range<usize>) -> &[PatchFace] {
         let first_from = |bar| self.skins.partition_point(|skin| skin.triangle.carrier() < bar);
         &self.skins[first_from(bars.start)..first_from(bars.end.max(bars.start))]
     }
@@ -127,7 +127,7 @@ impl Patches {
                 let cut = || Box::new(corners.map(|at| onto_holds.transform_point3(at).as_vec3()));
                 let picture = if grid.is_cut() { Some(cut()) } else { triangle.picture.clone() };
                 let patch = (self.patches.len() as u32 - 1, corners.map(|at| (at - grid.centre(number)).as_vec3()));
-                self.skins.push(Skin { triangle: Triangle { picture, ..*triangle }, patch: Some(patch) });
+                self.skins.push(PatchFace { triangle: Triangle { picture, ..*triangle }, patch: Some(patch) });
             }
         }
     }
@@ -157,7 +157,7 @@ fn held(island: &Island, triangle: &Triangle) -> [DVec3; 3] {
 }
 
 /// A triangle's corners at the start.
-fn drawn(island: &Island, triangle: &Triangle) -> [DVec3; 3] {
+pub(crate) fn drawn(island: &Island, triangle: &Triangle) -> [DVec3; 3] {
     let corners = held(island, triangle);
     let Some(picture) = &triangle.picture else { return corners };
     picture.map(|corner| board_axes(corners).transform_point3(corner.into()))

@@ -131,7 +131,7 @@ fn claddings<'a>(frame: &Frame, islands: impl Iterator<Item = &'a [u32]>) -> Vec
         bars.iter().zip(0..).for_each(|(&bar, index)| places[bar as usize] = (island, index));
         let roles = bars.iter().map(|&bar| frame.members[bar as usize].role).collect();
         let parts = bars.iter().map(|&bar| frame.members[bar as usize].part).collect();
-        claddings.push(Cladding { roles, parts, triangles: Vec::new() });
+        claddings.push(Cladding { roles, parts, triangles: Vec::new(), skin: frame.skin.clone() });
     }
     for face in &frame.faces {
         let hold = |corner: usize| {
@@ -143,6 +143,7 @@ fn claddings<'a>(frame: &Frame, islands: impl Iterator<Item = &'a [u32]>) -> Vec
             holds: [0, 1, 2].map(hold),
             colour: face.colour,
             picture: face.picture.clone(),
+            source: face.source,
         });
     }
     claddings.iter_mut().for_each(|cladding| cladding.triangles.sort_by_key(Triangle::carrier));

@@ -76,6 +76,12 @@ impl Scene {
         self.clone().files_mut().map(|file| file.clone()).collect()
     }
 
+    /// Whether any of its structures, or of those that its keys add, is a model with a [role](Mesh::role) other than `edges`.
+    pub fn has_model_roles(&self) -> bool {
+        let added = self.keys.iter().filter_map(|key| key.add_structure.as_deref());
+        self.structures.iter().chain(added).any(|it| matches!(&it.form, Form::Mesh(mesh) if mesh.has_role()))
+    }
+
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let image = self.ground.as_mut().and_then(|ground| ground.image.as_mut());
         let added = self.keys.iter_mut().filter_map(|key| key.add_structure.as_deref_mut());

@@ -16,14 +16,15 @@ mod version;
 pub use built_in::BuiltIn;
 pub(crate) use edit::parse_value;
 pub use schema::Setting;
+pub use script::TimedKey;
 pub(crate) use script::{Action, Assignment, Command, Edit, Encoding, Entry, Focus, Script, Steering, Target};
 pub use tables::{
     Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp,
-    Material, MaterialId, Mesh, MobileHome, Path, PathKind, Paving, Pole, PowerLine, Roof, RoofJoints, Section, Shape,
-    Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl, Table, Tornado, Tower, Town, Tree,
-    Up, Vortex, VortexProfile, Wall, Walls, Wind,
+    Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole, PowerLine, Roof, RoofJoints,
+    Section, Shape, Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl, Table, Tornado,
+    Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
 };
-pub(crate) use tables::{BodyChange, Key, Punch};
+pub(crate) use tables::{BodyChange, Ease, Key, Punch};
 pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of};
 pub(crate) use version::IslandKeys;
 

@@ -6,6 +6,7 @@ pub(crate) mod bars;
 pub(crate) mod designs;
 pub(crate) mod model;
 pub(crate) mod records;
+pub(crate) mod skins;
 
 use crate::{Error, Result, error::ensure_sound};
 use serde::{Deserialize, Serialize};
@@ -36,8 +37,27 @@ pub(crate) const LEADS: Tag = b"LEAD";
 pub(crate) const RAPIER: Tag = b"rapi";
 pub(crate) const LOTS: Tag = b"lots";
 pub(crate) const GUSTS: Tag = b"gust";
-const KNOWN: [Tag; 15] =
-    [TIME, SCENE, SCRIPT, PLAN, GROUND, BARS, CUBES, BODIES, BODY_EXTRAS, DEBRIS, DESIGNS, LEADS, RAPIER, LOTS, GUSTS];
+pub(crate) const SKINS: Tag = b"skin";
+pub(crate) const HELD: Tag = b"HELD";
+const KNOWN: [Tag; 17] = [
+    TIME,
+    SCENE,
+    SCRIPT,
+    PLAN,
+    GROUND,
+    BARS,
+    CUBES,
+    BODIES,
+    BODY_EXTRAS,
+    DEBRIS,
+    DESIGNS,
+    LEADS,
+    RAPIER,
+    LOTS,
+    GUSTS,
+    SKINS,
+    HELD,
+];
 
 pub(crate) struct Writer(Vec<u8>);
 

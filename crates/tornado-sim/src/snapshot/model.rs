@@ -188,7 +188,7 @@ impl<'a> SavedIsland<'a> {
             point_ids: self.point_ids.0,
             bar_ids: self.bar_ids.0,
             thickness: self.thickness.into(),
-            cladding: (!roles.is_empty()).then(|| Box::new(Cladding { roles, parts, triangles })),
+            cladding: (!roles.is_empty()).then(|| Box::new(Cladding { roles, parts, triangles, skin: None })),
             materials: self.materials.into(),
             dynamics: self.mechanics.map_or(Dynamics::Verlet, |saved| Dynamics::Physical(Box::new(saved.restore()))),
             starts_asleep: self.starts_asleep,

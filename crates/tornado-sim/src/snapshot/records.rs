@@ -105,6 +105,8 @@ struct TriangleFields {
     holds: [(u32, u8); 3],
     colour: [f32; 3],
     picture: Option<Box<[Vec3; 3]>>,
+    #[serde(skip)]
+    source: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -174,6 +176,9 @@ enum BuildingKindCodes {
     Pole,
     Fence,
     Car,
+    Prop,
+    Fixed,
+    Pieces,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -35,6 +35,11 @@ impl Bounds {
         if self.is_empty() { DVec3::ZERO } else { self.high - self.low }
     }
 
+    /// The distance between two boxes, which is zero if they meet.
+    pub fn gap(self, other: Self) -> f64 {
+        (self.low - other.high).max(other.low - self.high).max(DVec3::ZERO).length()
+    }
+
     /// The box's nearest place to `place`, seen from above. It is infinitely far for an empty box.
     pub fn nearest(self, place: DVec2) -> DVec2 {
         place.max(self.low.xz()).min(self.high.xz())

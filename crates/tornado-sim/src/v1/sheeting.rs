@@ -2,7 +2,7 @@
 
 use crate::{
     generate::Context,
-    model::{Frame, Member, Panel, Part, Pin, Place, Rod, Role, SkinTriangle, UNBREAKABLE, board_axes},
+    model::{Frame, FrameFace, Member, Panel, Part, Pin, Place, Rod, Role, UNBREAKABLE, board_axes},
     support::random::scatter,
 };
 use glam::DVec3;
@@ -103,7 +103,7 @@ impl Frame {
         for last in 2..outline.len() {
             let corners =
                 [0, last - 1, last].map(|corner| onto_board.transform_point3(lapped(outline[corner])).as_vec3());
-            self.faces.push(SkinTriangle { joints, members, colour, picture: Some(Box::new(corners)) });
+            self.faces.push(FrameFace { source: 0, joints, members, colour, picture: Some(Box::new(corners)) });
         }
     }
 }

@@ -72,6 +72,7 @@ impl World {
             Action::AddBodies(bodies) => self.add_bodies_now(bodies),
             Action::ChangeBody(change) => self.change_body_now(change),
             &Action::RemoveBody { id } => self.remove_body_now(id),
+            Action::Hold { name, is_held } => self.hold_now(name, *is_held),
         }
     }
 

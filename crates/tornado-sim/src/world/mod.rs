@@ -7,11 +7,13 @@ mod debris;
 mod driving;
 mod feed;
 mod handling;
+mod holding;
 mod options;
 mod prepared;
 mod profile;
 mod queries;
 mod snapshot;
+mod staging;
 mod structures;
 mod take;
 mod tick;
@@ -28,7 +30,7 @@ pub use profile::Profile;
 pub use queries::{Hit, Probe};
 pub use views::{
     Bar, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Counts, DamageState, Face, Fragment, FragmentId,
-    GroundView, Impact, Piece, Shown, Subject, Survey, Thing, Transform,
+    GroundView, Impact, ModelObject, Piece, Shown, SkinPose, Subject, Survey, Thing, Transform,
 };
 pub use weather::{Core, Cube, FunnelView, VortexView};
 

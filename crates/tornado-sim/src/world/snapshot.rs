@@ -10,11 +10,12 @@ use crate::{
     model::{Lot, Model},
     scene::{Encoding, Scene, Script, Structure},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, LEADS, LOTS, PLAN, RAPIER, SCENE, SCRIPT,
-        Sections, TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, HELD, LEADS, LOTS, PLAN, RAPIER, SCENE,
+        SCRIPT, SKINS, Sections, TIME, Writer, bars,
         designs::SavedDesigns,
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
+        skins::SavedSkins,
     },
     solver::fit_substeps,
     support::{executor::Workers, floats::StandardFloats, time::Backlog},
@@ -67,7 +68,8 @@ enum Buildings {
 
 fn read_model(sections: &Sections, workers: Workers) -> Result<Model> {
     let designs: SavedDesigns = sections.record_if_any(DESIGNS)?.unwrap_or_default();
-    designs.restore(sections.record::<SavedModel>(PLAN)?.restore()?, workers)
+    let skins: SavedSkins = sections.record_if_any(SKINS)?.unwrap_or_default();
+    skins.restore(designs.restore(sections.record::<SavedModel>(PLAN)?.restore()?, workers)?)
 }
 
 impl World {
@@ -90,6 +92,9 @@ impl World {
         writer.record(PLAN, &SavedModel::new(&self.model));
         if let Some(designs) = SavedDesigns::new(&self.model) {
             writer.record(DESIGNS, &designs);
+        }
+        if let Some(skins) = SavedSkins::new(&self.model) {
+            writer.record(SKINS, &skins);
         }
         writer.record(LOTS, &save_all(&self.model.lots));
         writer.record(GROUND, &self.land.relief.as_ref().map(SavedRelief::new));
@@ -222,6 +227,9 @@ impl World {
         if self.has_debris() {
             writer.record(DEBRIS, &SavedDebris::new(&self.debris));
         }
+        if !self.debris.held.is_empty() {
+            writer.record(HELD, &self.debris.held);
+        }
         if let Some(engine) = self.bodies.save_engine() {
             writer.record(RAPIER, &engine);
         }
@@ -254,11 +262,13 @@ impl World {
         let gauges = sections.record_if_any::<SavedGauges>(GUSTS)?.unwrap_or_default().restore();
         ensure_sound(lots.as_deref().is_none_or(Lot::are_sound) && gauges.is_sound(), "its gauges are impossible")?;
         let debris = sections.record_if_any::<SavedDebris>(DEBRIS)?.map(|saved| saved.restore(model)).transpose()?;
+        let mut debris = debris.unwrap_or_default();
+        debris.held = sections.record_if_any(HELD)?.unwrap_or_default();
         let mut bodies: SavedBodies = sections.record(BODIES)?;
         bodies.add_extras(sections.record_if_any::<SavedExtras>(BODY_EXTRAS)?.unwrap_or_default());
         let bodies = bodies.restore(sections.find(RAPIER), settings, &self.land, time.ticks)?;
 
-        Ok(Checked { states, swarms, leads, lots, gauges, debris: debris.unwrap_or_default(), bodies })
+        Ok(Checked { states, swarms, leads, lots, gauges, debris, bodies })
     }
 
     fn commit(&mut self, checked: Checked, time: Time, settings: Scene, buildings: Buildings) {

@@ -3,7 +3,7 @@
 use super::World;
 use crate::{
     Error, Result,
-    scene::{Assignment, Camera, Command, Edit, Scene, Steering, Tornado, parse_value},
+    scene::{Assignment, Camera, Command, Edit, Scene, Steering, TimedKey, Tornado, parse_value},
     support::floats::StandardFloats,
 };
 use serde::Serialize;
@@ -25,7 +25,7 @@ impl World {
         let _floats = StandardFloats::enter();
         let to = parse_value(value).map_err(|error| error.at(format_args!("`{key}`")))?;
         let over = (seconds > 0.0).then_some(seconds);
-        self.command(Command::Edit(Edit::Set(Assignment { setting: key.into(), to, over, from: None })))
+        self.command(Command::Edit(Edit::Set(Assignment { setting: key.into(), to, over, from: None, ease: None })))
     }
 
     /// Adds a tornado after the others, and returns its place in [`Scene::tornadoes`].
@@ -60,7 +60,7 @@ impl World {
 
     fn put(&mut self, key: String, value: &impl Serialize) -> Result<()> {
         let to = toml::Value::try_from(value).map_err(|error| Error::input(format!("`{key}`: {error}")))?;
-        self.command(Command::Edit(Edit::Set(Assignment { setting: key, to, over: None, from: None })))
+        self.command(Command::Edit(Edit::Set(Assignment { setting: key, to, over: None, from: None, ease: None })))
     }
 
     /// Takes a tornado away. Those after it move up by one.
@@ -74,6 +74,11 @@ impl World {
     /// body, so its worlds fail after such a call too.
     pub fn take(&self) -> Result<Scene> {
         self.script.take(&self.scene)
+    }
+
+    /// The keys of its take, done and to come, in the order of time.
+    pub fn timed_keys(&self) -> impl Iterator<Item = TimedKey> {
+        self.script.timed_keys()
     }
 
     /// Gives up [`World::take`], so that later changes are not kept. That spares a game which steers in every frame

@@ -162,8 +162,28 @@ impl Draw {
             table.insert("points".into(), self.rock());
         } else if path.ends_with("bodies") {
             table.remove("points");
+        } else if path.ends_with("mesh") {
+            self.suit_role(&mut table, path);
         }
         table
+    }
+
+    /// Takes away the keys of a model that its role has no use for.
+    fn suit_role(&mut self, table: &mut Map<String, Value>, path: &str) {
+        let role = table.get("role").and_then(Value::as_str).unwrap_or("edges").to_owned();
+        // Few sizes make a house.
+        if role == "house" {
+            table.retain(|key, _| key != "scale" && key != "height");
+            table.insert("file".into(), json!("shed.obj"));
+        }
+        let uses = [("anchors", "edges"), ("thickness", "edges"), ("panels", "edges")];
+        for (key, roles) in uses.into_iter().chain([("mass", "auto prop pieces"), ("glue", "pieces")]) {
+            if !roles.contains(&role)
+                && let Some(value) = table.remove(key)
+            {
+                self.taken.remove(&(format!("{path}.{key}"), value.to_string()));
+            }
+        }
     }
 
     fn rock(&mut self) -> Value {
@@ -179,7 +199,7 @@ impl Draw {
     pub fn key(&mut self, root: &Value) -> Value {
         let node = &root["properties"]["key"]["items"];
         let is_action = |(name, inner): &(&String, &Value)| {
-            !["at", "to", "over", "from", "copy"].contains(&name.as_str()) && self.allows(inner)
+            !["at", "to", "over", "from", "ease", "copy"].contains(&name.as_str()) && self.allows(inner)
         };
         let actions = Vec::from_iter(properties(node).filter(is_action).map(|(name, _)| json!(name)));
         let action = actions[self.choose("key", &actions)].as_str().unwrap();
@@ -191,6 +211,9 @@ impl Draw {
                 key["to"] = self.value(inner, &format!("key.{path}"));
                 if self.below(2) == 0 {
                     key["over"] = self.value(&node["properties"]["over"], "key.over");
+                    if self.version > 1 && self.below(2) == 0 {
+                        key["ease"] = self.value(&node["properties"]["ease"], "key.ease");
+                    }
                 }
                 json!(path)
             }

@@ -15,7 +15,7 @@ use std::panic::catch_unwind;
 use tornado_sim::{Files, Options, Scene, Simd, World};
 
 /// For one seed and version. Covering the pairs takes far fewer.
-const MOST_SCENES: usize = 300;
+const MOST_SCENES: usize = 600;
 
 fn files() -> Files {
     let shed = "v 0 0 0\nv 6 0 0\nv 6 0 6\nv 0 0 6\nv 0 3 0\nv 6 3 0\nv 6 3 6\nv 0 3 6\nv 3 5 3
@@ -137,4 +137,20 @@ fn panels_under_verlet_are_ignored_with_a_warning() {
         (world.hash(), world.survey().warnings.iter().any(|warning| warning.contains("`panels` is ignored")))
     });
     assert_eq!([with, without], [(without.0, true), (without.0, false)]);
+}
+
+/// Two sheets hold back one piece here, and a tree finds them in another order than a list does.
+#[test]
+fn debris_between_standing_sheets_has_the_same_bits() {
+    let text = "version = 2
+        gravity = 5
+        solver.kind = 'physical'
+        tornado = [
+            { model = 'straight', toward = 67.76, lulls = 0 },
+            { model = 'straight', speed = 109.53364823701177, ground_layer = 44.64674572102883, fade_in = 0 },
+        ]
+        structure = [{ kind = 'mobile-home', yaw = -11.554623098940269 }, { kind = 'mesh', file = 'shed.obj', panels = true }]
+        ground = { image = 'hills.png', range = [5000, 7.416], size = [5.555158243178194, 6.884962738464811] }
+        key = [{ at = 0.2, add_structure = { kind = 'barn', length = 10, width = 6 } }, { at = 0.15, remove = 'tornado.0' }]";
+    assert!(run(text, false).unwrap() > 100);
 }

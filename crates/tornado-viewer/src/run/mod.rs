@@ -1,7 +1,9 @@
 //! The open scene and its run: the world, its history, and the thread that steps it.
 
+pub mod baking;
 pub mod history;
 pub mod playback;
+pub mod revision;
 pub mod route;
 pub mod session;
 pub mod simulation;

@@ -7,6 +7,8 @@ use std::time::Duration;
 use tornado_export::Failure;
 use tornado_sim::{Options, Scene, World, scene};
 
+use crate::run::baking::Baking;
+use crate::run::revision::Revision;
 use crate::run::simulation::{Command, Simulation, Status};
 use crate::run::take;
 use crate::run::watch::Watch;
@@ -32,6 +34,8 @@ pub struct Launch {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Replacement {
     SameScene,
+    /// The same take with a change, which was made at this tick.
+    Revised(u64),
     OtherScene,
 }
 
@@ -42,6 +46,9 @@ pub struct Session {
     watch: Watch,
     /// The next world, and where it comes from unless it is this one started again.
     build: Option<(Build, Option<PathBuf>)>,
+    /// The tick at which it was revised, if that is why.
+    revised_at: Option<u64>,
+    baking: Option<Baking>,
     worker: Worker,
     /// Whether the simulation has changed since it was last shown.
     outdated: bool,
@@ -64,6 +71,8 @@ impl Session {
             load,
             options,
             build: None,
+            revised_at: None,
+            baking: None,
             outdated: true,
             status_is_new: true,
             commands: Vec::new(),
@@ -82,12 +91,35 @@ impl Session {
     /// Starts on another scene. This one goes on until that is built, and also if it cannot be.
     pub fn open(&mut self, source: PathBuf) {
         let (load, path) = (self.load.clone(), source.clone());
+        self.revised_at = None;
         self.build = Some((Build::start(self.options.clone(), move |options| load(&path, options)), Some(source)));
     }
 
     pub fn restart(&mut self, scene: Scene) {
         let build = Build::start(self.options.clone(), move |options| Ok(World::with_options(&scene, &options)?));
-        self.build = Some((build, None));
+        (self.build, self.revised_at) = (Some((build, None)), None);
+    }
+
+    /// Starts on the first of these, if the simulation is idle and no other world is on its way.
+    pub fn revise(&mut self, revisions: &mut Vec<Revision>) {
+        let Some(simulation) = self.simulation().filter(|_| self.build.is_none() && !revisions.is_empty()) else {
+            return;
+        };
+        match (revisions.remove(0).apply(&simulation.world), simulation.world.ticks()) {
+            (Ok(scene), tick) => {
+                self.restart(scene);
+                self.revised_at = Some(tick);
+            }
+            (Err(error), _) => self.message = Message::error(error),
+        }
+    }
+
+    /// Starts a bake if the simulation is idle and no other is under way, and returns whether it was.
+    pub fn try_bake(&mut self, path: &Path) -> bool {
+        let Some(simulation) = self.simulation().filter(|_| self.baking.is_none()) else { return false };
+        let baking = Baking::start(simulation, path.into(), self.options.clone());
+        self.baking = baking.map_err(|failure| self.message = Message::error(failure)).ok();
+        true
     }
 
     /// Saves the take if the simulation is idle, and returns whether it was.
@@ -100,9 +132,10 @@ impl Session {
         true
     }
 
-    /// The share of the next world that is built.
-    pub fn progress(&self) -> Option<f32> {
-        self.build.as_ref().map(|(build, _)| build.progress())
+    /// What is being done, and the share of it that is.
+    pub fn progress(&self) -> Option<(&'static str, f32)> {
+        let building = self.build.as_ref().map(|(build, _)| ("Building", build.progress()));
+        building.or(self.baking.as_ref().map(|baking| ("Baking", baking.progress())))
     }
 
     pub fn watches_files(&self) -> bool {
@@ -113,6 +146,9 @@ impl Session {
     pub fn catch_up(&mut self, now: f64) -> Option<Replacement> {
         if let Some(message) = self.worker.collect(LONGEST_WAIT) {
             self.message = message;
+        }
+        if let Some(baking) = self.baking.take_if(|baking| baking.is_finished()) {
+            self.message = baking.finish();
         }
         if self.build.is_none() && self.watch.has_changed(now) {
             self.open(self.source.clone());
@@ -126,7 +162,12 @@ impl Session {
     }
 
     fn replace(&mut self, simulation: Simulation, source: Option<PathBuf>) -> Replacement {
-        let mut replacement = Replacement::SameScene;
+        let mut replacement = self.revised_at.take().map_or(Replacement::SameScene, Replacement::Revised);
+        if replacement != Replacement::SameScene
+            && simulation.warnings != self.simulation().map_or(&[][..], |it| &it.warnings)
+        {
+            self.message = Message::warnings(&simulation.warnings);
+        }
         if let Some(source) = source {
             self.watch = watch(&source, &simulation.world);
             self.message = Message::warnings(&simulation.warnings);
@@ -169,7 +210,11 @@ impl Session {
 
     /// Whether everything that was asked for has been done and shown.
     pub fn is_idle(&self) -> bool {
-        self.build.is_none() && !self.outdated && !self.status_is_new && self.commands.is_empty()
+        self.build.is_none()
+            && self.baking.is_none()
+            && !self.outdated
+            && !self.status_is_new
+            && self.commands.is_empty()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::DVec2;
 use tornado_render::Capture;
@@ -10,9 +11,10 @@ use tornado_sim::{Counts, Pad, Result, Scene, Simd, TICK_SECONDS, World};
 use web_time::Instant;
 
 use crate::run::history::{self, History};
+use crate::run::revision::Placement;
 use crate::run::route::{self, Route, Waypoints};
 use crate::ui::force::ForceCurve;
-use crate::ui::timeline::Timeline;
+use crate::ui::timeline::{Mark, Timeline};
 
 /// Ticks stop after as long as a frame takes, within these bounds in seconds, so that a slow scene runs in slow motion
 /// and is still seen and steered.
@@ -69,6 +71,9 @@ pub struct Status {
     pub pads: Vec<Pad>,
     pub force_curves: Vec<ForceCurve>,
     pub has_faces: bool,
+    /// Of the scene.
+    pub version: u32,
+    pub placements: Vec<Placement>,
     /// The last thing that the world had to say.
     pub notice: Option<String>,
     pub timeline: Timeline,
@@ -100,6 +105,8 @@ pub struct Simulation {
     pub fraction: f32,
     tick_seconds: Option<f64>,
     history: History,
+    /// The take's keys.
+    marks: Arc<[Mark]>,
     /// The ids of the structures that the next two were worked out for.
     structures: Vec<u32>,
     has_faces: bool,
@@ -113,6 +120,7 @@ impl Simulation {
         let opening = world.take().unwrap_or_else(|_| world.scene().clone());
         Self {
             history: History::new(&world, history::BUDGET),
+            marks: Mark::all(&world),
             warnings: world.survey().warnings,
             structures: world.structures().collect(),
             has_faces,
@@ -130,6 +138,7 @@ impl Simulation {
         match command {
             Command::Change(change) => {
                 self.change(change)?;
+                self.marks = Mark::all(&self.world);
                 self.history.forget_after(self.world.ticks());
                 self.capture.forget_track_after(self.world.ticks());
             }
@@ -173,6 +182,11 @@ impl Simulation {
     /// The first tick that the world can go to.
     pub fn earliest_tick(&self) -> u64 {
         if self.history.can_go_back() { self.history.start } else { self.world.ticks() }
+    }
+
+    /// The last tick that has been played.
+    pub fn latest_tick(&self) -> u64 {
+        self.history.end().max(self.world.ticks())
     }
 
     /// The scene as it was opened, with those of its settings that were moved since at their new values.
@@ -243,8 +257,10 @@ impl Simulation {
             force_curves: ForceCurve::all(&self.world),
             notice: self.world.notices().last().map(ToString::to_string),
             has_faces: self.has_faces,
+            version: self.opening.version,
+            placements: Placement::all(&self.opening),
             settings: self.settings(),
-            timeline: Timeline::new(&self.history, self.world.ticks()),
+            timeline: Timeline::new(&self.history, self.world.ticks(), self.marks.clone()),
         }
     }
 }

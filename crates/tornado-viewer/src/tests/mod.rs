@@ -5,6 +5,7 @@ mod directing;
 mod files;
 mod help;
 mod sliders;
+mod stage;
 mod time;
 mod view;
 

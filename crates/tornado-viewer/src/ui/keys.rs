@@ -28,6 +28,8 @@ pub enum Action {
     Screenshot,
     Open,
     Save,
+    PlaceModel,
+    Bake,
     OpenBuiltIn(&'static str),
     Help,
 }

@@ -12,8 +12,17 @@ use crate::ui::keys::Action;
 use crate::ui::theme::MUTED;
 use crate::ui::{sliders, widgets};
 use crate::view::pads;
+use crate::view::stage::Stage;
+use crate::view::viewport::Viewport;
 
-pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, selected: usize, actions: &mut Vec<Action>) {
+pub fn show(
+    ui: &mut Ui,
+    session: &mut Session,
+    viewport: &mut Viewport,
+    stage: &mut Stage,
+    selected: usize,
+    actions: &mut Vec<Action>,
+) {
     egui::Sides::new().shrink_left().truncate().height(26.0).show(
         ui,
         |ui| ui.heading(session.name()),
@@ -24,7 +33,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, look: &mut Look, selected: usize
     ForceCurve::show(&session.status.force_curves, ui, selected);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        widgets::section(ui, "Look", false, |ui| look_settings(ui, look, &session.status));
+        widgets::section(ui, "Look", false, |ui| look_settings(ui, &mut viewport.look, &session.status));
+        widgets::section(ui, "Stage", false, |ui| {
+            stage.show_controls(ui, &viewport.rig.camera(), &session.status, actions)
+        });
         if !session.status.pads.is_empty() || session.status.counts.bodies > 0 {
             pads::show_buttons(ui, &session.status.pads, actions);
         }

@@ -175,7 +175,7 @@ fn edit(ui: &Ui, projection: &Projection, tornado: &TornadoShape, waypoints: &mu
 }
 
 /// A knob at a place, and the ground that it is being dragged to.
-fn handle(
+pub fn handle(
     ui: &Ui,
     projection: &Projection,
     name: String,

@@ -6,4 +6,5 @@ pub mod pick;
 pub mod probe;
 pub mod projection;
 pub mod rig;
+pub mod stage;
 pub mod viewport;

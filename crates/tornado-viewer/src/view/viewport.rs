@@ -84,9 +84,9 @@ impl Viewport {
         self.frame.legend()
     }
 
-    /// Fills the rest of the space, and steers the camera by what happens in it.
-    pub fn interact(&mut self, ui: &mut Ui, followed: Option<TornadoShape>, elapsed: f64) -> Response {
-        let response = ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
+    /// Fills `rect`, and steers the camera by what happens in it.
+    pub fn interact(&mut self, ui: &mut Ui, rect: Rect, followed: Option<TornadoShape>, elapsed: f64) -> Response {
+        let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "3D view"));
         let pixels = response.rect.size() * ui.pixels_per_point();
         let mut scale = (self.gpu.largest_side() as f32 / pixels.max_elem()).min(1.0);

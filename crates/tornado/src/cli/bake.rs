@@ -4,18 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tornado_export::Failure;
-use tornado_export::bake::{Extras, Format, Recorder, Recording};
-use tornado_export::files::{self, Output};
-use tornado_export::timing::Timing;
+use tornado_export::bake::{self, Bake, Extras, Report, Settings};
 use tornado_export::words;
-use tornado_sim::World;
 
 use super::frames::FrameArgs;
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
-
-/// What a new file in Blender or Houdini has.
-const DEFAULT_FPS: f64 = 24.0;
 
 #[derive(clap::Args)]
 #[command(mut_arg("fps", |arg| arg.help("Frames a second [default: 24]")))]
@@ -34,6 +28,8 @@ pub struct Args {
     frames: FrameArgs,
     #[command(flatten)]
     extras: ExtraArgs,
+    #[command(flatten)]
+    layout: LayoutArgs,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -56,67 +52,75 @@ struct ExtraArgs {
     /// The hidden bars that hold a model up
     #[arg(long)]
     braces: bool,
+    /// The funnel's shape, the breaks, the blows and the scar, in NAME-storm.json and NAME-scar.png
+    #[arg(long)]
+    storm: bool,
 }
 
-impl From<ExtraArgs> for Extras {
-    fn from(ExtraArgs { funnel, camera, frame, braces }: ExtraArgs) -> Self {
-        Self { funnel, camera, frame, braces }
-    }
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "How it is laid out")]
+struct LayoutArgs {
+    /// One mesh for each building, with a joint for each piece; the default if a model has a role
+    #[arg(long)]
+    skinned: bool,
+    /// The most pieces that move by themselves in such a bake [default: 1500]
+    #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=bake::MOST_PIECES as u64))]
+    pieces: Option<usize>,
+    /// Move the pieces of a .glb by a vertex-animation texture, NAME-vat.exr, in place of joints
+    #[arg(long)]
+    vat: bool,
 }
 
 pub fn bake(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
-    let mut output = Output::create(&args.output)?;
-    files::check_distinct([&output], &opened.inputs())?;
-    let format = Format::of(&args.output)?;
-    let fps = args.frames.fps.unwrap_or(DEFAULT_FPS);
+    let bake = Bake::new(&args.output, args.settings(), opened.inputs())?;
+    let fps = args.frames.fps.unwrap_or(bake::USUAL_FPS);
     let timing = args.frames.timing(args.length.ticks(), fps)?.with_last_moment();
     let mut world = opened.build(args.machine.options())?;
-    files::check_spares([&output], &world)?;
-    let extras = Extras::from(args.extras);
     let mut warnings = world.survey().warnings;
     setup::warn(&warnings);
-    format.check_fits(&world, extras, timing.frames)?;
 
-    let mut recorder = Recorder::new(&world, extras, fps, output.spool()?);
-    record(&mut world, &timing, format, &mut recorder, &mut output)?;
-    let recording = recorder.recording();
+    let progress = console::progress("Simulating", timing.frames);
+    let mut made = bake.run(&mut world, &timing, fps, || progress.inc(1))?;
+    drop(progress);
     let mut news = setup::later_warnings(&warnings, &world.survey(), &world);
-    news.extend(recorder.omissions().chain(format.warning(recording)));
+    news.append(&mut made.warnings);
     setup::warn(&news);
     warnings.extend(news);
-    output.fill(|out| format.write(recording, &mut console::byte_counter("Writing").wrap_write(out)))?;
-    output.commit()?;
-    report(args, recording, &warnings)
+    report(args, &made, fps, &warnings)
 }
 
-fn record(
-    world: &mut World,
-    timing: &Timing,
-    format: Format,
-    recorder: &mut Recorder,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    let start = world.ticks();
-    for frame in console::progress("Simulating", timing.frames).wrap_iter(0..timing.frames) {
-        let moment = timing.moment(frame);
-        world.run(start + moment.ticks - world.ticks());
-        output.fill(|_| recorder.record(world, moment.fraction))?;
-        format.check_growth(recorder.recording())?;
+impl Args {
+    fn settings(&self) -> Settings {
+        let (ExtraArgs { funnel, camera, frame, braces, storm }, LayoutArgs { skinned, pieces, vat }) =
+            (self.extras, self.layout);
+        Settings {
+            extras: Extras { funnel, camera, frame, braces },
+            is_skinned: skinned,
+            pieces,
+            has_vat: vat,
+            has_storm: storm,
+        }
     }
-    Ok(())
 }
 
-fn report(args: &Args, recording: &Recording, warnings: &[String]) -> Result<(), Failure> {
+fn report(args: &Args, made: &Report, fps: f64, warnings: &[String]) -> Result<(), Failure> {
     let (file, bytes) = (args.output.to_string_lossy(), args.output.metadata().map_or(0, |file| file.len()));
-    let (pieces, moving, frames, fps) =
-        (recording.objects.len(), recording.moving().count(), recording.frames, recording.fps);
+    let (&Report { pieces, moving, frames, .. }, others) =
+        (made, Vec::from_iter(made.companions.iter().map(|it| it.to_string_lossy())));
     if args.json {
-        return console::print_json(
-            &json!({ "file": file, "pieces": pieces, "moving": moving, "frames": frames, "bytes": bytes, "warnings": warnings }),
-        );
+        return console::print_json(&json!({
+            "file": file, "pieces": pieces, "moving": moving, "frames": frames, "bytes": bytes, "warnings": warnings, "other_files": others,
+        }));
     }
     let (pieces, moving) = (words::counted(pieces as u64, "piece"), words::count(moving as u64));
     let (frames, bytes) = (words::counted(frames, "frame"), words::bytes(bytes as usize));
-    console::print(format_args!("Wrote {file}: {pieces} ({moving} moving), {frames} at {fps} a second, {bytes}"))
+    let others = if others.is_empty() {
+        String::new()
+    } else {
+        format!(", and {} beside it", words::counted(others.len() as u64, "file"))
+    };
+    console::print(format_args!(
+        "Wrote {file}: {pieces} ({moving} moving), {frames} at {fps} a second, {bytes}{others}"
+    ))
 }

@@ -20,7 +20,7 @@ pub struct FrameArgs {
     pub fps: Option<f64>,
     /// Seconds of the scene in a second of playback; 0.25 is slow motion
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = setup::number_in(0.01..=1000.0))]
-    speed: f64,
+    pub speed: f64,
 }
 
 impl FrameArgs {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use tornado_export::Failure;
 use tornado_export::words;
+use tornado_sim::ModelObject;
 
 use super::setup::{self, Machine, Overrides};
 use crate::console;
@@ -40,6 +41,7 @@ pub fn inspect(args: &Args) -> Result<(), Failure> {
             "centre": survey.centre,
             "tornadoes": tornadoes,
             "memory_bytes": survey.memory_bytes,
+            "objects": Vec::from_iter(world.model_objects().map(|it| json!({ "name": it.name, "role": it.kind, "at": it.foot, "size": it.size, "mass": it.mass }))),
             "warnings": survey.warnings,
         }));
     }
@@ -61,6 +63,14 @@ pub fn inspect(args: &Args) -> Result<(), Failure> {
     ];
     let present = only_some_have.into_iter().filter(|&(_, count)| count > 0);
     figures.splice(4..4, present.map(|(label, count)| (label, words::count(count))));
+    figures.extend(world.model_objects().map(|object| ("Object", describe(&object))));
     figures.extend(survey.warnings.iter().map(|warning| ("Warning", warning.clone())));
     console::print_figures(&opened.name, &figures)
+}
+
+fn describe(&ModelObject { name, kind, foot: [x, _, z], size, mass, .. }: &ModelObject) -> String {
+    let (size, [x, z]) =
+        (size.map(|metres| words::trimmed(metres, 1)).join(" × "), [x, z].map(|metres| words::trimmed(metres, 0)));
+    let mass = if mass > 0.1 { format!(", {} kg", words::count(mass.ceil() as u64)) } else { String::new() };
+    format!("\"{}\": {kind}, {size} m{mass}, at ({x}, {z})", name.escape_debug())
 }

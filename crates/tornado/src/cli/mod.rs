@@ -5,6 +5,7 @@ mod bench;
 mod completions;
 mod frames;
 mod inspect;
+mod reel;
 mod render;
 mod run;
 mod scenes;

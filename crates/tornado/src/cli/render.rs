@@ -4,25 +4,27 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tornado_export::Failure;
-use tornado_export::files::{self, Output};
-use tornado_export::film::{self, Format};
+use tornado_export::film::{self, Exposure, Format};
 use tornado_export::timing::Timing;
 use tornado_export::words;
-use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Picture, Quality, Renderer, Shot, Style};
-use tornado_sim::World;
+use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Quality, Renderer, Shot, Style};
+use tornado_sim::{TICK_SECONDS, World};
 
 use super::frames::FrameArgs;
+use super::reel::Reel;
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
 /// The tornadoes' track is recorded every so many ticks.
 const TRACK_TICKS: u64 = 5;
+/// A blurred picture is the mean of so many.
+const BLUR_SAMPLES: u32 = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = setup::SCENE_HELP)]
     scene: PathBuf,
-    /// A .png for a still of the last moment, or a .gif or .mp4 for a film
+    /// A .png for a still of the last moment, a .gif or .mp4 for a film, or NAME-%04d.png for numbered frames
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Print one JSON object that describes what was written
@@ -64,63 +66,79 @@ struct PictureArgs {
     /// What to show of imported models
     #[arg(long, value_enum, default_value_t)]
     models: Models,
+    /// Blur what moves, with the shutter open for this share of a frame
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, default_missing_value = "0.5", value_parser = setup::number_in(0.01..=1.0))]
+    motion_blur: Option<f64>,
+    /// Leave the sky and the ground of a PNG clear, but for the dust and the shadows on them
+    #[arg(long)]
+    alpha: bool,
+    /// Also write each pixel's distance in metres, to a .exr that is numbered if the pictures are
+    #[arg(long, value_name = "FILE")]
+    depth: Option<PathBuf>,
 }
 
 pub fn render(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
-    let mut output = Output::create(&args.output)?;
-    files::check_distinct([&output], &opened.inputs())?;
-    let format = Format::of(&args.output)?;
-    let size = args.picture.size.unwrap_or(format.default_size());
-    let fps = args.frames.fps.unwrap_or(format.default_fps());
-    let ticks = args.length.ticks();
+    let mut reel = Reel::new(&args.output, args.picture.depth.as_deref(), opened.inputs())?;
+    let (format, ticks) = (reel.format, args.length.ticks());
+    if args.picture.alpha && format != Format::Png {
+        return Err(Failure::input("--alpha needs PNGs. For a film, write numbered frames, as in -o shot-%04d.png"));
+    }
+    let (size, fps) =
+        (args.picture.size.unwrap_or(format.default_size()), args.frames.fps.unwrap_or(format.default_fps()));
     let timing =
-        if format == Format::Png { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
-    let mut encoder = format.encoder(size, fps)?;
-    setup::warn(encoder.warning().as_slice());
+        if reel.is_still() { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
+    setup::warn(reel.start(size, fps)?.as_slice());
     let shot = Shot { size, look: args.picture.look(), ..Shot::default() };
     let mut renderer = Renderer::new(&Gpu::headless()?, &shot)?;
-
-    if format == Format::Png {
+    if reel.is_still() && args.picture.motion_blur.is_none() {
         let advice =
             "has no effect on a still, which shows the moment at --seconds. For a film, write a .gif or an .mp4";
         setup::warn(&args.frames.given().map(|option| format!("{option} {advice}")).collect::<Vec<_>>());
     }
 
     let mut world = opened.build(args.machine.options())?;
-    files::check_spares([&output], &world)?;
+    reel.spare(&world, timing.frames)?;
     setup::warn(&world.survey().warnings);
-    let shown = shoot(&mut world, &mut renderer, shot, &timing, |picture| encoder.add(picture, &mut output))?;
-    encoder.finish(&mut output)?;
-    output.commit()?;
+    let shutter = args.picture.motion_blur.map(|share| share * args.frames.speed / fps / TICK_SECONDS);
+    let shown = shoot(&mut world, &mut renderer, shot, (&timing, shutter), &mut reel)?;
+    let bytes = reel.finish()?;
     setup::warn(
         &world.notices().iter().map(ToString::to_string).chain(shown.idle_options(&shot.look)).collect::<Vec<_>>(),
     );
-    report(args, size, timing.frames)
+    report(args, size, timing.frames, bytes)
 }
 
-/// Runs the world, and hands over a picture of each moment.
+/// Runs the world, and takes a picture of each moment. A shutter stays open for so many ticks after that.
 fn shoot(
     world: &mut World,
     renderer: &mut Renderer,
     shot: Shot,
-    timing: &Timing,
-    mut add: impl FnMut(&Picture) -> Result<(), Failure>,
+    (timing, shutter): (&Timing, Option<f64>),
+    reel: &mut Reel,
 ) -> Result<Shown, Failure> {
     let (start, mut capture, mut frame) = (world.ticks(), Capture::default(), Frame::default());
     capture.record_track(world);
     let lead_in = console::progress("Simulating", timing.moment(0).ticks);
     advance(world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
     drop(lead_in);
-    let mut shown = Shown::default();
+    let (mut shown, samples) = (Shown::default(), shutter.map_or(1, |_| BLUR_SAMPLES));
     for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
-        let moment = timing.moment(number);
-        advance(world, start + moment.ticks, &mut capture, drop);
-        capture.read(world, &Shot { camera: Camera::of(world, moment.fraction), ..shot }, None, &mut frame);
-        let mut picture = renderer.picture(&frame, moment.fraction)?;
+        let mut exposure = Exposure::default();
+        for sample in 0..samples {
+            let moment = timing.moment_after(number, shutter.unwrap_or(0.0) * f64::from(sample) / f64::from(samples));
+            advance(world, start + moment.ticks, &mut capture, drop);
+            let shot = Shot { camera: Camera::of(world, moment.fraction), ..shot };
+            capture.read(world, &shot, None, &mut frame);
+            exposure.add(&renderer.picture(&frame, moment.fraction)?);
+            if sample == samples / 2 {
+                reel.add_depth(number, shot.size, || Ok(renderer.depth(&shot, moment.fraction)?))?;
+            }
+        }
+        let mut picture = exposure.develop();
         shown.lacks_legend |= frame.legend().is_some_and(|legend| !film::stamp_legend(legend, &mut picture));
         shown.note(world, &shot.look);
-        add(&picture)?;
+        reel.add(number, &picture)?;
     }
     Ok(shown)
 }
@@ -167,8 +185,8 @@ fn advance(world: &mut World, ticks: u64, capture: &mut Capture, progress: impl 
     }
 }
 
-fn report(args: &Args, [width, height]: [u32; 2], frames: u64) -> Result<(), Failure> {
-    let (file, bytes) = (args.output.to_string_lossy(), args.output.metadata().map_or(0, |file| file.len()));
+fn report(args: &Args, [width, height]: [u32; 2], frames: u64, bytes: u64) -> Result<(), Failure> {
+    let file = args.output.to_string_lossy();
     if args.json {
         return console::print_json(
             &json!({ "file": file, "size": [width, height], "frames": frames, "bytes": bytes }),
@@ -187,6 +205,7 @@ impl PictureArgs {
             wind: self.wind,
             zones: self.zones,
             models: self.models,
+            alpha: self.alpha,
         }
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use tornado_export::Failure;
-use tornado_sim::{Options, Scene, Simd, Survey, TICK_SECONDS, World};
+use tornado_sim::scene::{Mesh, ModelRole};
+use tornado_sim::{Files, Options, Scene, Simd, Survey, TICK_SECONDS, World};
 
 use crate::console;
 
@@ -28,6 +29,12 @@ pub struct Overrides {
     /// Set a key of the scene to a TOML value, as in tornado.0.reach=40; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     set: Vec<(String, String)>,
+    /// Open a model under a vortex, as: auto, house, tree, fence, prop, fixed, pieces or edges
+    #[arg(long, value_name = "ROLE")]
+    role: Option<ModelRole>,
+    /// Film through the camera of a .gltf or .glb file, as its animation moves it
+    #[arg(long, value_name = "FILE")]
+    camera_from: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::Args)]
@@ -59,6 +66,7 @@ pub struct Opened {
     pub name: String,
     /// Nothing for a built-in scene.
     pub file: Option<PathBuf>,
+    camera: Option<PathBuf>,
     start: Start,
 }
 
@@ -69,8 +77,17 @@ enum Start {
 }
 
 pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
-    let start = if !is_snapshot(source) {
-        Start::Scene(Box::new(overrides.applied_to(Scene::open(source)?)?))
+    let start = if overrides.role.is_some() && !Mesh::is_model(source) {
+        return Err(Failure::input(
+            "--role goes with an .obj, .gltf or .glb model. In a scene, give the structure a `role`",
+        ));
+    } else if !is_snapshot(source) {
+        let around = |role| Scene::around_model(source, role, &Files::default());
+        Start::Scene(Box::new(overrides.applied_to(overrides.role.map_or_else(|| Scene::open(source), around)?)?))
+    } else if overrides.camera_from.is_some() {
+        return Err(Failure::input(
+            "a snapshot keeps its keys. Leave out --camera-from, or start again from the scene",
+        ));
     } else if overrides.seed.is_some() {
         return Err(Failure::input("a snapshot keeps its seed. Leave out --seed, or start again from the scene"));
     } else {
@@ -78,7 +95,7 @@ pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
     };
     let is_built_in = Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name);
     let name = source.file_name().unwrap_or(source.as_os_str()).to_string_lossy().into_owned();
-    Ok(Opened { name, file: (!is_built_in).then(|| source.to_owned()), start })
+    Ok(Opened { name, file: (!is_built_in).then(|| source.to_owned()), camera: overrides.camera_from.clone(), start })
 }
 
 pub fn is_snapshot(path: &Path) -> bool {
@@ -92,7 +109,15 @@ impl Overrides {
             scene.set_all(&pairs)?;
         }
         scene.seed = self.seed.unwrap_or(scene.seed);
+        if let Some(file) = &self.camera_from {
+            warn(&scene.use_camera_of(file, &Files::default())?);
+        }
         Ok(scene)
+    }
+
+    /// Those for a file that is opened in the window.
+    pub fn for_dropped(source: &Path) -> Self {
+        Self { role: Mesh::is_model(source).then_some(ModelRole::Auto), ..Self::default() }
     }
 }
 
@@ -105,7 +130,7 @@ impl Opened {
     /// Every file that the world is read from.
     pub fn inputs(&self) -> Vec<PathBuf> {
         match &self.start {
-            Start::Scene(scene) => self.file.iter().cloned().chain(scene.files()).collect(),
+            Start::Scene(scene) => self.file.iter().chain(&self.camera).cloned().chain(scene.files()).collect(),
             Start::Snapshot(path, _) => vec![path.clone()],
         }
     }

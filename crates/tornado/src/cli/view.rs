@@ -29,7 +29,7 @@ pub fn view(args: &Args) -> Result<(), Failure> {
 fn loader(args: &Args) -> Loader {
     let (named, overrides) = (args.scene.clone(), args.overrides.clone());
     Arc::new(move |source, options| {
-        let overrides = if source == named { overrides.clone() } else { Overrides::default() };
+        let overrides = if source == named { overrides.clone() } else { Overrides::for_dropped(source) };
         setup::open(source, &overrides)?.world(&options)
     })
 }

@@ -9,13 +9,13 @@ use crate::desk::Desk;
 
 const SMALL_TOWN: &str = "town --set structure.0.towers=12 --set structure.0.litter=40";
 
-struct Glb {
-    json: Value,
+pub struct Glb {
+    pub json: Value,
     buffer: Vec<u8>,
 }
 
 impl Glb {
-    fn read(desk: &Desk, name: &str) -> Self {
+    pub fn read(desk: &Desk, name: &str) -> Self {
         let file = fs::read(desk.path(name)).unwrap();
         let word = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap()) as usize;
         assert_eq!((&file[..4], word(8)), (&b"glTF"[..], file.len()));
@@ -23,7 +23,11 @@ impl Glb {
         Self { json: serde_json::from_slice(json).unwrap(), buffer: rest.get(8..).unwrap_or_default().to_vec() }
     }
 
-    fn floats(&self, accessor: &Value) -> Vec<f32> {
+    pub fn floats(&self, accessor: &Value) -> Vec<f32> {
+        self.numbers(accessor)
+    }
+
+    pub fn numbers<T: bytemuck::Pod>(&self, accessor: &Value) -> Vec<T> {
         let view = &self.json["bufferViews"][index(&self.json["accessors"][index(accessor)]["bufferView"])];
         bytemuck::pod_collect_to_vec(&self.buffer[index(&view["byteOffset"])..][..index(&view["byteLength"])])
     }
@@ -45,7 +49,7 @@ impl Glb {
         (times, keys)
     }
 
-    fn at(&self, node: usize, path: &str, time: f32) -> Vec4 {
+    pub fn at(&self, node: usize, path: &str, time: f32) -> Vec4 {
         let (times, keys) = self.keys(node, path);
         match times.iter().position(|&key| key > time) {
             Some(next) => keys[next - 1].lerp(keys[next], (time - times[next - 1]) / (times[next] - times[next - 1])),
@@ -61,7 +65,7 @@ impl Glb {
     }
 }
 
-fn index(value: &Value) -> usize {
+pub fn index(value: &Value) -> usize {
     value.as_u64().unwrap() as usize
 }
 

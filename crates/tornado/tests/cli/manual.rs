@@ -93,7 +93,7 @@ fn provide(desk: &Desk, name: &str, scene: &str) {
         Some("obj") => desk.write(name, ROOF),
         Some("glb") => {
             desk.write("stand-in.obj", ROOF);
-            desk.succeed(&format!("bake stand-in.obj --ticks 0 -o {name}"));
+            desk.succeed(&format!("bake stand-in.obj --ticks 0 --camera -o {name}"));
         }
         Some("toml") => {
             desk.write(name, scene);

@@ -1,5 +1,5 @@
-// What every shader can read. The files of this folder are joined into one module, after two constants:
-// STORM (false for the plain style) and QUALITY (0 to 2).
+// What every shader can read. The files of this folder are joined into one module, after three constants:
+// STORM (false for the plain style), QUALITY (0 to 2) and ALPHA (true to leave the sky and the ground clear).
 // A "spot" is an offset from the eye, and a "place" an offset from the frame's origin, in metres.
 
 struct Funnel {

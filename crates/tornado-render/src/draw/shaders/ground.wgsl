@@ -74,8 +74,17 @@ fn ground_colour(spot: vec3f, upness: f32) -> vec3f {
     return scoured(cover, spot, roughness) * (0.85 + 1.2 * roughness);
 }
 
+// It hides what is under it, and shows only the shadows and the dust that lie on it.
+fn clear_ground(spot: vec3f, normal: vec3f, pixel: vec2f) -> vec4f {
+    let veil = veil_before(pixel * globals.pixel, length(spot));
+    return vec4f(veil.rgb, mix(0.35 * (1.0 - sunlit(spot, normal)), 1.0, veil.a));
+}
+
 @fragment
 fn ground_fragment(ground: Ground) -> @location(0) vec4f {
+    if ALPHA {
+        return clear_ground(ground.spot, vec3f(0.0, 1.0, 0.0), ground.clip.xy);
+    }
     let albedo = ground_colour(ground.spot, 2.0);
     let range = length(ground.spot);
     if !STORM {

@@ -51,6 +51,9 @@ fn storm_sky(ray: vec3f) -> vec3f {
 
 @fragment
 fn sky_fragment(screen: Screen) -> @location(0) vec4f {
+    if ALPHA {
+        return veil_before(screen.clip.xy * globals.pixel, 1e7);
+    }
     if STORM {
         let at = screen.clip.xy * globals.pixel;
         var sky = textureSampleLevel(sky_map, clamped, at, 0.0).rgb;

@@ -19,6 +19,9 @@ fn terrain_shadow_vertex(node: Node) -> @builtin(position) vec4f {
 @fragment
 fn terrain_fragment(ground: Surface) -> @location(0) vec4f {
     let normal = normalize(ground.normal);
+    if ALPHA {
+        return clear_ground(ground.spot, normal, ground.clip.xy);
+    }
     let range = length(ground.spot);
     var sun = saturate(dot(normal, globals.sun));
     if STORM {

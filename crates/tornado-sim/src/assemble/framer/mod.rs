@@ -1,5 +1,6 @@
 //! The framer: from any plan to the walls, floors and roof of a timber building.
 
+mod envelope;
 mod floors;
 mod partitions;
 mod roof;
@@ -7,6 +8,7 @@ mod skeleton;
 mod spec;
 mod walls;
 
+pub(super) use envelope::frame_envelope;
 pub(crate) use walls::garage_door;
 
 use super::builder::{Builder, Colour, GROUND, Plane};
@@ -32,6 +34,9 @@ const BAYS: usize = 3;
 const SCRAP: f32 = 0.15;
 /// So many of the shortest sides are tried as gables.
 const MOST_GABLES: usize = 12;
+/// The shares that a wall gains from each that it meets, and from each part of the roof or the floor on top of it.
+const BESIDE: f32 = 0.15;
+const ABOVE: f32 = 0.4;
 const RAW_BOARD: Colour = [0.76, 0.62, 0.42];
 
 struct Framer<'a> {
@@ -188,8 +193,6 @@ impl<'a> Framer<'a> {
 
     /// A wall is held up by those that it meets, and far more by the roof or the floor on top of it.
     fn brace(&mut self, walls: &[Wall], lids: &[Lid]) {
-        const BESIDE: f32 = 0.15;
-        const ABOVE: f32 = 0.4;
         for wall in walls {
             let meets = |other: &&Wall| {
                 let is_near = wall.ends.iter().any(|&end| polygon::distance_to_edge(other.ends, end) < 0.3);

@@ -10,7 +10,7 @@ use crate::{
 use glam::{DQuat, DVec2, DVec3, Vec3};
 
 /// In metres: the side of a rafter, about a sheet's length up the slope, and the most that a roof rises.
-const RAFTER: f64 = 0.08;
+pub(super) const RAFTER: f64 = 0.08;
 const SHEET_LENGTH: f64 = 2.4;
 const HIGHEST: f64 = 5.5;
 /// The width of the strip along a roof's edges that has the strongest suction, in metres.
@@ -34,16 +34,19 @@ struct Slope {
 }
 
 impl Slope {
-    /// For a stretch of it.
     fn rim(&self, low: DVec2, high: DVec2) -> Vec3 {
-        let share = |axis: usize| {
-            let reaches =
-                [low[axis] - self.bounds[0][axis], self.bounds[1][axis] - high[axis]].map(|gap| f64::from(gap < 0.01));
-            // The flow comes over a ridge less sharply than over an eave.
-            (reaches[1] * [1.0, 0.5][axis] - reaches[0]) * (RIM / (high - low)[axis]).min(1.0)
-        };
-        flat(self.side.along * share(0) - self.side.outward() * share(1), 0.0).clamp_length_max(1.0).as_vec3()
+        rim(self.side.along, self.bounds, [low, high], 0.01)
     }
+}
+
+/// For a stretch of a slope that has these `bounds`, and whose eave runs `along`. Within `slack` of an edge, it is at that.
+pub(super) fn rim(along: DVec2, bounds: [DVec2; 2], [low, high]: [DVec2; 2], slack: f64) -> Vec3 {
+    let share = |axis: usize| {
+        let reaches = [low[axis] - bounds[0][axis], bounds[1][axis] - high[axis]].map(|gap| f64::from(gap < slack));
+        // The flow comes over a ridge less sharply than over an eave.
+        (reaches[1] * [1.0, 0.5][axis] - reaches[0]) * (RIM / (high - low)[axis]).min(1.0)
+    };
+    flat(along * share(0) - along.perp() * share(1), 0.0).clamp_length_max(1.0).as_vec3()
 }
 
 impl Framer<'_> {

@@ -11,7 +11,8 @@ mod tests;
 mod texture;
 pub(crate) mod weld;
 
-pub(crate) use poly_mesh::PolyMesh;
+pub(crate) use gltf::{Shot, read_camera};
+pub(crate) use poly_mesh::{Colour, PolyMesh, linear};
 
 use crate::{
     Error, Result,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::poly_mesh::PolyMesh;
 use crate::{
@@ -23,9 +23,11 @@ const POSSIBLE: RangeInclusive<f64> = 1e-4..=1e7;
 /// A model that is lower than this share of its largest side is flat.
 const FLAT: f64 = 1e-5;
 
-pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<()> {
+/// Returns what it has done to the places in the file.
+pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<DAffine3> {
     if mesh.up == Up::Z {
         model.vertices.iter_mut().for_each(|at| *at = DVec3::new(at.x, at.z, -at.y));
+        model.looks.iter_mut().for_each(|it| it.normal = Vec3::new(it.normal.x, it.normal.z, -it.normal.y));
     }
     let bounds = Bounds::around(model.vertices.iter().copied());
     let (height, side) = (bounds.size().y, bounds.size().max_element());
@@ -67,8 +69,8 @@ pub(crate) fn set_on_ground(model: &mut PolyMesh, mesh: &Mesh) -> Result<()> {
             "it is {side:.1e} m across. Set `scale` or `height` to make that {least:e} to {most:e}"
         )));
     }
-    centre(model, scale);
-    Ok(())
+    let turn = DAffine3::from_rotation_x(if mesh.up == Up::Z { -std::f64::consts::FRAC_PI_2 } else { 0.0 });
+    Ok(DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-centre(model, scale)) * turn)
 }
 
 /// The model's largest side, leaving out any ground that it stands on.

@@ -149,7 +149,7 @@ fn what_a_gltf_loses_is_named() {
         (("", "animations", json!([{}])), "animations"),
         (("/meshes/0/primitives/0", "mode", json!(0)), "points"),
         (("/accessors/0", "bufferView", Value::Null), "no positions"),
-        (("/materials/0", "alphaMode", json!("MASK")), "transparent"),
+        (("/materials/0", "extensions", json!({ "KHR_materials_transmission": {} })), "transparent"),
     ] {
         assert_warns(&gltf(&[change]), naming);
     }
@@ -263,4 +263,25 @@ fn only_a_model_with_faces_misses_its_material_file() {
         |shape: &str| load(&[("a.obj", format!("mtllib gone.mtl\n{TRIANGLE}usemtl m\n{shape} 1 2 3").as_bytes())]);
     assert_warns(&with("f").unwrap(), "gone.mtl");
     assert_eq!(with("l").unwrap().warnings, [""; 0]);
+}
+
+#[test]
+fn an_obj_is_cut_out_by_a_picture_of_its_own() {
+    let obj = format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}vt 0 0\nf 1/1 2/1 3/1");
+    let mask = crate::import::picture::to_png(&image::GrayImage::from_raw(4, 1, vec![0, 255, 0, 255]).unwrap().into());
+    let (colours, library) = (stripes(image::ImageFormat::Bmp), b"newmtl a\nmap_Kd a.bmp\nmap_d mask.png");
+    let model =
+        load(&[("a.obj", obj.as_bytes()), ("a.mtl", library), ("a.bmp", &colours), ("mask.png", &mask)]).unwrap();
+    let material = &model.materials[model.paths[0].material as usize];
+    assert_eq!((&*material.name, material.cutoff(), &model.warnings[..]), ("a", Some(0.5), &[][..]));
+    assert_eq!(material.textures[0].image.pixels(4).unwrap().1[..8], [255, 0, 0, 0, 0, 255, 0, 255]);
+}
+
+#[test]
+fn normals_follow_a_mirrored_and_stretched_node_and_a_moving_camera_is_no_loss() {
+    let camera = json!([{ "channels": [{ "target": { "node": 1 } }] }]);
+    let normals = ("/meshes/0/primitives/0/attributes", "NORMAL", json!(0));
+    let model = gltf(&[normals, ("/nodes/0", "scale", json!([-1, 3, 1])), ("", "animations", camera)]);
+    let normals = model.looks.iter().map(|look| look.normal);
+    assert!(normals.eq([glam::Vec3::Y, glam::Vec3::NEG_X, glam::Vec3::ZERO]) && model.warnings.is_empty());
 }

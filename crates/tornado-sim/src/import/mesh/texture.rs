@@ -1,33 +1,33 @@
-//! A material's picture, from which each face takes one colour.
+//! A material's picture: its file, and a small copy from which each face takes one colour.
 
 use glam::{DVec2, DVec3, DVec4};
 use image::{DynamicImage, GenericImageView};
 
 use super::poly_mesh::to_linear;
-use crate::{Error, Result, import::picture};
+use crate::{
+    Error, Result,
+    import::picture,
+    model::{Image, Wrap},
+};
+use std::sync::Arc;
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
-const MAX_SIDE: u32 = 8192;
+use picture::MAX_TEXTURE_SIDE as MAX_SIDE;
 /// A model's pictures may have this many pixels in all, which take some seconds to decode.
 const MAX_PIXELS: u32 = 1 << 30;
 /// A picture is thinned out to this many pixels a side.
 const KEPT_SIDE: u32 = 512;
 
-pub(super) const TRANSPARENCY_WARNING: &str = "transparent and cut-out materials are drawn solid";
+/// The files of a model's pictures are kept, up to this many bytes in all.
+const MAX_KEPT_BYTES: usize = 1 << 30;
+
+pub(super) const TRANSPARENCY_WARNING: &str = "transparent materials are drawn solid, though a bake keeps them";
 
 pub(super) struct Texture {
+    pub image: Arc<Image>,
     size: [u32; 2],
     /// sRGB and alpha, in rows from the top.
     pixels: Vec<[u8; 4]>,
-}
-
-/// What lies beyond a picture's edge.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Wrap {
-    #[default]
-    Repeat,
-    Clamp,
-    Mirror,
 }
 
 /// How a material reads its picture.
@@ -42,11 +42,38 @@ pub(super) struct Sampler {
 #[derive(Default)]
 pub(super) struct Decoder {
     pixels: u32,
+    bytes: usize,
 }
 
 impl Decoder {
     pub fn decode(&mut self, file: &[u8]) -> Result<Texture> {
-        picture::decode(file, |size| self.admit(size)).map(|image| Texture::thinned(&image))
+        let pixels = picture::decode(file, |size| self.admit(size))?;
+        Ok(Texture::thinned(self.hold(file)?, &pixels))
+    }
+
+    /// For a picture whose pixels are not needed yet.
+    pub fn keep(&mut self, file: &[u8]) -> Result<Arc<Image>> {
+        self.admit(picture::size(file)?)?;
+        self.hold(file)
+    }
+
+    /// A picture that has its opacity from another: from that one's own, or else from its brightness.
+    pub fn masked(&mut self, colour: &Image, mask: &[u8]) -> Result<Texture> {
+        let mask = picture::decode(mask, |size| self.admit(size))?;
+        let mut pixels = picture::decode(colour.file(), |_| Ok(()))?.into_rgba8();
+        let channel = usize::from(mask.has_alpha());
+        let mask = mask.resize_exact(pixels.width(), pixels.height(), image::imageops::Triangle).into_luma_alpha8();
+        pixels.pixels_mut().zip(mask.pixels()).for_each(|(pixel, mask)| pixel[3] = mask[channel]);
+        let pixels = pixels.into();
+        Ok(Texture::thinned(self.hold(&picture::to_png(&pixels))?, &pixels))
+    }
+
+    fn hold(&mut self, file: &[u8]) -> Result<Arc<Image>> {
+        self.bytes += file.len();
+        if self.bytes > MAX_KEPT_BYTES {
+            return Err(Error::input(format!("the model's pictures take over {} MiB", MAX_KEPT_BYTES >> 20)));
+        }
+        Ok(Image::new(file))
     }
 
     fn admit(&mut self, size: [u32; 2]) -> Result<()> {
@@ -64,7 +91,7 @@ pub(super) fn warning(error: &Error) -> String {
 }
 
 impl Texture {
-    fn thinned(image: &DynamicImage) -> Self {
+    fn thinned(file: Arc<Image>, image: &DynamicImage) -> Self {
         let whole = [image.width(), image.height()];
         let size = whole.map(|side| side.min(KEPT_SIDE));
         let pixel = |index: u32| {
@@ -72,7 +99,7 @@ impl Texture {
             let [x, y] = [0, 1].map(|axis| (2 * kept[axis] + 1) * whole[axis] / (2 * size[axis]));
             image.get_pixel(x, y).0
         };
-        Self { size, pixels: (0..size[0] * size[1]).map(pixel).collect() }
+        Self { image: file, size, pixels: (0..size[0] * size[1]).map(pixel).collect() }
     }
 
     /// The mean colour, as linear light, of a face with these corners. The picture's top left is (0, 0).

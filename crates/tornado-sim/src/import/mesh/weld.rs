@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::poly_mesh::PolyMesh;
+use super::poly_mesh::{CornerLook, PolyMesh};
 use crate::support::bounds::Bounds;
 
 /// Vertices closer than this share of the model's diagonal are one.
@@ -22,30 +22,33 @@ pub(crate) fn weld(model: &mut PolyMesh) {
 
     let paths = std::mem::take(&mut model.paths);
     let given = paths.len();
-    let mut kept =
-        PolyMesh { warnings: std::mem::take(&mut model.warnings), stays_put: model.stays_put, ..PolyMesh::default() };
+    let mut kept = PolyMesh::default();
     for mut path in paths {
         let start = kept.corners.len() as u32;
-        let distinct = model.edges_of(&path).filter(|[a, b]| a != b);
-        kept.corners.extend(distinct.map(|[a, _]| a));
+        let distinct = model.edges_of(&path).zip(path.corners.clone()).filter(|([a, b], _)| a != b);
+        for ([vertex, _], corner) in distinct {
+            kept.corners.push(vertex);
+            kept.looks.extend((!model.looks.is_empty()).then(|| model.look_of(corner)));
+        }
         if kept.corners.len() as u32 > start {
             kept.corners.extend(model.corners_of(&path).last().filter(|_| path.face.is_none()));
+            kept.looks.resize(if model.looks.is_empty() { 0 } else { kept.corners.len() }, CornerLook::PLAIN);
             path.corners = start..kept.corners.len() as u32;
             kept.paths.push(path);
         }
     }
-    let lost = given - kept.paths.len();
+    (model.corners, model.looks, model.paths) = (kept.corners, kept.looks, kept.paths);
+    let lost = given - model.paths.len();
     if lost > given / 10 {
         let cause = "are under 1/100,000 of its size, and are left out. Remove any far-off or huge part";
-        kept.warn(format!("{lost} of its {given} faces and lines {cause}"));
+        model.warn(format!("{lost} of its {given} faces and lines {cause}"));
     }
-    kept.vertices = std::mem::take(&mut model.vertices);
     let mut used = Vec::new();
-    renumber(&mut kept, |at| {
+    renumber(model, |at| {
         used.push(at);
         used.len() as u32 - 1
     });
-    *model = PolyMesh { vertices: used, ..kept };
+    model.vertices = used;
 }
 
 /// Asks `number` once for the new index of each vertex that a corner uses.

@@ -159,6 +159,9 @@ fn wrong_type(value: &Value, kind: &str) -> Fault {
 }
 
 fn check_table(table: &mut Table, node: Node, version: u32) -> Checked {
+    if let Some(entry) = node.entries() {
+        return table.iter_mut().try_for_each(|(key, value)| check(value, entry, version).map_err(|it| it.under(key)));
+    }
     check_choice(table, node)?;
     let (keys, kind) = (node.keys_for(table), node.chosen(table));
     if let Some(((tag, _), since)) = node.choice().zip(kind.map(Node::since)).filter(|&(_, since)| since > version) {

@@ -49,6 +49,11 @@ impl Node {
         Self(self.get("items")).present()
     }
 
+    /// For a table whose keys are the user's own.
+    pub fn entries(self) -> Option<Self> {
+        Some(Self(self.get("additionalProperties"))).filter(|entry| entry.0.is_object())
+    }
+
     pub fn properties(self) -> impl Iterator<Item = (&'static str, Node)> {
         let properties = self.get("properties").as_object().into_iter().flatten();
         properties.map(|(key, node)| (key.as_str(), Self(node).present()))

@@ -3,7 +3,7 @@
 use super::{Steering, Target};
 use crate::{
     Error, Result,
-    scene::{Bodies, BodyChange, Key, Punch, Scene, Strike, Structure, schema::check},
+    scene::{Bodies, BodyChange, Ease, Key, Punch, Scene, Strike, Structure, schema::check},
     support::time::{nearest_tick, seconds_at},
 };
 use toml::Value;
@@ -30,6 +30,7 @@ pub(crate) struct Assignment {
     /// In seconds.
     pub over: Option<f64>,
     pub from: Option<Value>,
+    pub ease: Option<Ease>,
 }
 
 /// A change to the state.
@@ -44,6 +45,7 @@ pub(crate) enum Action {
     AddBodies(Box<Bodies>),
     ChangeBody(Box<BodyChange>),
     RemoveBody { id: u64 },
+    Hold { name: String, is_held: bool },
 }
 
 /// A command in the log.
@@ -101,7 +103,7 @@ impl Action {
             Self::AddBodies(bodies) => {
                 check(Scene { version: settings.version, bodies: vec![(**bodies).clone()], ..Scene::default() })
             }
-            Self::Cut { .. } | Self::RemoveStructure { .. } | Self::RemoveBody { .. } => Ok(()),
+            Self::Cut { .. } | Self::RemoveStructure { .. } | Self::RemoveBody { .. } | Self::Hold { .. } => Ok(()),
         }
     }
 }
@@ -180,12 +182,18 @@ impl Entry {
             add_bodies,
             change_body,
             remove_body,
+            ease,
+            hold,
+            release,
         } = key;
+        if ease.is_some() && over.is_none() {
+            return Err(Error::input("`ease` goes only with `over`"));
+        }
         let is_half_set = set.is_some() != to.is_some();
         if copy.is_some() && add_structure.is_none() {
             return Err(Error::input("`copy` goes only with `add_structure`"));
         }
-        let set = set.zip(to).map(|(setting, to)| Assignment { setting, to, over, from });
+        let set = set.zip(to).map(|(setting, to)| Assignment { setting, to, over, from, ease });
         let set = set.map(|assignment| Steering::of(&assignment).map_or(Edit::Set(assignment), Edit::Steer));
         let edits = [set, remove.as_deref().map(removal).transpose()?].into_iter().flatten().map(Command::Edit);
         let actions = [
@@ -197,6 +205,8 @@ impl Entry {
             add_bodies.map(Action::AddBodies),
             change_body.map(Action::ChangeBody),
             remove_body.map(|id| Action::RemoveBody { id }),
+            hold.map(|name| Action::Hold { name, is_held: true }),
+            release.map(|name| Action::Hold { name, is_held: false }),
         ];
         let mut commands = edits.chain(actions.into_iter().flatten().map(Command::Act));
         match (commands.next(), commands.next()) {
@@ -208,7 +218,8 @@ impl Entry {
     pub(super) fn to_key(&self) -> Key {
         let mut key = Key { at: self.at, ..Key::default() };
         match self.command.clone() {
-            Command::Edit(Edit::Set(Assignment { setting, to, over, from })) => {
+            Command::Edit(Edit::Set(Assignment { setting, to, over, from, ease })) => {
+                key.ease = ease;
                 (key.set, key.to, key.over, key.from) = (Some(setting), Some(to), over, from);
             }
             Command::Edit(Edit::Steer(steering)) => {
@@ -224,6 +235,8 @@ impl Entry {
             Command::Act(Action::AddBodies(bodies)) => key.add_bodies = Some(bodies),
             Command::Act(Action::ChangeBody(change)) => key.change_body = Some(change),
             Command::Act(Action::RemoveBody { id }) => key.remove_body = Some(id),
+            Command::Act(Action::Hold { name, is_held: true }) => key.hold = Some(name),
+            Command::Act(Action::Hold { name, is_held: false }) => key.release = Some(name),
         }
         key
     }

@@ -1,7 +1,11 @@
 //! Settings that change steadily over a time.
 
 use super::{Assignment, Target, live};
-use crate::{Error, Result, scene::Scene, support::time::nearest_tick};
+use crate::{
+    Error, Result,
+    scene::{Ease, Scene},
+    support::time::nearest_tick,
+};
 use toml::Value;
 
 #[derive(Clone)]
@@ -15,12 +19,13 @@ pub(super) struct Glide {
     pub length: u64,
     /// Whether the setting takes whole numbers only.
     pub whole: bool,
+    pub ease: Option<Ease>,
 }
 
 impl Glide {
     /// `None` for a change that is sudden. The settings are left as they are.
     pub fn begin(assignment: &Assignment, start: u64, settings: &mut Scene) -> Result<Option<Self>> {
-        let Assignment { setting, to, over, from } = assignment.clone();
+        let Assignment { setting, to, over, from, ease } = assignment.clone();
         let length = over.map_or(0, nearest_tick);
         if length == 0 {
             return Ok(None);
@@ -37,14 +42,15 @@ impl Glide {
             to,
             start,
             length,
+            ease,
             whole: goal.is_some_and(|goal| goal.is_integer()),
         }))
     }
 
-    /// Sets the value that it has after so many ticks, and returns the share of the way that this is.
+    /// Sets the value that it has after so many ticks, and returns the share of its time that has passed.
     pub fn apply(&self, settings: &mut Scene, ticks: f64) -> f64 {
         let share = ((ticks - self.start as f64) / self.length as f64).clamp(0.0, 1.0);
-        if let Some(value) = between(&self.from, &self.to, share, self.whole) {
+        if let Some(value) = between(&self.from, &self.to, self.ease.map_or(share, |ease| ease.at(share)), self.whole) {
             // Both ends are allowed. A value on the way that clashes with another setting is passed over.
             live::put_if_allowed(settings, &self.setting, &value);
         }

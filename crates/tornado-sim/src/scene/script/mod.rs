@@ -5,6 +5,7 @@
 mod command;
 mod glide;
 mod history;
+mod listing;
 mod live;
 mod pending;
 mod play;
@@ -14,6 +15,7 @@ mod steering;
 mod target;
 
 pub(crate) use command::{Action, Assignment, Command, Edit, Entry};
+pub use listing::TimedKey;
 pub(super) use play::first_fault;
 pub(crate) use saved::Encoding;
 pub(crate) use steering::Steering;

@@ -53,9 +53,12 @@ struct SavedGlide {
 
 impl SavedGlide {
     fn new(glide: &Glide) -> Self {
-        let Glide { setting, from, to, start, length, whole, .. } = glide.clone();
+        let Glide { setting, from, to, start, length, whole, ease, .. } = glide.clone();
         let (at, over) = (seconds_at(start), Some(seconds_at(length)));
-        Self { key: Key { at, set: Some(setting), to: Some(to), over, from: Some(from), ..Key::default() }, whole }
+        Self {
+            key: Key { at, set: Some(setting), to: Some(to), over, ease, from: Some(from), ..Key::default() },
+            whole,
+        }
     }
 
     /// It must have begun by `tick`.
@@ -63,7 +66,16 @@ impl SavedGlide {
         let Self { key, whole } = self;
         let (start, length) = (nearest_tick(key.at), nearest_tick(key.over?));
         let setting = key.set?;
-        let glide = Glide { target: Target::of(&setting), setting, from: key.from?, to: key.to?, start, length, whole };
+        let glide = Glide {
+            target: Target::of(&setting),
+            setting,
+            from: key.from?,
+            to: key.to?,
+            start,
+            length,
+            whole,
+            ease: key.ease,
+        };
         (start <= tick && length > 0).then_some(glide)
     }
 }

@@ -37,7 +37,7 @@ impl Steering {
 
     pub(super) fn assignment(&self) -> Assignment {
         let to = Value::try_from(self.path()).expect("a path has a TOML form");
-        Assignment { setting: self.setting(), to, over: None, from: None }
+        Assignment { setting: self.setting(), to, over: None, from: None, ease: None }
     }
 
     /// The reverse of [`Steering::assignment`].

@@ -26,6 +26,10 @@ pub(crate) struct Key {
     /// The value to start from, with `over`. Without it, the value that the setting has at the time.
     #[schemars(with = "Option<serde_json::Value>")]
     pub from: Option<Value>,
+    /// With `over`: where the change is slow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Ease", extend("x-since" = 2))]
+    pub ease: Option<Ease>,
     /// The tornado to take away, such as `tornado.1`. Those after it move up by one.
     pub remove: Option<String>,
     /// The id of a bar to cut out of its structure.
@@ -52,6 +56,37 @@ pub(crate) struct Key {
     /// The id of a body to take away.
     #[schemars(range(max = i64::MAX), extend("x-since" = 2))]
     pub remove_body: Option<u64>,
+    /// A house, a tree or the like that no wind or blow is to harm: its structure's `id`, or its object's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-since" = 2))]
+    pub hold: Option<String>,
+    /// Likewise one to let go of again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-since" = 2))]
+    pub release: Option<String>,
+}
+
+/// Where a change is slow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ease {
+    /// At its start.
+    In,
+    /// At its end.
+    Out,
+    /// At both.
+    InOut,
+}
+
+impl Ease {
+    /// The share of the way, at a share of the time.
+    pub fn at(self, share: f64) -> f64 {
+        match self {
+            Self::In => share * share,
+            Self::Out => share * (2.0 - share),
+            Self::InOut => share * share * (3.0 - 2.0 * share),
+        }
+    }
 }
 
 /// A blast, which throws points and bodies away from a place.

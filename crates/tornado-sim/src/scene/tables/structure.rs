@@ -45,6 +45,7 @@ impl Structure {
             Form::House(house) => Some(("footprint", plan_of(house.footprint.as_ref()?).err()?)),
             Form::Fence(fence) if !fence.points.is_empty() => Some(("points", fault_in_line(&fence.points)?)),
             Form::Street(street) => Some(("points", fault_in_line(&street.points)?)),
+            Form::Mesh(mesh) => mesh.fault(),
             Form::Pole(pole) => Some(("to", pole.fault()?)),
             _ => None,
         }

@@ -122,7 +122,8 @@ fn build(mut model: PolyMesh, mesh: &Mesh, gravity: f64, workers: Workers) -> Re
         model.warnings.extend(hanging_parts(&joints, &edges));
     }
     joints.iter_mut().for_each(|joint| joint.at += home);
-    Ok(Frame { joints, members, faces, warnings: model.warnings, ..Frame::default() })
+    let skin = model.has_skin().then(|| faces::skin(&model, mesh.name()).into());
+    Ok(Frame { joints, members, faces, skin, warnings: model.warnings, ..Frame::default() })
 }
 
 fn hanging_parts(joints: &[Joint], edges: &[Ends]) -> Option<String> {

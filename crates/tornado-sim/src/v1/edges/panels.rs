@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::{
     generate::Context,
-    model::{Frame, Part, Place, Role, SkinTriangle},
+    model::{Frame, FrameFace, Part, Place, Role},
     scene::Mesh,
     support::bounds::Bounds,
     v1::sheeting::Sheet,
@@ -41,7 +41,7 @@ pub(super) fn hang(frame: &mut Frame, mesh: &Mesh, context: &Context) {
         };
         let sheet = Sheet { mass: mesh.panel_mass, strength: mesh.panel_strength, part };
         let board = frame.add_panel(&face.joints, sheet, place, context);
-        frame.faces.push(SkinTriangle { joints: board.joints, members: board.members, ..face });
+        frame.faces.push(FrameFace { joints: board.joints, members: board.members, ..face });
     }
 }
 

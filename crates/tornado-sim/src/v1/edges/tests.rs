@@ -244,7 +244,7 @@ fn damaged_files_are_refused_by_place() {
         (("/nodes/0", "mesh", json!(3)), "no mesh 3"),
         (("/nodes/0", "scale", json!([1e300, 1, 1])), "node 0: mesh 0"),
         (("/buffers/0", "uri", json!("gone.bin")), "gone.bin"),
-        (("", "extensionsRequired", json!(["KHR_draco_mesh_compression"])), "KHR_draco_mesh_compression"),
+        (("", "extensionsRequired", json!(["KHR_gaussian_splatting"])), "KHR_gaussian_splatting"),
     ] {
         assert_refused(square_with(&[change]), naming);
     }

@@ -3,7 +3,7 @@
 use super::{Component, Face, components::Reader, ground::Floor};
 use crate::{
     debris::Trail,
-    model::{Assembly, Role},
+    model::{Assembly, PatchFace, Role, Triangle},
     scene::MaterialId,
     support::{
         bounds::Bounds,
@@ -64,7 +64,7 @@ impl Bar {
 /// for culling and for uploading.
 #[derive(Clone, Copy)]
 pub struct Chunk<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     index: usize,
 }
 
@@ -130,22 +130,32 @@ impl<'a> Chunk<'a> {
     /// The faces that its bars carry, always in the same order. One may reach a little outside [`Chunk::bounds`].
     pub fn faces(self) -> impl Iterator<Item = Face> + use<'a> {
         let of_components = self.reader().into_iter().flat_map(Reader::faces);
-        of_components.chain(self.spans().flat_map(move |(island, bars)| {
+        of_components.chain(self.triangles().map(move |(island, triangle, on_patch)| match on_patch {
+            Some(face) => self.world.view_skin(island, face),
+            None => self.world.view_face(island, triangle),
+        }))
+    }
+
+    /// The triangles of its islands, each with its island's place, and with its patch where panels can tear.
+    pub(super) fn triangles(self) -> impl Iterator<Item = (usize, &'a Triangle, Option<&'a PatchFace>)> + use<'a> {
+        self.spans().flat_map(move |(island, bars)| {
             let own = &self.world.model.islands[island];
             let is_cut = self.world.scene.has_contacts() && own.cladding.is_some();
-            let skins = if is_cut { own.patches().carried_by(bars.clone()) } else { &[] };
+            let cut = if is_cut { own.patches().carried_by(bars.clone()) } else { &[] };
             let cladding = own.cladding.as_ref().filter(|_| !is_cut);
-            let triangles = cladding.map_or(&[][..], |cladding| cladding.carried_by(bars));
-            let whole = triangles.iter().map(move |triangle| self.world.view_face(island, triangle));
-            whole.chain(skins.iter().map(move |skin| self.world.view_skin(island, skin)))
-        }))
+            let whole = cladding.map_or(&[][..], |cladding| cladding.carried_by(bars));
+            whole
+                .iter()
+                .map(move |it| (island, it, None))
+                .chain(cut.iter().map(move |it| (island, &it.triangle, Some(it))))
+        })
     }
 
     pub(super) fn assembly(self) -> Option<&'a Assembly> {
         self.world.model.assemblies.get(self.index.checked_sub(self.world.solver.chunks())?)
     }
 
-    fn reader(self) -> Option<Reader<'a>> {
+    pub(super) fn reader(self) -> Option<Reader<'a>> {
         self.assembly().map(|assembly| Reader::new(self.world, assembly))
     }
 

@@ -63,6 +63,8 @@ pub struct Component<'a> {
     pub loose: bool,
     /// Whether nothing of it can be seen yet, as with the studs of a house that is whole.
     pub hidden: bool,
+    /// Whether its chunk's [skin](crate::Chunk::skin) shows it, in place of its own plain shape.
+    pub skinned: bool,
     whole: &'a [Polygon],
     /// For a half: how far along the whole's y axis its centre is.
     shift: f32,
@@ -226,6 +228,7 @@ impl<'a> Reader<'a> {
                 .map(|hole| (hole + self.components()[sheet].look.pattern - pattern).into()),
             loose: piece.is_some(),
             hidden: own.look.depth > seen && piece.is_none(),
+            skinned: own.look.is_skinned && self.assembly.design.skin.is_some(),
             whole: &own.outline,
             shift,
         }
@@ -274,10 +277,10 @@ impl World {
             && self.weather.fields(&self.scene, self.ticks).any(|wind| wind.reaches(assembly.bounds))
     }
 
-    /// The parked cars, each as the box of its body. They are debris once they move, so they are not among
+    /// The parked cars and the models that are props, each as the box of its body. They are debris once they move, so they are not among
     /// [`World::bodies`], and the calls that move those do not know their ids.
     pub fn props(&self) -> impl Iterator<Item = Body> {
-        let cars = self.model.assemblies.iter().filter(|assembly| assembly.kind() == Some(BuildingKind::Car));
+        let cars = self.model.assemblies.iter().filter(|assembly| assembly.kind().is_some_and(BuildingKind::is_prop));
         cars.filter_map(|assembly| {
             let reader = Reader::still(self, assembly);
             let (found, own) = (reader.find(0)[0]?, reader.views().next()?);

@@ -102,6 +102,8 @@ pub struct BuildingDamage {
     pub hits: u32,
     /// The [`id`](crate::scene::Structure::id) of the structure that built it.
     pub id: Option<String>,
+    /// Its name, if it is one of a model's [objects](World::model_objects).
+    pub name: Option<String>,
     /// Its degree of damage on the Enhanced Fujita scale, and 0 if it is untouched. What the scale does not describe gets
     /// at most 1, and a car has none.
     pub degree: Option<u8>,
@@ -136,7 +138,8 @@ impl BuildingDamage {
             walls_gone: of_shell,
             hits: 0,
             id: None,
-            degree: (kind != BuildingKind::Car).then_some(0),
+            name: None,
+            degree: (!kind.is_prop()).then_some(0),
             moved: 0.0,
             fell_toward: None,
         }

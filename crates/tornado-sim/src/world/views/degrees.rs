@@ -199,6 +199,7 @@ impl Reader<'_> {
     pub fn damage(self) -> Option<BuildingDamage> {
         let (Self { world, assembly, condition, .. }, kind) = (self, self.assembly.kind()?);
         let whole = BuildingDamage {
+            name: assembly.design.skin.as_ref().map(|skin| skin.name().into()),
             peak_gust: world.gauges.peak(assembly.id(), 0),
             hits: world.debris.hits.range(assembly.ids.clone()).map(|(_, &hits)| hits).sum(),
             ..BuildingDamage::intact(assembly.ids.clone(), kind, assembly.place().xz(), assembly.bounds)
@@ -208,7 +209,7 @@ impl Reader<'_> {
         }
         let findings = Findings::new(self);
         let moved = findings.drift.map_or(0.0, |drift| drift.by.xz().length());
-        if kind == BuildingKind::Car {
+        if kind.is_prop() {
             let state = match findings.drift {
                 Some(drift) if drift.upness < ROLLED => DamageState::Collapsed,
                 _ if findings.has_shifted() => DamageState::Damaged,

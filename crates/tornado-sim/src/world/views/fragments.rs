@@ -3,7 +3,7 @@
 use super::{Bar, Face, Subject};
 use crate::{
     debris::{Key, Pose, Stuff, patch_key},
-    model::{Island, Role, Skin},
+    model::{Island, PatchFace, Role},
     solver::State,
     world::World,
 };
@@ -187,7 +187,7 @@ impl World {
         }
     }
 
-    pub(super) fn view_skin(&self, place: usize, skin: &Skin) -> Face {
+    pub(super) fn view_skin(&self, place: usize, skin: &PatchFace) -> Face {
         let island = &self.model.islands[place];
         let mut face = self.view_face(place, &skin.triangle);
         let on_piece = skin.patch.zip(island.dynamics.mechanics()).and_then(|((patch, corners), mechanics)| {

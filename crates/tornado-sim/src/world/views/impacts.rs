@@ -132,7 +132,7 @@ impl World {
     /// Only a timber has its strength from this. A sheet fails at its fastenings.
     fn material_of(&self, assembly: &Assembly, component: &Component) -> Option<MaterialId> {
         self.scene.common_material(match (component.look.surface, component.make) {
-            _ if assembly.kind() == Some(BuildingKind::Car) || component.part == Part::Wire => "steel",
+            _ if assembly.kind().is_some_and(BuildingKind::is_prop) || component.part == Part::Wire => "steel",
             (Surface::Paint, Make::Timber) | (Surface::Metal | Surface::Cab, _) => "steel",
             (_, Make::Timber) => return Some(assembly.design.stock.material),
             (Surface::Leaves, _) => return None,

@@ -12,6 +12,7 @@ mod impacts;
 mod kept_faces;
 mod rods;
 mod shown;
+mod skins;
 mod survey;
 mod transforms;
 
@@ -23,6 +24,7 @@ pub use fragments::{Fragment, FragmentId};
 pub use ground::GroundView;
 pub use impacts::{BuildingId, Impact, Subject, Thing};
 pub use shown::Shown;
+pub use skins::{ModelObject, SkinPose};
 pub use survey::{Counts, Survey};
 pub use transforms::{Piece, Transform};
 

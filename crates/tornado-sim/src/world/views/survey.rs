@@ -85,7 +85,7 @@ impl World {
         let model = &self.model;
         let bounds = model.totals.bounds.union(self.arena_bounds());
         let claddings = || model.islands.iter().filter_map(|island| island.cladding.as_ref());
-        let cars = model.assemblies.iter().filter(|assembly| assembly.kind() == Some(BuildingKind::Car));
+        let cars = model.assemblies.iter().filter(|assembly| assembly.kind().is_some_and(BuildingKind::is_prop));
         Survey {
             points: model.totals.points,
             bars: model.totals.bars,

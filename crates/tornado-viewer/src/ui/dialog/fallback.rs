@@ -99,12 +99,12 @@ impl Fallback {
         }
         let path = self.path();
         // Replacing a file needs a press of the button that says so.
-        let replaces = self.purpose == Purpose::Save && path.is_file();
+        let replaces = self.purpose.writes() && path.is_file();
         let hurried = !replaces && (picked || field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)));
         let verb = match self.purpose {
-            Purpose::Open => "Open file",
-            Purpose::Save if replaces => "Replace file",
-            Purpose::Save => "Save file",
+            Purpose::Open | Purpose::Place => "Open file",
+            _ if replaces => "Replace file",
+            _ => "Save file",
         };
         let named = !self.name.trim().is_empty();
         let buttons = ui.horizontal(|ui| {

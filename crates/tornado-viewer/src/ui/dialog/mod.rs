@@ -24,15 +24,31 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 pub enum Purpose {
     Open,
     Save,
+    Place,
+    Bake,
 }
 
 impl Purpose {
     fn title(self) -> &'static str {
-        if self == Self::Open { "Open a scene or model" } else { "Save the take" }
+        match self {
+            Self::Open => "Open a scene or model",
+            Self::Save => "Save the take",
+            Self::Place => "Place a model",
+            Self::Bake => "Bake the take",
+        }
+    }
+
+    fn writes(self) -> bool {
+        matches!(self, Self::Save | Self::Bake)
     }
 
     fn extensions(self) -> &'static [&'static str] {
-        if self == Self::Open { &["toml", "snapshot", "obj", "gltf", "glb"] } else { &["toml"] }
+        match self {
+            Self::Open => &["toml", "snapshot", "obj", "gltf", "glb"],
+            Self::Save => &["toml"],
+            Self::Place => &["obj", "gltf", "glb"],
+            Self::Bake => &["glb", "usda"],
+        }
     }
 
     pub fn suits(self, path: &Path) -> bool {
@@ -41,7 +57,7 @@ impl Purpose {
 
     /// Gives a file that is to be saved its extension.
     fn complete(self, mut path: PathBuf) -> PathBuf {
-        if self == Self::Save && !self.suits(&path) && !path.is_dir() {
+        if self.writes() && !self.suits(&path) && !path.is_dir() {
             path.add_extension(self.extensions()[0]);
         }
         path
@@ -110,6 +126,8 @@ fn ask_system(purpose: Purpose, folder: &Path, name: &str) -> Receiver<Answer> {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
     let file: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open => Box::pin(dialog.add_filter("Scenes and models", purpose.extensions()).pick_file()),
+        Purpose::Place => Box::pin(dialog.add_filter("Models", purpose.extensions()).pick_file()),
+        Purpose::Bake => Box::pin(dialog.add_filter("Bakes", purpose.extensions()).set_file_name(name).save_file()),
         Purpose::Save => Box::pin(dialog.add_filter("Scenes", purpose.extensions()).set_file_name(name).save_file()),
     };
     let (opened, (sender, answer)) = (Instant::now(), channel());

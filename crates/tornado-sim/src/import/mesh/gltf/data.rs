@@ -1,11 +1,15 @@
 //! A glTF file's bytes: the container, the buffers, and the arrays of numbers in them.
 
 use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::document::{Accessor, Buffer, Document, Image, damaged, entry};
+use rustc_hash::FxHashMap;
+
+use super::compressed::{self, Unpacked};
+use super::document::{Accessor, Buffer, Document, Image, Primitive, damaged, entry};
 use crate::{
     Error, Result,
     import::mesh::{
@@ -48,6 +52,11 @@ pub(super) struct Data<'a> {
     folder: &'a Folder<'a>,
     /// A buffer that cannot be loaded matters only if the shape needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
+    /// By buffer view, for meshopt; and how many more bytes those may have.
+    views: Vec<OnceCell<Result<Vec<u8>>>>,
+    allowance: Cell<usize>,
+    /// By accessor, for the last primitive that Draco had packed.
+    unpacked: RefCell<FxHashMap<usize, Unpacked>>,
 }
 
 /// Where an array lies, and how its numbers are stored.
@@ -70,10 +79,29 @@ impl<'a> Data<'a> {
                 fetch(uri, folder, allowance).inspect(|bytes| allowance = allowance.saturating_sub(bytes.len() as u64))
             }
         };
-        // Every picture is one of the model's files, though only the colours' are read.
+        // Every picture is one of the model's files, though not all are read.
         let pictures = document.images.iter().filter_map(|image| image.uri.as_ref());
         pictures.filter(|uri| !uri.starts_with("data:")).for_each(|uri| _ = find(uri, folder));
-        Self { document, folder, buffers: document.buffers.iter().enumerate().map(load).collect() }
+        let (buffers, views) = (
+            document.buffers.iter().enumerate().map(load).collect(),
+            vec![OnceCell::new(); document.buffer_views.len()],
+        );
+        Self {
+            document,
+            folder,
+            buffers,
+            views,
+            allowance: Cell::new(MAX_FILE_BYTES as usize),
+            unpacked: RefCell::default(),
+        }
+    }
+
+    /// Call this before reading a primitive's accessors.
+    pub fn unpack(&self, primitive: &Primitive) -> Result<()> {
+        let unpacked =
+            primitive.extensions.draco.as_ref().map(|it| compressed::draco(self.view(it.buffer_view)?, primitive, it));
+        self.unpacked.replace(unpacked.transpose()?.into_iter().flatten().collect());
+        Ok(())
     }
 
     /// Colours or weights, from 0 to 1 even if the exporter forgot to say that their integers are normalised.
@@ -89,6 +117,11 @@ impl<'a> Data<'a> {
     /// The first `N` numbers of each of an accessor's elements.
     pub fn read<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>> {
         let accessor = entry(&self.document.accessors, "accessor", index)?;
+        if let Some(Unpacked { numbers, width }) = self.unpacked.borrow().get(&index) {
+            let largest = if accessor.normalized { component(accessor.component_type)?.1 } else { 1.0 };
+            let element = |own: &[f64]| std::array::from_fn(|part| own.get(part).map_or(0.0, |it| it / largest));
+            return Ok(numbers.chunks(*width).map(element).collect());
+        }
         self.read_accessor(accessor).map_err(|error| error.at(format_args!("accessor {index}")))
     }
 
@@ -108,9 +141,21 @@ impl<'a> Data<'a> {
 
     fn view(&self, index: usize) -> Result<&[u8]> {
         let view = entry(&self.document.buffer_views, "buffer view", index)?;
-        let buffer = entry(&self.buffers, "buffer", view.buffer)?.as_ref().map_err(Error::clone)?;
-        buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length)).ok_or_else(|| {
-            damaged(format!("buffer view {index} runs past the {} bytes of buffer {}", buffer.len(), view.buffer))
+        let Some(packed) = &view.extensions.meshopt else {
+            return self.bytes(index, view.buffer, view.byte_offset, view.byte_length);
+        };
+        let unpack = || {
+            let left = self.allowance.get().checked_sub(packed.count.saturating_mul(packed.byte_stride));
+            self.allowance.set(left.ok_or_else(|| Error::input("it unpacks to over 1 GiB. Decimate it"))?);
+            compressed::meshopt(self.bytes(index, packed.buffer, packed.byte_offset, packed.byte_length)?, packed)
+        };
+        self.views[index].get_or_init(unpack).as_deref().map_err(Error::clone)
+    }
+
+    fn bytes(&self, view: usize, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {
+        let bytes = entry(&self.buffers, "buffer", buffer)?.as_ref().map_err(Error::clone)?;
+        bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+            damaged(format!("buffer view {view} runs past the {} bytes of buffer {buffer}", bytes.len()))
         })
     }
 

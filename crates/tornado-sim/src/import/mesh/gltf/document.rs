@@ -1,10 +1,13 @@
 //! The parts of a glTF document that give a model its shape and colours. Whatever else it holds cannot get in the way.
 
 use glam::{DMat4, DQuat, DVec3};
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use std::collections::BTreeMap;
 
-use crate::{Error, Result};
+use crate::{Error, Result, import::mesh::poly_mesh::unit, model::Alpha};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -16,7 +19,7 @@ pub(super) struct Document {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
-    pub animations: Vec<IgnoredAny>,
+    pub animations: Vec<serde_json::Value>,
     pub materials: Vec<Material>,
     pub samplers: Vec<Sampler>,
     pub textures: Vec<Texture>,
@@ -40,15 +43,26 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub name: Name,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
     pub weights: Option<Vec<f64>>,
     pub extensions: NodeExtensions,
     matrix: Option<[f64; 16]>,
-    translation: [f64; 3],
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
+    pub translation: [f64; 3],
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+}
+
+/// Whatever is no text is no name.
+#[derive(Default, Deserialize)]
+pub(super) struct Name(serde_json::Value);
+
+impl Name {
+    pub fn text(&self) -> &str {
+        self.0.as_str().unwrap_or_default()
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -87,6 +101,8 @@ pub(super) struct InstanceAttributes {
 #[derive(Deserialize)]
 pub(super) struct Mesh {
     #[serde(default)]
+    pub name: Name,
+    #[serde(default)]
     pub primitives: Vec<Primitive>,
     #[serde(default)]
     pub weights: Vec<f64>,
@@ -100,6 +116,22 @@ pub(super) struct Primitive {
     pub mode: Option<u32>,
     #[serde(default)]
     pub targets: Vec<Attributes>,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub buffer_view: usize,
+    /// Draco's own ids.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 /// Accessors, by names such as `POSITION`.
@@ -108,7 +140,11 @@ pub(super) type Attributes = BTreeMap<String, usize>;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Material {
+    pub name: Name,
     pbr_metallic_roughness: Surface,
+    pub normal_texture: Option<TextureUse>,
+    pub occlusion_texture: Option<TextureUse>,
+    alpha_cutoff: Option<f64>,
     pub emissive_factor: [f64; 3],
     pub emissive_texture: Option<TextureUse>,
     alpha_mode: Option<String>,
@@ -130,6 +166,9 @@ pub(super) struct Surface {
     pub base_color_factor: Option<Vec<f64>>,
     #[serde(alias = "diffuseTexture")]
     pub base_color_texture: Option<TextureUse>,
+    pub metallic_factor: Option<f64>,
+    pub roughness_factor: Option<f64>,
+    pub metallic_roughness_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize)]
@@ -153,7 +192,7 @@ pub(super) struct TextureExtensions {
     pub transform: TextureTransform,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, PartialEq)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct TextureTransform {
     pub offset: [f64; 2],
@@ -222,6 +261,26 @@ pub(super) struct View {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub buffer: usize,
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: String,
 }
 
 #[derive(Deserialize)]
@@ -229,16 +288,14 @@ pub(super) struct Buffer {
     pub uri: Option<String>,
 }
 
-impl Document {
-    pub fn parse(text: &str) -> Result<Self> {
-        let refusal = |error: &dyn std::fmt::Display| {
-            Error::input(format!("this is not glTF 2.0, or it is damaged or cut off: {error}. Export it again"))
-        };
-        // By way of plain values, so that of a repeated key the last counts, as the format says.
-        let mut json = serde_json::from_str(text).map_err(|error| refusal(&error))?;
-        tidy(&mut json);
-        serde_path_to_error::deserialize(json).map_err(|error| refusal(&error))
-    }
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let refusal = |error: &dyn std::fmt::Display| {
+        Error::input(format!("this is not glTF 2.0, or it is damaged or cut off: {error}. Export it again"))
+    };
+    // By way of plain values, so that of a repeated key the last counts, as the format says.
+    let mut json = serde_json::from_str(text).map_err(|error| refusal(&error))?;
+    tidy(&mut json);
+    serde_path_to_error::deserialize(json).map_err(|error| refusal(&error))
 }
 
 /// The format allows `36.0` for an integer, and exporters write `null` for what they leave out.
@@ -265,8 +322,23 @@ impl Material {
         self.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")
     }
 
-    pub fn is_transparent(&self) -> bool {
-        self.uses_alpha() || self.extensions.glass.is_some()
+    pub fn is_glass(&self) -> bool {
+        self.extensions.glass.is_some()
+    }
+
+    pub fn alpha(&self) -> Alpha {
+        match self.alpha_mode.as_deref() {
+            Some("MASK") => Alpha::Mask(self.alpha_cutoff.map_or(0.5, unit)),
+            _ if self.uses_alpha() => Alpha::Blend,
+            _ => Alpha::Opaque,
+        }
+    }
+
+    /// Its roughness and its metalness.
+    pub fn finish(&self) -> [f32; 2] {
+        let Surface { roughness_factor, metallic_factor, .. } = self.pbr_metallic_roughness;
+        let usual = if self.extensions.glossy.is_some() { [0.7, 0.0] } else { [1.0; 2] };
+        [roughness_factor.unwrap_or(usual[0]), metallic_factor.unwrap_or(usual[1])].map(unit)
     }
 }
 

@@ -1,12 +1,16 @@
 //! glTF and GLB: the lines and triangles of a file's scene, where its nodes put them.
 
+mod camera;
+mod compressed;
 mod data;
 mod document;
 mod nodes;
 mod paint;
 mod pose;
 
-use glam::DMat4;
+pub(crate) use camera::{Shot, read_camera};
+
+use glam::{DMat3, DMat4};
 
 use self::{
     data::Data,
@@ -17,7 +21,7 @@ use self::{
 };
 use super::{
     folder::Folder,
-    poly_mesh::{PolyMesh, check_count},
+    poly_mesh::{CornerLook, PolyMesh, check_count},
 };
 use crate::{
     Error, Result,
@@ -28,7 +32,10 @@ use crate::{
 };
 
 /// The beginnings of the names of extensions that we read, or that do not bear on the shape.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: [&str; 16] = [
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_materials_",
@@ -45,7 +52,9 @@ const HARMLESS: [&str; 13] = [
 ];
 
 /// What a corner of a face takes, with its share of a vertex and a path.
-const BYTES_A_CORNER: u64 = 80;
+const BYTES_A_CORNER: u64 = 115;
+/// An object keeps the names of so many of the nodes that it hangs from.
+const MOST_NAMES: usize = 8;
 
 pub(super) fn parse(file: &[u8], folder: &Folder) -> Result<PolyMesh> {
     let (json, own_buffer) = data::split(file)?;
@@ -54,7 +63,7 @@ pub(super) fn parse(file: &[u8], folder: &Folder) -> Result<PolyMesh> {
     let painter = Painter::new(&document, &data);
     let mut reader = Reader { document: &document, data: &data, painter, model: PolyMesh::default(), work: 0 };
     for &index in &nodes.shown {
-        reader.add_node(index, &nodes.transforms).map_err(|error| error.at(format_args!("node {index}")))?;
+        reader.add_node(index, &nodes).map_err(|error| error.at(format_args!("node {index}")))?;
     }
     omissions(&document, &nodes).for_each(|warning| reader.model.warn(warning));
     Ok(reader.model)
@@ -65,14 +74,26 @@ fn omissions(document: &Document, nodes: &Nodes) -> impl Iterator<Item = String>
     let strays = nodes.strays + document.meshes.len().saturating_sub(placed.len());
     [
         (strays > 0).then(|| format!("meshes that are not in its default scene are left out; there are {strays}")),
-        (!document.animations.is_empty()).then(|| "its animations are left out, so it stands in its rest pose".into()),
+        moves_meshes(document, nodes).then(|| "its animations are left out, so it stands in its rest pose".into()),
     ]
     .into_iter()
     .flatten()
 }
 
+/// As against just a camera or a light.
+fn moves_meshes(document: &Document, nodes: &Nodes) -> bool {
+    let mut bearers = rustc_hash::FxHashSet::default();
+    for &mesh in nodes.shown.iter().filter(|&&node| document.nodes[node].mesh.is_some()) {
+        _ = nodes.lineage(mesh).all(|node| bearers.insert(node as u64));
+    }
+    let moves =
+        |channel: &serde_json::Value| channel["target"]["node"].as_u64().is_some_and(|node| bearers.contains(&node));
+    let is_of_meshes = |channels: &Vec<_>| !document.skins.is_empty() || channels.iter().any(moves);
+    document.animations.iter().any(|animation| animation["channels"].as_array().is_none_or(is_of_meshes))
+}
+
 fn parse_json(json: &[u8]) -> Result<Document> {
-    let document = Document::parse(&decode(json))?;
+    let document: Document = document::parse(&decode(json))?;
     if !document.asset.version.starts_with('2') {
         return Err(Error::input("`asset.version` is not 2.0. Export the model as glTF 2.0"));
     }
@@ -96,8 +117,9 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn add_node(&mut self, node: usize, transforms: &[Option<DMat4>]) -> Result<()> {
-        let (node, transform) = (&self.document.nodes[node], transforms[node].unwrap_or_default());
+    fn add_node(&mut self, place: usize, nodes: &Nodes) -> Result<()> {
+        let transforms = &nodes.transforms;
+        let (node, transform) = (&self.document.nodes[place], transforms[place].unwrap_or_default());
         let Some(index) = node.mesh else { return Ok(()) };
         let mesh = entry(&self.document.meshes, "mesh", index)?;
         let instances = match &node.extensions.instancing {
@@ -111,6 +133,10 @@ impl Reader<'_> {
             self.work += pose.joints.len();
         }
         check_count(3 * self.work)?;
+        let names = nodes.lineage(place).take(MOST_NAMES).map(|it| self.document.nodes[it].name.text());
+        let names = names.chain([mesh.name.text()]).filter(|name| !name.is_empty());
+        self.model.objects.push(names.map(str::to_owned).collect());
+        self.model.object = self.model.objects.len() as u32 - 1;
         mesh.primitives.iter().enumerate().try_for_each(|(number, primitive)| {
             // A skin puts its vertices straight into the scene.
             let instances = if pose.is_skinned(primitive) { &[DMat4::IDENTITY] } else { &instances[..] };
@@ -129,6 +155,7 @@ impl Reader<'_> {
     }
 
     fn add_primitive(&mut self, primitive: &Primitive, pose: &Pose, instances: &[DMat4]) -> Result<()> {
+        self.data.unpack(primitive)?;
         let positions = pose.vertices(primitive, self.data)?;
         if primitive.mode == Some(0) {
             self.model.warn("points that are on no line or face are left out".into());
@@ -141,6 +168,7 @@ impl Reader<'_> {
         let (corners, sides) = shapes(primitive.mode.unwrap_or(4), self.indices(primitive, positions.len())?)?;
         let triangles = if sides == 3 { corners.as_chunks().0 } else { &[] };
         let colours = self.painter.colours(primitive, triangles, &mut self.model)?;
+        let looks = self.painter.looks(primitive, &mut self.model)?;
         let more = instances.len() * corners.len().max(positions.len());
         check_count(self.model.corners.len() + more)?;
         memory::ensure_room(more as u64 * BYTES_A_CORNER, "its faces", "decimate the model")?;
@@ -148,9 +176,18 @@ impl Reader<'_> {
             let first = self.model.vertices.len() as u32;
             positions.iter().try_for_each(|&at| self.model.add_vertex(transform.transform_point3(at)))?;
             let is_mirrored = transform.determinant() < 0.0;
+            // A skin has turned each face in its own way, so those are left flat.
+            let turn = if pose.is_skinned(primitive) { DMat3::ZERO } else { cofactors(transform) };
+            let look = |vertex: u32| {
+                let own = looks.get(vertex as usize).copied().unwrap_or(CornerLook::PLAIN);
+                CornerLook { normal: (turn * own.normal.as_dvec3()).normalize_or_zero().as_vec3(), ..own }
+            };
             for (index, shape) in corners.chunks(sides).enumerate() {
-                let corner = |i: usize| first + shape[if is_mirrored { sides - 1 - i } else { i }];
-                self.model.add_path((0..sides).map(corner), colours.get(index).copied())?;
+                let vertices = (0..sides).map(|i| shape[if is_mirrored { sides - 1 - i } else { i }]);
+                self.model.add_path(vertices.clone().map(|vertex| first + vertex), colours.get(index).copied())?;
+                if !looks.is_empty() {
+                    self.model.dress(self.model.paths.len() - 1, vertices.map(look));
+                }
             }
         }
         Ok(())
@@ -166,6 +203,12 @@ impl Reader<'_> {
         };
         self.data.read(accessor)?.into_iter().map(check).collect()
     }
+}
+
+/// What a transform does to normals, apart from their lengths.
+fn cofactors(transform: &DMat4) -> DMat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(*transform);
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * transform.determinant().signum()
 }
 
 /// A primitive as separate lines or triangles: their corners, and how many corners each has.

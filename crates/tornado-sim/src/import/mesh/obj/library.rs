@@ -33,6 +33,10 @@ const OPTIONS: [(&str, usize); 14] = [
 pub(super) struct Material {
     pub colour: Option<Colour>,
     pub map: Option<Map>,
+    /// What cuts it out.
+    pub mask: Option<Map>,
+    /// If that is under 1.
+    pub opacity: Option<f64>,
     pub is_transparent: bool,
     /// What to say if a face uses it.
     pub doubt: Option<String>,
@@ -60,10 +64,12 @@ pub(super) fn parse(text: &str, library: &str, folder: &Folder) -> Vec<(String, 
         }
         if keyword.starts_with("map_") || ["bump", "disp", "decal", "refl", "norm"].contains(&&*keyword) {
             let map = Map::parse(rest, library);
-            // Every picture is one of the model's files, though only the colour's is read.
+            // Every picture is one of the model's files, though not all are read.
             _ = map.find(folder);
-            if let ("map_kd", Some((_, material))) = (&*keyword, materials.last_mut()) {
-                material.map = Some(map).filter(|_| !rest.is_empty());
+            match (&*keyword, materials.last_mut(), Some(map).filter(|_| !rest.is_empty())) {
+                ("map_kd", Some((_, material)), map) => material.map = map,
+                ("map_d", Some((_, material)), map) => material.mask = map,
+                _ => {}
             }
         }
     }
@@ -77,7 +83,7 @@ impl Material {
             ("kd", &[grey]) => self.colour = Some(colour([grey; 3])),
             ("kd", &[red, green, blue, ..]) => self.colour = Some(colour([red, green, blue])),
             ("kd", _) => self.doubt = Some(format!("the colour of {} is not RGB, and is left out", quoted(name))),
-            ("d", &[opacity]) => self.is_transparent |= opacity < 1.0,
+            ("d", &[opacity]) if opacity < 1.0 => (self.is_transparent, self.opacity) = (true, Some(opacity)),
             ("map_d", _) => self.is_transparent = true,
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The colour that an OBJ's materials give each face.
+//! The look that an OBJ's materials give each face.
 
 use std::{path::Path, rc::Rc};
 
@@ -14,8 +14,9 @@ use crate::{
     import::mesh::{
         folder::Folder,
         poly_mesh::{self, Colour, GREY, PolyMesh},
-        texture::{self, Decoder, Sampler, Texture, Wrap},
+        texture::{self, Decoder, Sampler, Texture},
     },
+    model::{self, Alpha, Channel, SkinMaterial, Wrap},
     support::text::{decode, quoted},
 };
 
@@ -32,14 +33,16 @@ pub(super) struct Materials<'a> {
     decoder: Decoder,
     /// By file.
     textures: FxHashMap<String, Result<Rc<Texture>>>,
+    /// By name: its place among the model's, and its texture.
+    used: FxHashMap<String, (u32, Option<Rc<Texture>>)>,
     chosen: (Material, Option<Rc<Texture>>),
 }
 
 impl<'a> Materials<'a> {
     /// Reads the libraries that an OBJ's `text` names, wherever it does so, or else the one that is named like its `file`.
     pub fn load(text: &str, file: &Path, folder: &'a Folder<'a>, model: &mut PolyMesh) -> Self {
-        let (by_name, decoder, textures, chosen) = Default::default();
-        let mut materials = Self { folder, by_name, lacks_library: false, decoder, textures, chosen };
+        let (by_name, decoder, textures, used, chosen) = Default::default();
+        let mut materials = Self { folder, by_name, lacks_library: false, decoder, textures, used, chosen };
         let statements = text.lines().map(str::trim).filter(|line| line.starts_with(['m', 'M'])).map(split_keyword);
         let mut seen = Vec::new();
         for (_, names) in statements.filter(|(keyword, _)| keyword == "mtllib") {
@@ -81,11 +84,30 @@ impl<'a> Materials<'a> {
             }
             Material::default()
         });
-        let transparency = material.is_transparent.then(|| texture::TRANSPARENCY_WARNING.into());
-        material.doubt.clone().into_iter().chain(transparency).for_each(|doubt| model.warn(doubt));
-        let texture = material.map.as_ref().map(|map| self.texture(map));
-        self.chosen =
-            (material, texture.and_then(|it| it.inspect_err(|error| model.warn(texture::warning(error))).ok()));
+        if !self.used.contains_key(name) {
+            let is_clear = material.is_transparent && (material.map.is_none() || material.opacity.is_some());
+            material
+                .doubt
+                .clone()
+                .into_iter()
+                .chain(is_clear.then(|| texture::TRANSPARENCY_WARNING.into()))
+                .for_each(|doubt| model.warn(doubt));
+            let texture = material.map.as_ref().map(|map| self.cut_out_texture(map, material.mask.as_ref()));
+            let texture = texture.and_then(|it| it.inspect_err(|error| model.warn(texture::warning(error))).ok());
+            let known = if self.by_name.contains_key(name) { name } else { "" };
+            self.used.insert(name.into(), (model.add_material(material.look(known, texture.as_deref())), texture));
+        }
+        let (place, texture) = self.used[name].clone();
+        (model.material, self.chosen) = (place, (material, texture));
+    }
+
+    fn cut_out_texture(&mut self, map: &Map, mask: Option<&Map>) -> Result<Rc<Texture>> {
+        let (texture, own) = (self.texture(map)?, map.find(self.folder)?);
+        let Some(name) = mask.and_then(|mask| mask.find(self.folder).ok()).filter(|name| *name != own) else {
+            return Ok(texture);
+        };
+        let mask = self.folder.read(&name, texture::MAX_FILE_BYTES)?;
+        self.decoder.masked(&texture.image, &mask).map(Rc::new).map_err(|error| error.at(name))
     }
 
     fn texture(&mut self, map: &Map) -> Result<Rc<Texture>> {
@@ -94,6 +116,11 @@ impl<'a> Materials<'a> {
             self.decoder.decode(&file).map(Rc::new).map_err(|error| error.at(name))
         };
         self.textures.entry(map.find(self.folder)?).or_insert_with_key(load).clone()
+    }
+
+    /// Where a place of the file's is on the chosen texture.
+    pub fn shifted(&self, place: DVec2) -> DVec2 {
+        self.chosen.0.map.as_ref().map_or(place, |map| map.transform.transform_point2(place))
     }
 
     pub fn colour(&self) -> Colour {
@@ -108,10 +135,38 @@ impl<'a> Materials<'a> {
             model.warn(format!("faces that have no UV map are plain, without {}", quoted(&map.names[0])));
             return None;
         };
-        let wraps = [if map.is_clamped { Wrap::Clamp } else { Wrap::Repeat }; 2];
         let places = places.iter().map(|&place| map.transform.transform_point2(place));
         Some(poly_mesh::from_linear(
-            texture.mean(places, Sampler { wraps, heeds_alpha: material.is_transparent }).into(),
+            texture.mean(places, Sampler { wraps: map.wraps(), heeds_alpha: material.is_transparent }).into(),
         ))
+    }
+}
+
+impl Map {
+    fn wraps(&self) -> [Wrap; 2] {
+        [if self.is_clamped { Wrap::Clamp } else { Wrap::Repeat }; 2]
+    }
+}
+
+impl Material {
+    fn look(&self, name: &str, texture: Option<&Texture>) -> SkinMaterial {
+        let texture = texture.zip(self.map.as_ref());
+        let mut look = SkinMaterial::plain(if texture.is_some() {
+            [1.0; 3]
+        } else {
+            poly_mesh::linear(self.colour.unwrap_or(GREY))
+        });
+        look.textures.extend(texture.map(|(it, map)| model::Texture {
+            channel: Channel::Colour,
+            image: it.image.clone(),
+            wraps: map.wraps(),
+        }));
+        (look.name, look.colour[3]) = (name.into(), self.opacity.map_or(1.0, poly_mesh::unit));
+        look.alpha = match self.opacity {
+            Some(_) => Alpha::Blend,
+            None if self.is_transparent => Alpha::Mask(0.5),
+            None => Alpha::Opaque,
+        };
+        look
     }
 }

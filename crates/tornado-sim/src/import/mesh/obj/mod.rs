@@ -7,6 +7,7 @@ mod syntax;
 use std::path::Path;
 
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 use self::{
     materials::Materials,
@@ -14,17 +15,14 @@ use self::{
 };
 use super::{
     folder::Folder,
-    poly_mesh::{Colour, PolyMesh},
+    poly_mesh::{self, Colour, CornerLook, PolyMesh},
 };
-use crate::{Error, Result, support::text::quoted};
+use crate::{Error, Result, model::SkinMaterial, support::text::quoted};
 
 /// Statements that bear on neither shape nor colour, or that belong to a curve or a surface.
-const HARMLESS: [&str; 27] = [
+const HARMLESS: [&str; 24] = [
     "",
-    "vn",
     "vp",
-    "g",
-    "o",
     "s",
     "mg",
     "mtllib",
@@ -54,6 +52,10 @@ struct Parser<'a> {
     materials: Materials<'a>,
     /// Places on textures, from the top left.
     places: Vec<DVec2>,
+    normals: Vec<DVec3>,
+    /// The name of the last `o`, and the object of each list of names. A file may come back to a group.
+    owner: Option<String>,
+    objects: FxHashMap<Vec<String>, u32>,
     /// The vertices' colours. It stops at the last that has one.
     tints: Vec<Option<DVec3>>,
     /// By path: whether it has its colour from a texture.
@@ -73,8 +75,11 @@ pub(super) fn parse(text: &str, file: &Path, folder: &Folder) -> Result<PolyMesh
     if text.contains("\n#MRGB ") {
         model.warn("ZBrush's polypaint is left out. Export it as a texture".into());
     }
-    let (places, tints, textured) = Default::default();
-    let mut parser = Parser { model, materials, places, tints, textured, is_curve_straight: true, highest: (0, 0) };
+    let (places, normals, owner, objects, tints, textured, highest) = Default::default();
+    let mut parser =
+        Parser { model, materials, places, normals, owner, objects, tints, textured, is_curve_straight: true, highest };
+    parser.enter(None);
+    parser.materials.choose("", &mut parser.model);
     for (line, statement) in statements(text) {
         parser.statement(line, &statement).map_err(|error| error.at(format_args!("line {line}")))?;
     }
@@ -105,11 +110,18 @@ impl Parser<'_> {
                 let mut coordinate = || number(words.next()).unwrap_or(0.0);
                 self.places.push(DVec2::new(coordinate(), 1.0 - coordinate()));
             }
+            "vn" => self.normals.push([(); 3].map(|()| number(words.next()).unwrap_or(0.0)).into()),
+            "o" => {
+                self.owner = Some(rest.into());
+                self.enter(None);
+            }
+            "g" => self.enter(Some(rest)),
             "f" | "fo" => {
                 let textured = self.texture_colour(rest);
                 self.textured.resize(self.model.paths.len(), false);
                 self.textured.push(textured.is_some());
                 self.path(line, words, Some(textured.unwrap_or_else(|| self.materials.colour())))?;
+                self.dress_face(rest);
             }
             "l" => self.path(line, words, None)?,
             "p" => self.model.warn("points that are on no line or face are left out".into()),
@@ -139,6 +151,32 @@ impl Parser<'_> {
         self.model.add_path(corners, face)
     }
 
+    /// A group within an object is a part of it, so it counts only in a file that has no `o`.
+    fn enter(&mut self, group: Option<&str>) {
+        let names = Vec::from_iter(self.owner.as_deref().or(group).map(str::to_owned));
+        self.model.object = *self.objects.entry(names).or_insert_with_key(|names| {
+            self.model.objects.push(names.clone());
+            self.model.objects.len() as u32 - 1
+        });
+    }
+
+    fn dress_face(&mut self, corners: &str) {
+        let (places, normals, materials) = (&self.places, &self.normals, &self.materials);
+        let look = |word: &str| {
+            let entry = |part: usize, count: usize| index(word.split('/').nth(part)?, count);
+            let place = entry(1, places.len()).and_then(|it| places.get(it)).map(|&it| materials.shifted(it));
+            let normal = entry(2, normals.len()).and_then(|it| normals.get(it)).map(|it| it.as_vec3());
+            CornerLook {
+                normal: normal.unwrap_or_default(),
+                uv: place.unwrap_or_default().as_vec2().into(),
+                ..CornerLook::PLAIN
+            }
+        };
+        if corners.contains('/') {
+            self.model.dress(self.model.paths.len() - 1, words(corners).map(look));
+        }
+    }
+
     fn texture_colour(&mut self, corners: &str) -> Option<Colour> {
         let place = |word: &str| self.places.get(index(word.split('/').nth(1)?, self.places.len())?).copied();
         self.materials.texture_colour(|| words(corners).map(place).collect(), &mut self.model)
@@ -151,12 +189,21 @@ impl Parser<'_> {
         if given().all(|&tint| tint == DVec3::splat(white)) || given().all(|&tint| tint == DVec3::ZERO) {
             return;
         }
-        let PolyMesh { paths, corners, .. } = &mut self.model;
-        for (path, _) in paths.iter_mut().zip(&self.textured).filter(|(path, is)| path.face.is_some() && !**is) {
-            let corners = &corners[path.corners.start as usize..path.corners.end as usize];
-            let sum: Option<DVec3> = corners.iter().map(|&corner| *self.tints.get(corner as usize)?).sum();
-            let mean = sum.map(|sum| (sum / (white * corners.len() as f64)).saturate().as_vec3().into());
-            path.face = mean.or(path.face);
+        let (model, blank) = (&mut self.model, SkinMaterial::plain([1.0; 3]));
+        let blank = model.add_material(blank);
+        for place in (0..self.textured.len()).filter(|&place| !self.textured[place]) {
+            let path = &model.paths[place];
+            let tints: Option<Vec<DVec3>> =
+                model.corners_of(path).iter().map(|&it| *self.tints.get(it as usize)?).collect();
+            let Some(tints) = tints.filter(|_| path.face.is_some()) else { continue };
+            let colour =
+                |sum: DVec3, count: usize| -> Colour { (sum / (white * count as f64)).saturate().as_vec3().into() };
+            let tinted =
+                |(corner, &tint)| CornerLook { colour: poly_mesh::linear(colour(tint, 1)), ..model.look_of(corner) };
+            let looks = Vec::from_iter(path.corners.clone().zip(&tints).map(tinted));
+            model.dress(place, looks);
+            (model.paths[place].face, model.paths[place].material) =
+                (Some(colour(tints.iter().sum(), tints.len())), blank);
         }
     }
 

@@ -1,87 +1,28 @@
-//! USD as text: point instancers for solids, and meshes for faces. What never moves is kept apart, with no samples.
+//! The layout that goes by groups: point instancers for solids, and meshes for faces.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
+use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use glam::Vec3;
-
-use super::cohorts;
-use super::object::{Geometry, Group, Object, Pose};
-use super::recording::Recording;
-use super::solid::Solid;
-use crate::failure::Failure;
-use crate::words;
-
-/// Readers hold a whole text file in memory.
-const MAX_OBJECTS: u64 = 20_000_000;
-
-pub fn check_fits(objects: u64) -> Result<(), Failure> {
-    if objects > MAX_OBJECTS {
-        let (objects, most) = (words::count(objects), words::count(MAX_OBJECTS));
-        return Err(Failure::input(format!("the bake has {objects} pieces, and a bake holds {most}. Make it smaller")));
-    }
-    Ok(())
-}
-
-pub fn write(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
-    let (fps, last) = (recording.fps, recording.frames - 1);
-    let [x, y, z] = recording.origin.to_array();
-    writeln!(out, "#usda 1.0\n(\n  defaultPrim = \"Tornado\"\n  upAxis = \"Y\"\n  metersPerUnit = 1")?;
-    writeln!(
-        out,
-        "  startTimeCode = 0\n  endTimeCode = {last}\n  timeCodesPerSecond = {fps}\n  framesPerSecond = {fps}\n)"
-    )?;
-    writeln!(out, "\ndef Xform \"Tornado\" {{\n  double3 xformOp:translate = ({x}, {y}, {z})")?;
-    writeln!(out, "  uniform token[] xformOpOrder = [\"xformOp:translate\"]")?;
-    write_materials(recording, out)?;
-    if let Some(terrain) = &recording.terrain {
-        let (corners, indices) =
-            (terrain.corners.iter().map(Vec3::to_array), terrain.indices.iter().map(|&i| i as usize));
-        write_plain_mesh(recording, out, "Ground", corners, indices, terrain.colour)?;
-    }
-    for set in Group::ALL.into_iter().flat_map(|group| Set::all(recording, group)) {
-        match recording.objects[set.objects[0]].geometry {
-            Geometry::Solid(_) => set.write_instancer(out)?,
-            Geometry::Triangle(_) => set.write_mesh(out)?,
-            Geometry::Camera => set.write_camera(out)?,
-        }
-    }
-    writeln!(out, "}}")
-}
-
-fn write_materials(recording: &Recording, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "\n  def Scope \"Materials\" {{")?;
-    for (index, colour) in recording.palette.colours.iter().enumerate() {
-        let colour = Tuple(*colour, 5);
-        writeln!(
-            out,
-            r#"    def Material "colour_{index}" {{
-      token outputs:surface.connect = </Tornado/Materials/colour_{index}/Surface.outputs:surface>
-      def Shader "Surface" {{
-        uniform token info:id = "UsdPreviewSurface"
-        color3f inputs:diffuseColor = {colour}
-        float inputs:roughness = 0.7
-        token outputs:surface
-      }}
-    }}"#
-        )?;
-    }
-    writeln!(out, "  }}")
-}
-
-const BINDS: &str = r#"(prepend apiSchemas = ["MaterialBindingAPI"])"#;
+use super::actors::write_places;
+use super::materials::Materials;
+use super::text::{BINDS, List, Tuple, real_first, write_triangles};
+use crate::bake::cohorts;
+use crate::bake::object::{Geometry, Group, Object, Pose};
+use crate::bake::recording::Recording;
+use crate::bake::solid::Solid;
+use crate::bake::surface;
 
 /// Objects of one group that move at about the same time, or that never do.
-struct Set<'a> {
+pub struct Set<'a> {
     recording: &'a Recording,
     name: String,
     /// In rising order, and never empty.
-    objects: Vec<usize>,
+    pub objects: Vec<usize>,
 }
 
 impl<'a> Set<'a> {
-    fn all(recording: &'a Recording, group: Group) -> impl Iterator<Item = Self> {
+    pub fn all(recording: &'a Recording, group: Group) -> impl Iterator<Item = Self> {
         let (all, name) = (&recording.objects, group.names().0);
         let own = (0..all.len()).filter(|&object| all[object].group == group);
         let (moving, still) = own.partition(|&object| all[object].moves.is_some());
@@ -94,7 +35,7 @@ impl<'a> Set<'a> {
         self.objects.iter().map(|&object| &self.recording.objects[object])
     }
 
-    fn write_instancer(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_instancer(&self, out: &mut impl Write) -> io::Result<()> {
         let name = &self.name;
         let kind = |object: &Object| {
             (if let Geometry::Solid(solid) = object.geometry { solid } else { Solid::Cube }, object.colour)
@@ -118,7 +59,7 @@ impl<'a> Set<'a> {
         writeln!(out, "    }}\n  }}")
     }
 
-    fn write_mesh(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_mesh(&self, materials: &Materials, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "\n  def Mesh \"{}\" {{\n    uniform bool doubleSided = 1", self.name)?;
         write_triangles(out, "    ", 0..3 * self.objects.len())?;
         self.write_array("point3f[] points", out, |object, pose| {
@@ -128,22 +69,16 @@ impl<'a> Set<'a> {
         let colours = self.objects().map(|object| Tuple(self.recording.palette.colours[object.colour], 3));
         writeln!(out, "    color3f[] primvars:displayColor = {} (interpolation = \"uniform\")", List(colours))?;
 
-        let mut by_colour: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        self.objects().enumerate().for_each(|(face, object)| by_colour.entry(object.colour).or_default().push(face));
-        writeln!(out, "    uniform token subsetFamily:materialBind:familyType = \"partition\"")?;
-        for (colour, faces) in by_colour {
-            writeln!(out, "    def GeomSubset \"colour_{colour}\" {BINDS} {{")?;
-            writeln!(
-                out,
-                "      uniform token elementType = \"face\"\n      uniform token familyName = \"materialBind\""
-            )?;
-            writeln!(out, "      int[] indices = {}", List(faces.iter()))?;
-            writeln!(out, "      rel material:binding = </Tornado/Materials/colour_{colour}>\n    }}")?;
+        let faces =
+            Vec::from_iter(self.objects().flat_map(|object| surface::triangles(object, &Pose::ORIGIN, self.recording)));
+        if self.objects().any(|object| object.shard.is_some()) {
+            write_places(faces.iter().flat_map(|face| &face.1), out)?;
         }
+        materials.write_subsets(faces.iter().map(|face| face.0), out)?;
         writeln!(out, "  }}")
     }
 
-    fn write_camera(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_camera(&self, out: &mut impl Write) -> io::Result<()> {
         /// A 36 mm film back at 16:9, in USD's tenths of a unit.
         const APERTURE: [f64; 2] = [0.36, 0.2025];
         writeln!(out, "\n  def Camera \"Camera\" {{\n    float2 clippingRange = (0.1, 10000)")?;
@@ -207,7 +142,7 @@ impl<'a> Set<'a> {
 }
 
 /// A mesh of one colour that never changes.
-fn write_plain_mesh(
+pub fn write_plain_mesh(
     recording: &Recording,
     out: &mut impl Write,
     name: &str,
@@ -220,47 +155,4 @@ fn write_plain_mesh(
     write_triangles(out, "        ", indices)?;
     writeln!(out, "        color3f[] primvars:displayColor = [{}]", Tuple(recording.palette.colours[colour], 5))?;
     writeln!(out, "        rel material:binding = </Tornado/Materials/colour_{colour}>\n      }}")
-}
-
-fn write_triangles(
-    out: &mut impl Write,
-    indent: &str,
-    corners: impl ExactSizeIterator<Item = usize> + Clone,
-) -> io::Result<()> {
-    writeln!(out, "{indent}uniform token subdivisionScheme = \"none\"")?;
-    writeln!(out, "{indent}int[] faceVertexCounts = {}", List(std::iter::repeat_n(3, corners.len() / 3)))?;
-    writeln!(out, "{indent}int[] faceVertexIndices = {}", List(corners))
-}
-
-fn real_first([x, y, z, w]: [f32; 4]) -> Tuple<4> {
-    Tuple([w, x, y, z], 4)
-}
-
-/// Shows as `[a,b,c]`.
-struct List<I>(I);
-
-impl<I: Iterator<Item: Display> + Clone> Display for List<I> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("[")?;
-        for (index, entry) in self.0.clone().enumerate() {
-            out.write_str(if index == 0 { "" } else { "," })?;
-            entry.fmt(out)?;
-        }
-        out.write_str("]")
-    }
-}
-
-/// Numbers and how many decimals to keep of them. Shows as `(a,b,c)`.
-#[derive(Clone, Copy)]
-struct Tuple<const N: usize>([f32; N], i32);
-
-impl<const N: usize> Display for Tuple<N> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let unit = 10f64.powi(self.1);
-        for (index, &number) in self.0.iter().enumerate() {
-            // The shortest form of a rounded number is both briefer and quicker to write than a fixed precision.
-            write!(out, "{}{}", if index == 0 { '(' } else { ',' }, (f64::from(number) * unit).round() / unit + 0.0)?;
-        }
-        out.write_str(")")
-    }
 }
