@@ -105,7 +105,7 @@ fn wrong_names_are_refused_with_a_cure() {
             format!("{PHYSICAL}{}", tables.toml()),
             "line 2: column material: `steal` is not a material; did you mean `steel`",
         ),
-        ("[[structure]]\nkind = 'town'\nmaterial = 'marble'".into(), "[[material]]"),
+        ("[[structure]]\nkind = 'town'\nmaterial = 'glass'".into(), "[[material]]"),
         (format!("{EXACT}{}", EXACT.replace("Exact", "exact ")), "two materials"),
         (EXACT.replace("modulus = 1e10\n", ""), "`modulus` is missing"),
     ];

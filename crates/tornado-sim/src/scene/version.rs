@@ -51,6 +51,11 @@ impl Scene {
         self.solver.kind == SolverKind::Physical && self.solver.contacts.unwrap_or(self.version >= 2)
     }
 
+    /// How many of them its version knows.
+    pub(crate) fn built_in_materials(&self) -> usize {
+        if self.version == 1 { 4 } else { 8 }
+    }
+
     pub(crate) fn conventions(&self) -> Conventions {
         match self.version {
             ..=1 => Conventions {

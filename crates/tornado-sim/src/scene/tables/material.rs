@@ -93,7 +93,8 @@ impl Material {
         }
     }
 
-    /// Timber, steel, aluminium, masonry, plywood, plasterboard, glass and asphalt. docs/materials.md gives the figures' sources.
+    /// Timber, steel, aluminium and masonry, and for version 2 plywood, plasterboard, glass and asphalt. docs/materials.md gives
+    /// the figures' sources.
     pub fn built_ins() -> &'static [Self] {
         static ALL: LazyLock<[Material; 8]> = LazyLock::new(|| {
             let sheet = |plain, crushing, colour| Material {
@@ -174,7 +175,7 @@ impl Scene {
     /// Every material that its bars may be made of: its own, then the built-in ones that those do not replace.
     pub fn all_materials(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
         let is_kept = |(_, built_in): &(u16, &Material)| !self.materials.iter().any(|own| own.is_named(&built_in.name));
-        let built_ins = (FIRST_BUILT_IN..).zip(Material::built_ins()).filter(is_kept);
+        let built_ins = (FIRST_BUILT_IN..).zip(Material::built_ins()).take(self.built_in_materials()).filter(is_kept);
         (0..).zip(&self.materials).chain(built_ins).map(|(id, material)| (MaterialId(id), material))
     }
 
