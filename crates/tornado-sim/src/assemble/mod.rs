@@ -9,7 +9,7 @@ mod paving;
 mod pole;
 mod tree;
 
-pub(crate) use framer::garage_door;
+pub(crate) use framer::{garage_door, is_raised};
 pub(crate) use pole::wire_ends;
 
 use crate::model::{Assembly, Component, Design, Fate, Layout, Make, Pattern};

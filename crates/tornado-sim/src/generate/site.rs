@@ -14,11 +14,16 @@ pub(super) struct Site<'a> {
     origin: DVec2,
     /// In degrees.
     yaw: f64,
+    /// Its sine and cosine.
+    turn: (f64, f64),
     pub random: Random,
 }
 
-fn turned(DVec2 { x, y }: DVec2, yaw: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(yaw.to_radians());
+fn turn_of(yaw: f64) -> (f64, f64) {
+    libm::sincos(yaw.to_radians())
+}
+
+fn turned(DVec2 { x, y }: DVec2, (sin, cos): (f64, f64)) -> DVec2 {
     DVec2::new(x * cos + y * sin, y * cos - x * sin)
 }
 
@@ -29,18 +34,18 @@ pub(super) fn yaw_of(way: DVec2) -> f64 {
 
 impl<'a> Site<'a> {
     pub fn of(context: &'a Context) -> Self {
-        let [x, _, z] = context.structure.at;
-        Self { context, origin: DVec2::new(x, z), yaw: context.structure.yaw, random: context.scatter }
+        let ([x, _, z], yaw) = (context.structure.at, context.structure.yaw);
+        Self { context, origin: DVec2::new(x, z), yaw, turn: turn_of(yaw), random: context.scatter }
     }
 
     /// Another, at a place in this one's axes.
     pub fn at(&mut self, own: DVec2, yaw: f64) -> Self {
         let random = Random::new(self.random.bits());
-        Self { origin: self.in_world(own), yaw: self.yaw + yaw, random, ..*self }
+        Self { origin: self.in_world(own), yaw: self.yaw + yaw, turn: turn_of(self.yaw + yaw), random, ..*self }
     }
 
     fn in_world(&self, own: DVec2) -> DVec2 {
-        self.origin + turned(own, self.yaw)
+        self.origin + turned(own, self.turn)
     }
 
     /// The ground's true height.
@@ -64,7 +69,7 @@ impl<'a> Site<'a> {
 
     /// A place in another's axes, in its own.
     pub fn adopt(&self, other: &Self, at: DVec3) -> DVec3 {
-        let own = turned(other.in_world(DVec2::new(at.x, at.z)) - self.origin, -self.yaw);
+        let own = turned(other.in_world(DVec2::new(at.x, at.z)) - self.origin, turn_of(-self.yaw));
         DVec3::new(own.x, at.y + other.level(DVec2::ZERO) - self.level(DVec2::ZERO), own.y)
     }
 

@@ -55,6 +55,13 @@ impl Measures {
         }
     }
 
+    /// With a foundation that reaches so many metres deeper.
+    pub fn lowered(&self, by: f64) -> Self {
+        let mut lowered = self.clone();
+        lowered.corners[0][1] -= by as f32;
+        lowered
+    }
+
     pub fn is_sound(&self) -> bool {
         let numbers = self.corners.iter().chain(&self.stations).flatten().chain(&self.flex);
         numbers.copied().all(|number| number.abs() < 1e10) && self.safe_pressure >= 0.0 && self.flex[0] >= 0.0

@@ -138,6 +138,16 @@ impl Design {
         (self.seed, self.stock, &self.pattern) == (other.seed, other.stock, &other.pattern)
     }
 
+    /// A building's [`Building::drop`].
+    pub fn footing(&self) -> Option<f64> {
+        if let Pattern::Building(building) = &self.pattern { Some(building.drop) } else { None }
+    }
+
+    pub fn with_drop(&self, drop: f64) -> Option<Self> {
+        let Pattern::Building(building) = &self.pattern else { return None };
+        Some(Self { pattern: Pattern::Building(Building { drop, ..building.clone() }), ..self.clone() })
+    }
+
     pub fn has_wires(&self) -> bool {
         matches!(self.pattern, Pattern::Pole { wires: Some(_), .. })
     }

@@ -3,7 +3,7 @@
 use super::{Options, World, structures::first_states};
 use crate::{
     Error, Result,
-    build::{Yard, build, build_copy},
+    build::{Template, Yard, build, build_copy},
     contact::Land,
     lanes::Level,
     model::{Model, NextIds, Placing},
@@ -23,7 +23,7 @@ pub struct Prepared(Arc<Original>);
 struct Original {
     /// Of this one structure, at the origin.
     scene: Scene,
-    model: Model,
+    template: Template,
     /// By island.
     states: Vec<State>,
     fitting_substeps: u32,
@@ -50,12 +50,12 @@ impl Prepared {
         let substeps = solver::shared_substeps(&scene, fitting_substeps);
         let states =
             first_states(solver::Tick::calm(&scene, &model.islands, yard.land, substeps, level, workers), false);
-        Ok(Self(Arc::new(Original { scene, model, states, fitting_substeps })))
+        Ok(Self(Arc::new(Original { scene, template: Template::new(model), states, fitting_substeps })))
     }
 
     /// What is allowed but probably not meant, such as a model's missing texture.
     pub fn warnings(&self) -> &[String] {
-        &self.0.model.warnings
+        &self.0.template.model.warnings
     }
 
     /// Whether it is this structure, wherever that stands, under these settings.
@@ -66,7 +66,7 @@ impl Prepared {
     }
 
     pub(super) fn copy(&self, structure: &Structure, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
-        build_copy(&self.0.scene.with_only(structure), &self.0.model, first, yard)
+        build_copy(&self.0.scene.with_only(structure), &self.0.template, first, yard)
     }
 }
 
@@ -125,7 +125,7 @@ impl World {
     pub(super) fn add_copy_now(&mut self, structure: &Structure) -> Result<()> {
         let prepared = self.prepare(structure, &self.scene)?;
         let (more, placing) = prepared.copy(structure, self.model.next_ids, self.yard(Workers::Serial))?;
-        let Original { model, states, fitting_substeps, .. } = &*prepared.0;
+        let Original { template: Template { model, .. }, states, fitting_substeps, .. } = &*prepared.0;
         let states =
             Vec::from_iter(states.iter().zip(&model.islands).map(|(state, island)| state.placed(island, placing)));
         self.fitting_substeps = self.fitting_substeps.max(*fitting_substeps);

@@ -62,3 +62,16 @@ fn what_cannot_be_prepared_or_placed_is_refused_and_changes_nothing() {
     assert!(world.place(&house, [f64::NAN, 0.0, 0.0], 0.0).is_err() && world.place(&house, [0.0; 3], 1e9).is_err());
     assert_eq!((world.counts().bars, world.place(&house, [0.0; 3], 0.0).unwrap()), (0, 0));
 }
+
+#[test]
+fn a_copy_on_a_slope_has_the_components_and_the_size_of_a_house_that_is_built_there() {
+    for keys in ["kind = 'house'", "kind = 'barn'", "kind = 'mobile-home'"] {
+        let (mut placed, built) =
+            (world(HILLS), world(&format!("{HILLS}\nstructure = [{{ {keys}, at = [31, 0, -17], yaw = 33 }}]")));
+        placed.place(&prepare(&scene(HILLS), keys), [31.0, 0.0, -17.0], 33.0).unwrap();
+        let centres = |world: &World| Vec::from_iter(world.components().map(|it| it.position));
+        assert_eq!(centres(&placed), centres(&built), "{keys}");
+        let [own, wanted] = [&placed, &built].map(|world| glam::DVec3::from(world.damage()[0].size));
+        assert!(own.distance(wanted) < 1e-3, "{keys}: {own}, not {wanted}");
+    }
+}

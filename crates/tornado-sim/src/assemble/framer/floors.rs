@@ -21,6 +21,11 @@ const BEAM: f64 = 0.2;
 const CONCRETE: Colour = [0.7, 0.69, 0.66];
 const BOARDS: Colour = [0.55, 0.4, 0.27];
 
+/// Whether a floor that is so far above the lowest ground has a slab that can be hit.
+pub(crate) fn is_raised(drop: f64) -> bool {
+    drop > FLUSH
+}
+
 impl Framer<'_> {
     /// It faces up, and has a side's own axes.
     pub(super) fn floor_plane(&self, side: usize, y: f64) -> Plane {
@@ -46,7 +51,7 @@ impl Framer<'_> {
     /// Lays the ground floor, on a slab or on piers.
     pub(super) fn found(&mut self) {
         let (style, is_raised, has_floor) =
-            (self.building.style, self.building.drop > FLUSH, self.spec.ceiling.is_some());
+            (self.building.style, is_raised(self.building.drop), self.spec.ceiling.is_some());
         let chassis = if style == Style::MobileHome { self.add_chassis() } else { NO_JOINT };
         let floor = if style == Style::MobileHome { Sheeting { mass: 50.0, ..FLOOR } } else { FLOOR };
         for side in 0..self.sides.len() {

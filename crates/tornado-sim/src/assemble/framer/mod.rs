@@ -9,6 +9,7 @@ mod spec;
 mod walls;
 
 pub(super) use envelope::frame_envelope;
+pub(crate) use floors::is_raised;
 pub(crate) use walls::garage_door;
 
 use super::builder::{Builder, Colour, GROUND, Plane};

@@ -1,19 +1,17 @@
 //! From a scene to its model: each structure's generator is chosen and run, and its frames are separated into islands.
 
+mod copy;
+
+pub(crate) use copy::{Template, build_copy};
+
 use crate::{
     Error, Files, Result, assemble,
     contact::Land,
-    generate::{
-        Context, Generator,
-        buildings::Framed,
-        city::CityGenerator,
-        footing,
-        models::{self, Cast},
-    },
+    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing, models::Cast},
     load_path,
     model::{
-        self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, Placing, StructureRecord,
-        Topologies, Totals,
+        self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, StructureRecord, Topologies,
+        Totals,
     },
     scene::{Form, Scene, SolverKind, Structure},
     support::{
@@ -75,40 +73,6 @@ pub(crate) fn measure(design: &Design) -> Measures {
 /// Its ids start at zero.
 pub(crate) fn assembly_of(design: Design, measures: Measures) -> Assembly {
     Assembly::new(design, measures, assemble::lay_out)
-}
-
-/// Builds a copy of `original`, which is the one structure of `scene` at the origin, where that structure stands.
-///
-/// Its islands are turned and moved whole. Its assemblies are fitted to the ground, and measured again only if that changes them.
-pub(crate) fn build_copy(scene: &Scene, original: &Model, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
-    let (structure, source) = (&scene.structures[0], Source::new(scene, &scene.structures[0], 0));
-    let mut model = Model::starting_at(NextIds { structure: first.structure.saturating_add(1), ..first });
-    model.structures.push(StructureRecord { id: first.structure, islands: 0, assemblies: 0, totals: Totals::NONE });
-    let placing =
-        Placing::new(structure.at.into(), structure.yaw).raised(&original.islands, |at| yard.land.place(at).y);
-    let designs =
-        (0..source.generator.frames()).flat_map(|index| source.generator.designs(index, &source.context(index, yard)));
-    let imported = original.assemblies.iter().filter_map(|it| models::copy_of(&it.design, &source.context(0, yard)));
-    let assemblies = designs.chain(imported).enumerate().map(|(index, design)| {
-        let like = original.assemblies.get(index).filter(|it| it.design.is_like(&design));
-        let measures = like.map_or_else(|| measure(&design), |it| it.measures.clone());
-        assembly_of(design, measures)
-    });
-    let islands = Vec::from_iter(original.islands.iter().map(|island| placing.island(island)));
-    let bounds = Bounds::around(islands.iter().flat_map(|island| island.start.iter().map(|&at| island.to_world(at))));
-    let corners = [bounds.low, bounds.high].map(|at| [at.x, at.z]);
-    // Its islands keep their ids, and its assemblies follow them.
-    let bars = original.islands.iter().map(|island| island.bar_ids.get(island.bars() - 1) + 1).max().unwrap_or(0);
-    Built {
-        islands,
-        assemblies: assemblies.filter(|assembly| !assembly.ids.is_empty()).collect(),
-        lots: original.lots.iter().map(|lot| Lot { corners, ..lot.clone() }).collect(),
-        totals: Totals { bars: original.islands.iter().map(|it| it.bars() as u64).sum(), bounds, ..original.totals },
-        ids: bars,
-        warnings: Vec::new(),
-    }
-    .join(&mut model, 0)?;
-    Ok((model, placing))
 }
 
 /// The generator of each kind of structure. Those in `v1` serve every version that has no other.
