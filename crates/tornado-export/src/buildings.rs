@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
-use tornado_sim::{BuildingDamage, BuildingKind, DamageState};
+use tornado_sim::{BuildingDamage, BuildingKind, DamageState, FeatureKind};
 
-use crate::{rating, words};
+use crate::{geojson, rating, words};
 
 /// The most buildings that the summary and the JSON list.
 const MOST_IN_SUMMARY: usize = 8;
@@ -33,10 +34,19 @@ pub struct Row {
     pub moved: f64,
     pub fell_toward: Option<f64>,
     pub name: Option<String>,
+    pub lat: Option<f64>,
+    pub lon: Option<f64>,
+    /// What a map's feature was taken for.
+    #[serde(rename = "use")]
+    pub purpose: Option<FeatureKind>,
+    pub assessed: bool,
+    #[serde(skip)]
+    pub credit: Option<Arc<str>>,
 }
 
 impl Row {
     pub fn new(building: &BuildingDamage) -> Self {
+        let (place, feature) = (building.place.map(geojson::tidy), building.feature.as_deref());
         Self {
             first_bar: building.bars.start,
             kind: building.kind,
@@ -56,6 +66,11 @@ impl Row {
             moved: building.moved,
             fell_toward: building.fell_toward,
             name: building.name.clone(),
+            lat: place.map(|place| place.lat),
+            lon: place.map(|place| place.lon),
+            purpose: feature.map(|feature| feature.kind),
+            assessed: building.kind != BuildingKind::Fixed,
+            credit: feature.and_then(|feature| feature.credit.clone()),
         }
     }
 }
@@ -133,19 +148,22 @@ impl Buildings {
     fn by_kind(&self) -> impl Iterator<Item = String> {
         let mut kinds = BTreeMap::<_, BTreeMap<_, u64>>::new();
         for it in &self.listed {
-            *kinds.entry(it.kind).or_default().entry((it.degree, outcome(it))).or_default() += 1;
+            *kinds.entry((it.kind, purpose(it))).or_default().entry((it.degree, outcome(it))).or_default() += 1;
         }
-        kinds.into_iter().map(|(kind, outcomes)| {
+        kinds.into_iter().map(|((kind, purpose), outcomes)| {
+            let kind = purpose.map_or_else(|| kind.to_string(), |it| it.to_string());
             let each = Vec::from_iter(
                 outcomes.iter().map(|((_, outcome), &count)| format!("{} {outcome}", words::count(count))),
             );
-            format!("{}: {}", words::counted(outcomes.values().sum(), &kind.to_string()), each.join(", "))
+            format!("{}: {}", words::counted(outcomes.values().sum(), &kind), each.join(", "))
         })
     }
 
     fn worst(&self, most: usize) -> Vec<&BuildingDamage> {
         let rank = |building: &BuildingDamage| {
-            (is_a_building(building), building.state, building.bars_broken, building.peak_gust)
+            let is_outbuilding = matches!(purpose(building), Some(FeatureKind::Shed | FeatureKind::Garage));
+            let is_lived_in = !is_outbuilding && building.state != DamageState::Intact;
+            (is_a_building(building), is_lived_in, building.state, building.bars_broken, building.peak_gust)
         };
         let mut all: Vec<_> = self.listed.iter().collect();
         all.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(Ordering::Equal));
@@ -167,8 +185,15 @@ pub fn is_a_building(building: &BuildingDamage) -> bool {
     )
 }
 
+/// What a map's building was taken for.
+fn purpose(building: &BuildingDamage) -> Option<FeatureKind> {
+    let is_walled = building.walls_gone.is_some() || building.kind == BuildingKind::Fixed;
+    building.feature.as_ref().filter(|_| is_walled).map(|it| it.kind)
+}
+
 fn outcome(building: &BuildingDamage) -> String {
     match (building.degree, building.state) {
+        _ if building.kind == BuildingKind::Fixed => "not assessed".into(),
         (_, DamageState::Intact) => "untouched".into(),
         (None, DamageState::Collapsed) => "overturned".into(),
         (None, _) => "moved".into(),
@@ -189,5 +214,6 @@ fn in_words(building: &BuildingDamage) -> String {
         Some(degree @ 1..) if building.walls_gone.is_some() => format!("{broken}, degree {degree}"),
         _ => broken,
     };
-    format!("{} at ({x}, {z}){gust}: {damage}", building.kind)
+    let kind = purpose(building).map_or_else(|| building.kind.to_string(), |it| it.to_string());
+    format!("{kind} at ({x}, {z}){gust}: {damage}")
 }

@@ -7,7 +7,7 @@ use skrifa::instance::{LocationRef, Size};
 
 use skrifa::{FontRef, MetadataProvider};
 use vello_cpu::color::{AlphaColor, Srgb};
-use vello_cpu::kurbo::{Point, Rect, Shape, Stroke, Vec2};
+use vello_cpu::kurbo::{Affine, Point, Rect, Shape, Stroke, Vec2};
 use vello_cpu::peniko::{Blob, FontData};
 use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 
@@ -106,6 +106,13 @@ impl Canvas {
             _ = shapes.glyph_run(resources, &FONT).font_size(style.size).hint(false).fill_glyphs(run.clone());
             _ = shapes.glyph_run(resources, &FONT).font_size(style.size).hint(false).stroke_glyphs(run);
         });
+    }
+
+    /// Likewise, along a line that goes either way.
+    pub fn text_along(&mut self, text: &str, at: Point, way: Vec2, style: TextStyle) {
+        self.shapes.set_transform(Affine::rotate_about((way * way.x.signum()).angle(), at));
+        self.text(text, at, style);
+        self.shapes.reset_transform();
     }
 
     /// Lays `colour` over the pixels of `area`, each as thickly as `opacities` says, row by row.

@@ -5,14 +5,17 @@
 pub mod bake;
 pub mod buildings;
 mod canvas;
+pub mod compare;
 pub mod damage;
 mod failure;
 pub mod files;
 pub mod film;
+pub mod geojson;
 pub mod interrupt;
 pub mod map;
 mod paper;
 mod rating;
+pub mod swath;
 pub mod sweep;
 pub mod tables;
 pub mod timing;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
+use serde_json::Value;
 use tornado_sim::{Bar, Break, Impact, Subject, Thing, World, scene::SolverKind};
 
 use crate::buildings::{Buildings, Row};
@@ -65,6 +66,11 @@ impl<W: Write> Table<W> {
             moved,
             &fell_toward,
             &cell(row.name.as_deref().map(as_text)),
+            &cell(row.lat),
+            &cell(row.lon),
+            &cell(row.purpose),
+            &u8::from(row.assessed),
+            &cell(row.credit.as_deref().map(as_text)),
         ];
         self.row(&[before, &own].concat())
     }
@@ -74,7 +80,7 @@ fn cell(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name";
+const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name,lat,lon,use,assessed,credit";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
     Table::write(out, |table| table.header("tick,bar,end,x,y,z"))
@@ -171,6 +177,24 @@ pub fn write_sweep_run(out: impl Write, variation: &Variation, outcome: &Outcome
             return table.row(&Vec::from_iter(run.into_iter().chain(blanks)));
         }
         outcome.buildings.iter().try_for_each(|building| table.building(&run, &Row::new(building)))
+    })
+}
+
+/// From JSON objects that all have the same keys.
+pub fn write_objects(out: impl Write, objects: impl Iterator<Item = Value>) -> io::Result<()> {
+    Table::write(out, |table| {
+        for (index, object) in objects.enumerate() {
+            let members = || object.as_object().into_iter().flatten();
+            if index == 0 {
+                table.csv.write_record(members().map(|(key, _)| key))?;
+            }
+            table.csv.write_record(members().map(|(_, value)| match value {
+                Value::Null => String::new(),
+                Value::String(text) => as_text(text).into(),
+                other => other.to_string(),
+            }))?;
+        }
+        Ok(())
     })
 }
 

@@ -46,10 +46,11 @@ mod world;
 struct Manual;
 
 pub use error::{Error, ErrorKind, Result};
+pub use import::{damage_points::DamagePoint, track::Track};
 pub use lanes::Simd;
 pub use model::{
-    Alpha, BuildingKind, Channel, Image, Part, Role, Skin, SkinMaterial, SkinTriangle, SkinVertex, Surface, Texture,
-    Wrap,
+    Alpha, BuildingKind, Channel, FeatureKind, Image, MapFeature, Part, Role, Skin, SkinMaterial, SkinTriangle,
+    SkinVertex, Surface, Texture, Wrap,
 };
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};

@@ -168,10 +168,12 @@ impl Viewer {
                 self.viewport.reset_camera(simulation);
                 self.director.selected = simulation.world.scene().camera.follow;
             }
+            (Action::IntoStreet, Some(simulation)) => self.viewport.rig.enter_street(&simulation.world),
             (Action::Screenshot, Some(_)) => self.save_screenshot(),
-            (Action::Restart | Action::Replay | Action::ResetCamera | Action::Screenshot, None) => {
-                self.actions.push(action)
-            }
+            (
+                Action::Restart | Action::Replay | Action::ResetCamera | Action::IntoStreet | Action::Screenshot,
+                None,
+            ) => self.actions.push(action),
         }
     }
 
@@ -241,6 +243,9 @@ impl Viewer {
     fn show_overlays(&mut self, context: &Context, view: Rect) {
         if let Some(legend) = self.viewport.legend() {
             widgets::read_out(context, view, Align2::LEFT_BOTTOM, |ui| widgets::legend(ui, legend));
+        }
+        if let Some(credit) = &self.session.status.credit {
+            widgets::read_out(context, view, Align2::RIGHT_BOTTOM, |ui| _ = ui.small(&**credit));
         }
         if let Some((doing, progress)) = self.session.progress() {
             widgets::overlay(context, view, Align2::CENTER_CENTER, |ui| {

@@ -91,6 +91,7 @@ impl Recorder {
     pub fn new(world: &World, extras: Extras, hides_insides: bool, fps: f64, spool: File) -> Self {
         let origin = (centre(world) / ORIGIN_PITCH).round().with_y(0.0) * ORIGIN_PITCH;
         let mut recording = Recording::new(spool, origin, fps);
+        recording.credit = world.credit();
         recording.terrain =
             world.ground().map(|ground| Terrain::new(&ground, origin, recording.palette.index_of(terrain::COLOUR)));
         let (cast, scene) = (Cast::new(recording), world.scene());

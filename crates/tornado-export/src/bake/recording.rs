@@ -27,6 +27,8 @@ pub struct Recording {
     pub owners: Vec<String>,
     /// Poses are single-precision offsets from this place.
     pub origin: DVec3,
+    /// That of the maps that it shows.
+    pub credit: Option<String>,
     pub fps: f64,
     pub frames: u64,
     /// By frame, if there is a camera: the angle from the top of its picture to the bottom, in radians.
@@ -73,6 +75,7 @@ impl Recording {
             shards,
             materials,
             owners,
+            credit: None,
             origin,
             fps,
             frames: 0,

@@ -1,6 +1,7 @@
 //! Turns pictures into files: a PNG still or a numbered sequence of them, or a GIF or MP4 film.
 
 mod blur;
+mod credit;
 mod gif;
 mod legend;
 mod mp4;
@@ -12,6 +13,7 @@ use std::path::Path;
 use tornado_render::Picture;
 
 pub use self::blur::Exposure;
+pub use self::credit::stamp_credit;
 pub use self::legend::stamp_legend;
 pub use self::sequence::Sequence;
 use crate::failure::Failure;

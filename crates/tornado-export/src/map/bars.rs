@@ -24,7 +24,8 @@ pub struct Bars {
 }
 
 impl Bars {
-    pub fn gather(world: &World, log: &Log, view: View) -> Self {
+    /// A town has outlines, so only its debris is gathered.
+    pub fn gather(world: &World, log: &Log, view: View, is_town: bool) -> Self {
         let is_seen = |bounds| plan_of_box(bounds).overlaps(view.ground);
         let seen: Vec<_> = (world.chunks().enumerate())
             .filter(|&(index, chunk)| is_seen(chunk.bounds()) || log.places.get(index).is_none_or(|&at| is_seen(at)))
@@ -33,7 +34,14 @@ impl Bars {
         let (standing, debris) = (Ink::new(view), Ink::new(view));
         let mut bars = Self { view, squares: Squares::new(view), standing, debris, built_up: Vec::new() };
         for (index, chunk) in seen {
-            if is_crowded && !log.has_changed(index, chunk) {
+            if is_town {
+                log.has_changed(index, chunk)
+                    .then(|| chunk.bars())
+                    .into_iter()
+                    .flatten()
+                    .filter(damage::is_torn)
+                    .for_each(|bar| bars.add(&bar));
+            } else if is_crowded && !log.has_changed(index, chunk) {
                 bars.built_up.push(plan_of_box(chunk.bounds()));
             } else {
                 chunk

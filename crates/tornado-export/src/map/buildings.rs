@@ -57,7 +57,7 @@ fn seen<'a>(view: &'a View, buildings: &'a Buildings) -> impl Iterator<Item = &'
     buildings
         .listed
         .iter()
-        .filter(|it| is_a_building(it))
+        .filter(|it| is_a_building(it) && it.feature.is_none())
         .filter(|building| view.ground.contains(<(f64, f64)>::from(building.position)))
 }
 

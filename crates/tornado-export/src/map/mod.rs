@@ -4,6 +4,7 @@ mod bars;
 mod bodies;
 mod buildings;
 mod panel;
+mod town;
 mod track;
 mod view;
 
@@ -21,6 +22,7 @@ use crate::canvas::Canvas;
 use crate::damage::Log;
 use crate::paper::scale::multiples;
 use crate::paper::style::*;
+use crate::swath::Band;
 use crate::words;
 
 /// A finished run.
@@ -31,6 +33,7 @@ pub struct Subject<'a> {
     pub log: &'a Log,
     pub buildings: &'a Buildings,
     pub figures: &'a [(&'a str, String)],
+    pub swath: &'a [Band],
 }
 
 /// Writes the map as a PNG.
@@ -48,6 +51,8 @@ struct Map<'a> {
     /// The ground that was built on.
     built: Option<Rect>,
     has_discs: bool,
+    /// Whether it was built from a map.
+    is_town: bool,
     view: View,
     bars: Bars,
 }
@@ -64,15 +69,29 @@ impl<'a> Map<'a> {
             // The empty ground within a vortex's wide reach would leave the houses too small to read.
             ground = ground.intersect(tracks.iter().map(Track::bounds).fold(built, |all, track| all.union(track)));
         }
-        let view = View::fitting(ground, PLOT);
-        Self { subject, tracks, built, has_discs, view, bars: Bars::gather(world, log, view) }
+        let is_town = world.map_features().next().is_some();
+        let view = View::fitting(town::extent(buildings).unwrap_or(ground), PLOT);
+        Self {
+            subject,
+            tracks,
+            built,
+            has_discs: has_discs || is_town,
+            is_town,
+            view,
+            bars: Bars::gather(world, log, view, is_town),
+        }
     }
 
     fn draw_plot(&self, canvas: &mut Canvas) {
-        let (Self { tracks, view, bars, .. }, Subject { world, buildings, .. }) = (self, self.subject);
+        let (Self { tracks, view, bars, .. }, Subject { world, buildings, swath, .. }) = (self, self.subject);
         canvas.fill(PLOT, GROUND);
         canvas.within(PLOT, |canvas| {
-            tracks.iter().for_each(|track| track.draw_swath(canvas, view));
+            if self.is_town {
+                town::draw_swath(canvas, view, swath);
+                town::draw_ground(canvas, view, world);
+            } else {
+                tracks.iter().for_each(|track| track.draw_swath(canvas, view));
+            }
             bodies::draw_void(canvas, view, world);
         });
         draw_grid(canvas, view);
@@ -84,16 +103,20 @@ impl<'a> Map<'a> {
                 bars.squares.draw(canvas, view);
             }
             bars.draw(canvas);
+            town::draw_buildings(canvas, view, buildings);
+            town::draw_names(canvas, view, world);
             bodies::draw(canvas, view, world);
             buildings::draw_gusts(canvas, view, buildings);
             tracks.iter().for_each(|track| track.draw(canvas, view));
         });
         canvas.stroke(PLOT.inflate(0.5, 0.5), 1.0, MUTED);
         draw_scale(canvas, view);
+        world.scene().origin.inspect(|_| town::draw_north(canvas));
+        world.credit().inspect(|credit| town::draw_credit(canvas, credit));
     }
 
     fn draw_panel(&self, mut panel: Panel) {
-        let Subject { name, world, survey, log, buildings, figures } = *self.subject;
+        let Subject { name, world, survey, log, buildings, figures, swath } = *self.subject;
         panel
             .title(name, &format!("From above after {}, seed {}", words::seconds(world.seconds()), world.scene().seed));
         panel.figures(figures);
@@ -101,6 +124,12 @@ impl<'a> Map<'a> {
             (true, _) => panel.state_legend(buildings),
             (false, 0) => panel.rule(),
             (false, _) => panel.square_legend(&self.bars),
+        }
+        if self.is_town {
+            panel.town_legend(buildings, swath);
+            panel.track_legend();
+            panel.timeline(&log.timeline);
+            return panel.caution();
         }
         if let Some(gust) = buildings.strongest_gust() {
             panel.gust_legend(gust);
@@ -111,6 +140,7 @@ impl<'a> Map<'a> {
         panel.body_legend(world);
         if !self.tracks.is_empty() {
             panel.track_legend();
+            panel.reach_legend();
         }
         panel.timeline(&log.timeline);
         if let Some(built) = self.built.filter(|&built| !self.view.ground.contains_rect(built)) {

@@ -1,16 +1,17 @@
 //! The column beside the map: title, figures, legend, the breaks over time, and where in the scene the map lies.
 
-use tornado_sim::{TICK_SECONDS, World};
+use tornado_sim::{BuildingKind, TICK_SECONDS, World};
 use vello_cpu::kurbo::{Circle, Line, Point, Rect, Vec2};
 
 use super::bars::{self, Bars};
 use super::buildings::{draw_disc, draw_gust, draw_struck};
 use super::view::{View, plan_of_box};
-use super::{bodies, track};
+use super::{bodies, town, track};
 use crate::buildings::{Buildings, is_a_building};
 use crate::canvas::{Canvas, Colour};
 use crate::damage::{Log, Timeline};
 use crate::paper::style::*;
+use crate::swath::Band;
 use crate::words;
 
 const LINE: f64 = 30.0;
@@ -57,7 +58,7 @@ impl<'a> Panel<'a> {
             let row = self.key(&words::phrase(state), |canvas, at| draw_disc(canvas, Circle::new(at, 11.0), state));
             self.canvas.text(&words::count(count), (row.x1, row.center().y), BODY.aligned(1.0));
         }
-        if buildings.listed.iter().any(|building| building.hits > 0) {
+        if with_discs.listed.iter().any(|building| building.hits > 0 && building.feature.is_none()) {
             self.key("Struck by debris", |canvas, at| draw_struck(canvas, Circle::new(at, 11.0)));
         }
     }
@@ -122,10 +123,40 @@ impl<'a> Panel<'a> {
     pub fn track_legend(&mut self) {
         self.key("Track", |canvas, at| {
             canvas.stroke(Line::new(at - (20.0, 0.0), at + (20.0, 0.0)), 4.0, TRACK);
-            track::draw_arrow(canvas, at, Vec2::new(1.0, 0.0));
+            track::draw_arrow(canvas, at, Vec2::new(1.0, 0.0), TRACK);
         });
         self.key("Where it is, or ended", track::draw_end);
+    }
+
+    pub fn reach_legend(&mut self) {
         self.key("Within the wind's reach", |canvas, at| canvas.fill(swatch(at), SWATH));
+    }
+
+    pub fn town_legend(&mut self, buildings: &Buildings, bands: &[Band]) {
+        let fixed = buildings.listed.iter().filter(|it| it.kind == BuildingKind::Fixed).count() as u64;
+        if fixed > 0 {
+            let row = self.key("Not assessed", |canvas, at| canvas.fill(Circle::new(at, 11.0), town::NOT_ASSESSED));
+            self.canvas.text(&words::count(fixed), (row.x1, row.center().y), BODY.aligned(1.0));
+        }
+        self.key("Debris, where it is now", |canvas, at| draw_sticks(canvas, at, DEBRIS, &HEAP));
+        if !bands.is_empty() {
+            self.heading("Peak gust");
+            let row = self.take(LINE);
+            for (rating, colour) in town::RATINGS.into_iter().enumerate() {
+                let [left, right] = [rating, rating + 1].map(|it| row.x0 + row.width() * it as f64 / 6.0);
+                self.canvas.fill(Rect::new(left, row.y0, right, row.y1), colour);
+                self.canvas.text(&format!("EF{rating}"), (left.midpoint(right), row.center().y), BODY.aligned(0.5));
+            }
+            self.take(8.0);
+        }
+    }
+
+    pub fn caution(&mut self) {
+        self.rule();
+        for line in ["A simulation. It predicts nothing", "about any real building."] {
+            let row = self.take(22.0);
+            self.canvas.text(line, left(row), NOTE);
+        }
     }
 
     pub fn timeline(&mut self, timeline: &Timeline) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use vello_cpu::kurbo::{BezPath, Circle, Point, Rect, Shape, Vec2};
 
 use super::view::{View, plan};
-use crate::canvas::{Canvas, TextStyle};
+use crate::canvas::{Canvas, Colour, TextStyle};
 use crate::paper::scale::{multiples, round_up};
 use crate::paper::style::{PAPER, SWATH, TRACK};
 use crate::trail::Mark;
@@ -67,7 +67,7 @@ impl Track {
             let Some([here, next]) = self.marks.get(reached..reached + 2) else { continue };
             let (at, heading) = (view.point(plan(here.at)), (plan(next.at) - plan(here.at)).normalize());
             if heading.is_finite() && taken.iter().all(|other| other.distance(at) > MARK_SPACING) {
-                draw_arrow(canvas, at, heading);
+                draw_arrow(canvas, at, heading, TRACK);
                 canvas.text(&words::seconds(here.seconds), at + heading.turn_90() * 30.0, LABEL);
                 taken.push(at);
             }
@@ -96,14 +96,14 @@ fn line(marks: &[Mark], view: &View, spacing: f64) -> BezPath {
     line
 }
 
-pub fn draw_arrow(canvas: &mut Canvas, at: Point, heading: Vec2) {
+pub fn draw_arrow(canvas: &mut Canvas, at: Point, heading: Vec2, colour: Colour) {
     let mut head = BezPath::new();
     head.move_to(at + heading * 11.0);
     head.line_to(at - heading * 8.0 + heading.turn_90() * 8.0);
     head.line_to(at - heading * 8.0 - heading.turn_90() * 8.0);
     head.close_path();
     canvas.stroke(&head, 3.0, PAPER);
-    canvas.fill(&head, TRACK);
+    canvas.fill(&head, colour);
 }
 
 fn draw_start(canvas: &mut Canvas, at: Point) {

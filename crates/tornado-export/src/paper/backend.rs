@@ -3,8 +3,10 @@
 use std::convert::Infallible;
 
 use plotters_backend::text_anchor::{HPos, VPos};
-use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
-use vello_cpu::kurbo::{BezPath, Circle, PathEl, Point, Rect, Shape};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontTransform,
+};
+use vello_cpu::kurbo::{BezPath, Circle, PathEl, Point, Rect, Shape, Vec2};
 
 use crate::canvas::{Canvas, Colour, TextStyle};
 
@@ -72,7 +74,9 @@ impl DrawingBackend for Backend<'_> {
             VPos::Center => 0.0,
             VPos::Bottom => -0.5,
         };
-        self.0.text(text, centre(at) + (0.0, down * style.size()), text_style(style).aligned(align));
+        let way = Vec2::from(if matches!(style.transform(), FontTransform::None) { (1.0, 0.0) } else { (0.0, -1.0) });
+        let at = centre(at) + way.turn_90() * down * style.size();
+        self.0.text_along(text, at, way, text_style(style).aligned(align));
         Ok(())
     }
 

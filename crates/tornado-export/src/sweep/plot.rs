@@ -1,17 +1,15 @@
 //! A sweep's curves as a PNG, with a chart for each kind of building.
 
-use std::convert::Infallible;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use plotters::coord::{Shift, types::RangedCoordf64};
-use plotters::drawing::DrawingAreaErrorKind;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Axis, Family, Variation};
-use crate::canvas::{self, Canvas, Colour};
+use crate::canvas::Canvas;
 use crate::paper::Backend;
+use crate::paper::chart::{Area, Chart, Drawn, font, paint};
 use crate::paper::style::*;
 use crate::words;
 
@@ -22,10 +20,6 @@ const LEGEND_WIDTH: u16 = 370;
 const MOST_TICKS: usize = 13;
 /// With room above 100% for the names of the ratings.
 const SHARES: Range<f64> = -0.02..1.09;
-
-type Area<'a> = DrawingArea<Backend<'a>, Shift>;
-type Chart<'a, 'b> = ChartContext<'a, Backend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-type Drawn = Result<(), DrawingAreaErrorKind<Infallible>>;
 
 pub fn draw(
     [title, subtitle]: [&str; 2],
@@ -153,13 +147,4 @@ fn draw_curves(chart: &mut Chart, family: &Family) -> Drawn {
         }))?;
     }
     Ok(())
-}
-
-fn paint(colour: Colour) -> RGBColor {
-    let [red, green, blue, _] = colour.to_rgba8().to_u8_array();
-    RGBColor(red, green, blue)
-}
-
-fn font(style: canvas::TextStyle) -> TextStyle<'static> {
-    (FontFamily::SansSerif, f64::from(style.size)).into_font().color(&paint(style.colour))
 }

@@ -8,7 +8,6 @@ use tornado_sim::{BuildingDamage, Options, Scene, World};
 
 use super::Variation;
 use crate::failure::Failure;
-use crate::files::{self, Output};
 use crate::words;
 
 const MOST_RUNS: u64 = 1_000_000;
@@ -34,6 +33,14 @@ pub struct Outcome {
     pub unlisted: u64,
 }
 
+/// What building some of the runs has shown.
+pub struct Trial {
+    pub warnings: Vec<String>,
+    /// How many runs should go at once.
+    pub at_once: usize,
+    pub credit: Option<String>,
+}
+
 impl<'a> Plan<'a> {
     /// The seeds count up from the scene's.
     pub fn new(scene: &'a Scene, variation: &'a Variation, seeds: u64, ticks: u64) -> Result<Self, Failure> {
@@ -57,14 +64,20 @@ impl<'a> Plan<'a> {
 
     fn scene_of(&self, run: u64) -> Result<Scene, Failure> {
         let mut scene = self.scene.clone();
-        scene.set(&self.variation.key, &self.variation.values[(run / self.seeds) as usize])?;
+        if !self.variation.key.is_empty() {
+            scene.set(&self.variation.key, &self.variation.values[(run / self.seeds) as usize])?;
+        }
         scene.seed = self.scene.seed + run % self.seeds;
         Ok(scene)
     }
 
     /// Finds faults before the work starts. Every value is set. The first, the last and each that names other files
-    /// are built, and must not be read from `outputs`. Gives the warnings, and how many runs should go at once.
-    pub fn trial_build(&self, options: &Options, outputs: &[&Output]) -> Result<(Vec<String>, usize), Failure> {
+    /// are built, and must pass the `check`.
+    pub fn trial_build(
+        &self,
+        options: &Options,
+        check: impl Fn(&World) -> Result<(), Failure>,
+    ) -> Result<Trial, Failure> {
         let (mut named, mut trials) = (BTreeSet::new(), Vec::new());
         for run in (0..self.runs()).step_by(self.seeds as usize) {
             if named.insert(self.scene_of(run)?.files()) || run + self.seeds == self.runs() {
@@ -72,13 +85,15 @@ impl<'a> Plan<'a> {
             }
         }
         let (mut warnings, mut given, mut at_once) = (Vec::new(), BTreeSet::new(), self.runs() as usize);
+        let mut credit = None;
         for run in trials {
             let world = World::with_options(&self.scene_of(run)?, options)?;
-            files::check_spares(outputs.iter().copied(), &world)?;
+            check(&world)?;
+            credit = credit.or(world.credit());
             at_once = at_once.min(if world.memory_bytes() > LARGE_BYTES { 1 } else { world.threads() });
             warnings.extend(world.survey().warnings.into_iter().filter(|warning| given.insert(warning.clone())));
         }
-        Ok((warnings, at_once))
+        Ok(Trial { warnings, at_once, credit })
     }
 
     /// Gives `consume` each outcome in the order of the runs, and stops at the first failure. `progress` is told of

@@ -9,7 +9,7 @@ mod solids;
 mod track;
 mod wind;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use tornado_sim::World;
 use tornado_sim::scene::Wind;
 use web_time::Instant;
@@ -36,6 +36,8 @@ const ORIGIN_STEP: f64 = 4096.0;
 pub struct Capture {
     frames: u64,
     origin: DVec3,
+    /// [`Backdrop::town`], and how many structures the scene had then.
+    town: (Option<[DVec2; 2]>, usize),
     chunks: Chunks,
     track: Track,
     scraps: Scraps,
@@ -67,6 +69,10 @@ impl Capture {
         (frame.number, frame.shot, frame.legend) = (self.frames, *shot, Legend::of(&shot.look, &materials));
         self.frames += 1;
         read_backdrop(world, origin, &mut frame.backdrop);
+        if self.town.1 != world.scene().structures.len() {
+            self.town = (town_of(world), world.scene().structures.len());
+        }
+        frame.backdrop.town = self.town.0;
         read_cubes(world, frame);
         read_lines(world, frame);
         if (shot.look.style, shot.look.colouring) == (Style::Storm, Colouring::Natural) {
@@ -84,6 +90,11 @@ fn read_backdrop(world: &World, origin: DVec3, backdrop: &mut Backdrop) {
     backdrop.floor_height = if has_slab { solids::FLOOR_HEIGHT } else { 0.0 };
     backdrop.tornadoes.clear();
     backdrop.tornadoes.extend(TornadoShape::all(world));
+}
+
+fn town_of(world: &World) -> Option<[DVec2; 2]> {
+    let outlines = world.map_features().filter(|it| !it.outline.is_empty()).flat_map(|it| it.plan.first()?.first());
+    outlines.map(|&at| [DVec2::from(at); 2]).reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
 }
 
 fn read_cubes(world: &World, frame: &mut Frame) {

@@ -69,13 +69,14 @@ pub(crate) struct Uniforms {
     bolt: Vec2,
     lightning: f32,
     padding: f32,
+    town: [Vec2; 2],
     funnels: [Funnel; MAX_FUNNELS],
 }
 
 impl Uniforms {
     pub fn new(resident: &Resident, shot: &Shot, slice: &Slice, fraction: f32) -> Self {
         let (camera, spread, eye) = (&shot.camera, shot.spread(), shot.camera.eye());
-        let Backdrop { origin, seconds, ref ground, floor_height, ref tornadoes, weather } = resident.backdrop;
+        let Backdrop { origin, seconds, ref ground, floor_height, town, ref tornadoes, weather } = resident.backdrop;
         let (seconds, is_storm) = (seconds - f64::from(1.0 - fraction) * TICK_SECONDS, shot.look.style == Style::Storm);
         let ((wide, near), (arc, arcing), (bolt, lightning)) =
             (shot.cascades(weather.sun()), weather.arc_at(seconds), weather.lightning(seconds));
@@ -114,6 +115,7 @@ impl Uniforms {
             bolt,
             lightning,
             padding: 0.0,
+            town: town.map_or([Vec2::MAX, Vec2::MIN], |corners| corners.map(|at| (at - origin.xz()).as_vec2())),
             funnels: std::array::from_fn(|index| {
                 tornadoes.get(index).map(|tornado| funnel(tornado, ground, eye)).unwrap_or_default()
             }),

@@ -14,11 +14,11 @@ const FLAT: f32 = 0.01;
 /// What is this many metres above the ground no longer darkens it.
 const SHADING_HEIGHT: f32 = 0.7;
 /// In the order of the table in `components.wgsl`.
-const SURFACES: [Surface; 18] = {
+const SURFACES: [Surface; 20] = {
     use Surface::*;
     [
         Paint, Wood, Board, Sheathing, Shingles, Siding, Brick, Planks, Metal, Window, Door, Insulation, Concrete,
-        Asphalt, Gravel, Bark, Leaves, Cab,
+        Asphalt, Gravel, Bark, Leaves, Cab, Facade, Water,
     ]
 };
 

@@ -11,7 +11,7 @@ pub mod tornado;
 pub mod triangles;
 pub mod weather;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use self::boxes::BoxInstance;
 use self::components::{ComponentInstance, Components};
@@ -68,6 +68,8 @@ pub(crate) struct Backdrop {
     pub ground: Ground,
     /// How far a floor with edges stands above flat ground.
     pub floor_height: f64,
+    /// The corners of the ground that mapped buildings stand on.
+    pub town: Option<[DVec2; 2]>,
     pub tornadoes: Vec<TornadoShape>,
     pub weather: Weather,
 }

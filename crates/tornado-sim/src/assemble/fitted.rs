@@ -1,6 +1,7 @@
 //! The structures that are fitted to imported models.
 
 use super::{
+    GRAVITY,
     builder::{Builder, Colour, GROUND},
     car::NUDGE,
     fence, framer, tree,
@@ -11,8 +12,6 @@ use crate::model::{
 };
 use glam::{DQuat, DVec3};
 
-/// In m/s². Gravity can change in a run, but what a piece's weight adds to its joint is fixed.
-const GRAVITY: f64 = 9.81;
 const FRICTION: f64 = 0.6;
 /// In metres: how far a joint gives before its glue has let go.
 const GIVE: f64 = 0.01;

@@ -1,5 +1,6 @@
 //! From a design to the components and the connections of its assembly.
 
+mod block;
 mod builder;
 mod car;
 mod fence;
@@ -15,6 +16,9 @@ pub(crate) use pole::wire_ends;
 use crate::model::{Assembly, Component, Design, Fate, Layout, Make, Pattern};
 use builder::Builder;
 use glam::{DQuat, DVec3};
+
+/// In m/s². Gravity can change in a run, but what a piece's weight adds to its joint is fixed.
+const GRAVITY: f64 = 9.81;
 
 /// As its measures have it. A damaged snapshot's may not be its design's, and it is then left with nothing to see or to hit.
 pub(crate) fn lay_out(assembly: &Assembly) -> Layout {
@@ -48,6 +52,8 @@ fn draw_up(design: &Design) -> Builder {
         &Pattern::Pole { height, wires } => pole::raise(&mut builder, height, wires),
         Pattern::Fence { posts, height, colour } => fence::build(&mut builder, posts, *height, *colour),
         &Pattern::Car { body, colour, slope } => car::park(&mut builder, body, colour, slope),
+        Pattern::Block(block) => block::raise(&mut builder, block),
+        Pattern::Cover { cover, facets } => paving::spread(&mut builder, *cover, facets),
         Pattern::Paving { paving, strips } => strips.iter().for_each(|strip| paving::lay(&mut builder, *paving, strip)),
     }
     builder

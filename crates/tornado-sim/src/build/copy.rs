@@ -43,7 +43,7 @@ impl Template {
 /// Its islands are turned and moved whole. Its assemblies are fitted to the ground, and measured again only if that bends them.
 pub(crate) fn build_copy(scene: &Scene, template: &Template, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
     let original = &template.model;
-    let (structure, source) = (&scene.structures[0], Source::new(scene, &scene.structures[0], 0));
+    let (structure, source) = (&scene.structures[0], Source::new(scene, &scene.structures[0], 0, yard)?);
     let mut model = Model::starting_at(NextIds { structure: first.structure.saturating_add(1), ..first });
     model.structures.push(StructureRecord { id: first.structure, islands: 0, assemblies: 0, totals: Totals::NONE });
     let placing =

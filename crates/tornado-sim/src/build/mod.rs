@@ -7,7 +7,7 @@ pub(crate) use copy::{Template, build_copy};
 use crate::{
     Error, Files, Result, assemble,
     contact::Land,
-    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing, models::Cast},
+    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing, map::MapTown, models::Cast},
     load_path,
     model::{
         self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, StructureRecord, Topologies,
@@ -22,7 +22,10 @@ use crate::{
         random::{Purpose, Random},
     },
 };
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
 
 /// What the `physical` solver needs for each bar, beyond a generator's forecast, with every bar awake.
 const PHYSICAL_BYTES: u64 = 200;
@@ -36,6 +39,8 @@ const FRAMES_AT_ONCE: usize = 256;
 pub(crate) struct Yard<'a> {
     pub land: &'a Land,
     pub resolver: &'a Resolver,
+    /// The maps that have been read already.
+    pub towns: &'a [Arc<MapTown>],
     pub workers: Workers,
     /// Whether these islands, which make up these buildings, stand in the scene's calm air.
     pub trial: fn(&Scene, &Land, &[Island], &[Lot]) -> bool,
@@ -44,8 +49,8 @@ pub(crate) struct Yard<'a> {
 /// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
 pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn Fn(f64) + Sync)) -> Result<Model> {
     let ids = first.structure..first.structure.saturating_add(scene.structures.len() as u32);
-    let source = |(id, structure)| Source::new(scene, structure, id);
-    let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect();
+    let source = |(id, structure)| Source::new(scene, structure, id, yard);
+    let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect::<Result<_>>()?;
     ensure_fits(scene, &sources, &yard.resolver.files)?;
 
     let mut model = Model::starting_at(NextIds { structure: ids.end, ..first });
@@ -76,9 +81,13 @@ pub(crate) fn assembly_of(design: Design, measures: Measures) -> Assembly {
 }
 
 /// The generator of each kind of structure. Those in `v1` serve every version that has no other.
-fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random) -> Box<dyn Generator + 'a> {
+fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random, yard: Yard) -> Result<Box<dyn Generator + 'a>> {
     let is_assembled = scene.conventions().assembles_buildings;
-    match form {
+    Ok(match form {
+        Form::Map(map) => match yard.towns.iter().find(|town| town.map == *map) {
+            Some(town) => Box::new(town.clone()),
+            None => Box::new(Arc::new(MapTown::plan(map, scene.origin, &yard.resolver.files)?)),
+        },
         Form::House(house) if is_assembled => Box::new(Framed(house)),
         Form::Barn(barn) if is_assembled => Box::new(Framed(barn)),
         Form::Suburb(suburb) if is_assembled => Box::new(Framed(suburb)),
@@ -100,7 +109,7 @@ fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random) -> Box<dyn Gener
         Form::House(house) => Box::new(house),
         Form::Barn(barn) => Box::new(barn),
         Form::Suburb(suburb) => Box::new(suburb),
-    }
+    })
 }
 
 /// One structure, ready to be built.
@@ -114,9 +123,9 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     /// The structure's `id` chooses its random numbers.
-    fn new(scene: &'a Scene, structure: &'a Structure, id: u32) -> Self {
+    fn new(scene: &'a Scene, structure: &'a Structure, id: u32, yard: Yard) -> Result<Self> {
         let [layout, scatter] = [Purpose::Structure, Purpose::Scatter].map(|it| it.random(scene.seed, id as usize));
-        Self { scene, structure, generator: generator(&structure.form, scene, layout), layout, scatter }
+        Ok(Self { scene, structure, generator: generator(&structure.form, scene, layout, yard)?, layout, scatter })
     }
 
     fn context<'c>(&'c self, index: usize, Yard { land, resolver, workers, .. }: Yard<'c>) -> Context<'c> {

@@ -42,7 +42,8 @@ pub(crate) struct Land {
 impl Land {
     pub fn new(scene: &Scene, files: &Files) -> Result<Self> {
         let mut warnings = Vec::new();
-        let relief = scene.ground.as_ref().map(|ground| Relief::new(ground, files, &mut warnings)).transpose()?;
+        let relief =
+            scene.ground.as_ref().map(|ground| Relief::new(ground, scene.origin, files, &mut warnings)).transpose()?;
         Ok(Self { warnings, ..Self::with_relief(scene, relief) })
     }
 

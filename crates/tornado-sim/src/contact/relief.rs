@@ -4,9 +4,9 @@ use super::plane::Plane;
 use crate::{
     Files, Result,
     error::ensure_sound,
-    import::heightmap,
+    import::{geotiff, heightmap},
     lanes::{Line, ROW, look_up},
-    scene::Ground,
+    scene::{Ground, LatLon},
     support::bounds::Bounds,
 };
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
@@ -63,8 +63,9 @@ pub(crate) struct Heights {
 }
 
 impl Relief {
-    pub fn new(ground: &Ground, files: &Files, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn new(ground: &Ground, origin: Option<LatLon>, files: &Files, warnings: &mut Vec<String>) -> Result<Self> {
         let (counts, heights) = match &ground.image {
+            Some(file) if ground.is_geotiff() => geotiff::read(file, (ground, origin), files, warnings)?,
             Some(file) => heightmap::read(file, ground.range, files, warnings)?,
             None => (
                 [ground.heights[0].len() as u32, ground.heights.len() as u32],

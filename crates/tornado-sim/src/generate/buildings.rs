@@ -5,7 +5,7 @@ use crate::{
     Files,
     model::{Building, Design, Pattern, Style},
     scene::{Barn, House, MobileHome, Roof, RoofJoints, Walls, plan_of},
-    support::polygon,
+    support::{polygon, random::Random},
 };
 use glam::DVec2;
 
@@ -17,8 +17,46 @@ pub(super) const DEEPEST: f64 = 1000.0;
 /// About how many components a house has.
 pub(super) const COMPONENTS: u64 = 450;
 
+pub(super) const SIDINGS: [[f64; 3]; 8] = [
+    [0.9, 0.87, 0.77],
+    [0.93, 0.93, 0.91],
+    [0.58, 0.69, 0.78],
+    [0.9, 0.81, 0.55],
+    [0.62, 0.7, 0.6],
+    [0.42, 0.5, 0.58],
+    [0.72, 0.71, 0.7],
+    [0.8, 0.71, 0.58],
+];
+pub(super) const BRICKS: [[f64; 3]; 3] = [[0.6, 0.3, 0.22], [0.68, 0.44, 0.32], [0.5, 0.28, 0.24]];
+pub(super) const SHINGLES: [[f64; 3]; 6] = [
+    [0.42, 0.24, 0.19],
+    [0.26, 0.27, 0.3],
+    [0.38, 0.31, 0.26],
+    [0.2, 0.2, 0.21],
+    [0.26, 0.32, 0.38],
+    [0.44, 0.44, 0.46],
+];
+
 /// A kind that version 1 builds otherwise.
 pub(crate) struct Framed<T>(pub T);
+
+pub(super) fn pick<T: Copy>(choices: &[T], random: &mut Random) -> T {
+    choices[random.below(choices.len())]
+}
+
+pub(super) fn choose_joints(random: &mut Random) -> RoofJoints {
+    match random.below(10) {
+        0..6 => RoofJoints::Toenails,
+        6..9 => RoofJoints::LightClips,
+        _ => RoofJoints::HeavyClips,
+    }
+}
+
+/// Whoever paid for clips paid for closer nails too.
+pub(super) fn choose_sheathing(roof_joints: RoofJoints, random: &mut Random) -> f64 {
+    let [least, most] = if roof_joints == RoofJoints::Toenails { [2000.0, 3200.0] } else { [2500.0, 6200.0] };
+    random.between(least, most)
+}
 
 fn oblong(length: f64, width: f64) -> Vec<[f64; 2]> {
     [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]].map(|[x, z]| [x * length, z * width]).into()
@@ -59,7 +97,7 @@ impl Building {
         }
     }
 
-    fn mobile_home(home: &MobileHome) -> Self {
+    pub(super) fn mobile_home(home: &MobileHome) -> Self {
         Self {
             style: Style::MobileHome,
             plan: oblong(home.length, home.width),

@@ -5,6 +5,7 @@ pub(crate) mod city;
 pub(crate) mod context;
 pub(crate) mod footing;
 mod lattice;
+pub(crate) mod map;
 pub(crate) mod models;
 pub(crate) mod neighbourhood;
 pub(crate) mod power_line;

@@ -2,7 +2,7 @@
 
 use super::{
     Context, Forecast, Generator,
-    buildings::{COMPONENTS, Framed},
+    buildings::{BRICKS, COMPONENTS, Framed, SHINGLES, SIDINGS, choose_joints, choose_sheathing, pick},
     is_as_designed,
     power_line::Line,
     site::{Site, yaw_of},
@@ -12,8 +12,7 @@ use crate::{
     assemble::garage_door,
     model::{Building, Design, Frame},
     scene::{
-        Barn, Car, CarBody, Fence, House, Paving, Pole, PowerLine, Roof, RoofJoints, Scene, Species, Structure, Suburb,
-        Tree, Walls,
+        Barn, Car, CarBody, Fence, House, Paving, Pole, PowerLine, Roof, Scene, Species, Structure, Suburb, Tree, Walls,
     },
     support::random::Random,
 };
@@ -29,26 +28,6 @@ const CROSSING: f64 = 13.0;
 const SWING: [f64; 2] = [10.0, 260.0];
 /// A cross street comes after this many lots.
 const BLOCK: usize = 6;
-
-const SIDINGS: [[f64; 3]; 8] = [
-    [0.9, 0.87, 0.77],
-    [0.93, 0.93, 0.91],
-    [0.58, 0.69, 0.78],
-    [0.9, 0.81, 0.55],
-    [0.62, 0.7, 0.6],
-    [0.42, 0.5, 0.58],
-    [0.72, 0.71, 0.7],
-    [0.8, 0.71, 0.58],
-];
-const BRICKS: [[f64; 3]; 3] = [[0.6, 0.3, 0.22], [0.68, 0.44, 0.32], [0.5, 0.28, 0.24]];
-const SHINGLES: [[f64; 3]; 6] = [
-    [0.42, 0.24, 0.19],
-    [0.26, 0.27, 0.3],
-    [0.38, 0.31, 0.26],
-    [0.2, 0.2, 0.21],
-    [0.26, 0.32, 0.38],
-    [0.44, 0.44, 0.46],
-];
 
 /// Each lot, street, cross street and barn is a frame, and the power line is the last.
 impl Generator for Framed<&Suburb> {
@@ -92,10 +71,6 @@ struct Plan<'a> {
     /// Lots along one side of a street.
     columns: usize,
     streets: usize,
-}
-
-fn pick<T: Copy>(choices: &[T], random: &mut Random) -> T {
-    choices[random.below(choices.len())]
 }
 
 fn chance(share: f64, site: &mut Site) -> bool {
@@ -179,14 +154,7 @@ impl<'a> Plan<'a> {
     }
 
     fn choose_house(&self, random: &mut Random) -> House {
-        let by_chance = match random.below(10) {
-            0..6 => RoofJoints::Toenails,
-            6..9 => RoofJoints::LightClips,
-            _ => RoofJoints::HeavyClips,
-        };
-        let (roof_joints, is_brick) = (self.suburb.roof_joints.unwrap_or(by_chance), random.below(4) == 0);
-        // Whoever paid for clips paid for closer nails too.
-        let nailing = if roof_joints == RoofJoints::Toenails { [2000.0, 3200.0] } else { [2500.0, 6200.0] };
+        let (roof_joints, is_brick) = (self.suburb.roof_joints.unwrap_or(choose_joints(random)), random.below(4) == 0);
         House {
             footprint: Some(choose_footprint(random)),
             storeys: Some(if random.below(4) == 0 { 2 } else { 1 }),
@@ -194,7 +162,7 @@ impl<'a> Plan<'a> {
             walls: Some(if is_brick { Walls::Brick } else { Walls::Siding }),
             pitch: random.between(22.0, 36.0),
             roof_joints,
-            sheathing: random.between(nailing[0], nailing[1]),
+            sheathing: choose_sheathing(roof_joints, random),
             colour: pick(if is_brick { &BRICKS } else { &SIDINGS }, random),
             roof_colour: pick(&SHINGLES, random),
             ..House::default()

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{
-    model::{Design, Pattern, Stock},
+    model::{Design, MapFeature, Pattern, Stock},
     support::random::Random,
 };
 use glam::{DVec2, DVec3};
@@ -89,6 +89,14 @@ impl<'a> Site<'a> {
             stock,
             pattern,
             skin: None,
+            feature: None,
         }
+    }
+
+    /// `feature` has its plan in this site's axes.
+    pub fn label(&self, design: &mut Design, feature: &MapFeature) {
+        let mut feature = feature.clone();
+        feature.plan.iter_mut().flatten().for_each(|at| *at = self.in_world((*at).into()).into());
+        design.feature = Some(feature.into());
     }
 }

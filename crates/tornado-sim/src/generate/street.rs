@@ -32,7 +32,7 @@ const CAR_COLOURS: [[f64; 3]; 7] = [
 ];
 
 /// The places along a line that cut each of its legs into parts of at most `size`.
-fn subdivided(points: &[DVec2], size: f64) -> Vec<DVec2> {
+pub(super) fn subdivided(points: &[DVec2], size: f64) -> Vec<DVec2> {
     let mut places = points[..1].to_vec();
     for &to in &points[1..] {
         let from = places[places.len() - 1];

@@ -281,6 +281,10 @@ pub enum Surface {
     Leaves,
     /// A car's windows, with its roof toward x.
     Cab,
+    /// A wall with a window every 3 m along x, from the pattern's zero, and every 3.2 m up.
+    Facade,
+    /// Water.
+    Water,
 }
 
 impl Component {

@@ -3,7 +3,7 @@
 //! Snapshots hold designs in place of layouts. So these types are a file format, whose fields and their order must never
 //! change, and a design must give the same layout in every release.
 
-use super::{BuildingKind, Skin, fitting::Fitting};
+use super::{BuildingKind, MapFeature, Skin, fitting::Fitting};
 use crate::scene::{CarBody, MaterialId, Paving, Roof, RoofJoints, Species, length_of, plan_of};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -20,6 +20,9 @@ pub(crate) struct Design {
     /// That of a model. Snapshots hold it apart.
     #[serde(skip)]
     pub skin: Option<Arc<Skin>>,
+    /// Likewise what a map says of it.
+    #[serde(skip)]
+    pub feature: Option<Arc<MapFeature>>,
 }
 
 /// What its timbers are made of.
@@ -61,6 +64,35 @@ pub(crate) enum Pattern {
         strips: Vec<Strip>,
     },
     Model(Box<Fitting>),
+    Block(Monolith),
+    /// Triangles that lie on the ground, and face up.
+    Cover {
+        cover: Cover,
+        facets: Vec<[[f64; 3]; 3]>,
+    },
+}
+
+/// A building that nothing moves.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Monolith {
+    /// Its outline and its courtyards, each with the open air at its walls' `perp`.
+    pub rings: Vec<Vec<[f64; 2]>>,
+    /// The same, in triangles.
+    pub roof: Vec<[[f64; 2]; 3]>,
+    /// How far it reaches above y = 0, and below.
+    pub height: f64,
+    pub drop: f64,
+    pub colour: [f64; 3],
+    pub has_windows: bool,
+}
+
+/// Where they overlap, each lies on those before it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Cover {
+    /// The floor of a wood.
+    Litter,
+    Paved,
+    Water,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -92,6 +124,7 @@ pub(crate) enum Style {
     House,
     Barn,
     MobileHome,
+    Garage,
 }
 
 /// A band of paving.
@@ -117,7 +150,7 @@ pub(super) fn are_near(numbers: &[f64]) -> bool {
 impl Design {
     pub fn kind(&self) -> Option<BuildingKind> {
         Some(match self.pattern {
-            Pattern::Building(Building { style: Style::House, .. }) => BuildingKind::House,
+            Pattern::Building(Building { style: Style::House | Style::Garage, .. }) => BuildingKind::House,
             Pattern::Building(Building { style: Style::Barn, .. }) => BuildingKind::Barn,
             Pattern::Building(Building { style: Style::MobileHome, .. }) => BuildingKind::MobileHome,
             Pattern::Tree { .. } => BuildingKind::Tree,
@@ -125,7 +158,8 @@ impl Design {
             Pattern::Fence { .. } => BuildingKind::Fence,
             Pattern::Car { .. } => BuildingKind::Car,
             Pattern::Model(ref fitting) => fitting.kind(),
-            Pattern::Paving { .. } => return None,
+            Pattern::Block(_) => BuildingKind::Fixed,
+            Pattern::Paving { .. } | Pattern::Cover { .. } => return None,
         })
     }
 
@@ -171,6 +205,12 @@ impl Design {
                     && within(colour, 0.0, 1.0)
             }
             Pattern::Model(fitting) => fitting.is_sound(),
+            Pattern::Block(Monolith { rings, roof, height, drop, colour, .. }) => {
+                rings.iter().flatten().chain(roof.as_flattened()).all(|corner| within(corner, -2000.0, 2000.0))
+                    && within(&[*height, *drop], 0.0, 1000.0)
+                    && within(colour, 0.0, 1.0)
+            }
+            Pattern::Cover { facets, .. } => are_near(facets.as_flattened().as_flattened()),
             Pattern::Car { colour, slope, .. } => within(colour, 0.0, 1.0) && are_near(slope),
             Pattern::Paving { strips, .. } => strips
                 .iter()

@@ -30,7 +30,7 @@ pub enum BuildingKind {
     Car,
     /// A model that is one rigid body.
     Prop,
-    /// A model that never moves.
+    /// A model that never moves, or a building on a map that is not modelled. Its damage is not assessed.
     Fixed,
     /// A model whose own pieces are glued together.
     Pieces,

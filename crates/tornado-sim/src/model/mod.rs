@@ -5,6 +5,7 @@ mod assembly;
 mod cladding;
 mod copy;
 mod design;
+mod feature;
 pub(crate) mod fitting;
 mod frame;
 mod island;
@@ -25,7 +26,8 @@ pub(crate) use assembly::{
 pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
 pub(crate) use copy::Placing;
-pub(crate) use design::{Building, Design, Pattern, Stock, Strip, Style};
+pub(crate) use design::{Building, Cover, Design, Monolith, Pattern, Stock, Strip, Style};
+pub use feature::{FeatureKind, MapFeature};
 pub(crate) use frame::{Buildings, Footing, Frame, FrameFace, Joint, Member, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;

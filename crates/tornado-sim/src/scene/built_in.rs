@@ -30,6 +30,10 @@ impl Scene {
             built_in!("hills", "Towers, boulders and a walled yard in a valley, on uneven ground"),
             built_in!("city", "A tornado cuts across a million bars, which sleep until it comes"),
             built_in!("suburb", "An EF3 tornado crosses streets of houses, trees, cars and poles, in real units"),
+            built_in!(
+                "riverside",
+                "An EF3 tornado crosses an invented town, which is built from a map as yours would be"
+            ),
             built_in!("farm", "A tornado touches down, crosses a farm and ends as a rope"),
             built_in!("trailer-park", "An EF2 tornado slides and rolls mobile homes"),
             built_in!("house", "One timber house beside a passing tornado, to try roof joints and wind speeds on"),

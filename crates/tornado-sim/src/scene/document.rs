@@ -1,6 +1,6 @@
 //! Scenes as TOML text and files.
 
-use super::{Form, Mesh, Scene, Structure, validate};
+use super::{Form, Map, Mesh, PathKind, Scene, Structure, validate};
 use crate::{Error, Files, Result, support::text};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
@@ -9,10 +9,14 @@ use std::{
 };
 
 const MAX_BYTES: u64 = 64 << 20;
+const OVER_A_MAP: &str = "version = 2
+solver.kind = 'physical'
+camera = { distance = 260, yaw = 20, pitch = 8 }
+tornado = [{ model = 'vortex', ef = 3, core_radius = 30, path.kind = 'across' }]";
 
 impl Scene {
     /// Opens a built-in scene by its name, or else a scene file. A model's file gives a scene in which that model
-    /// stands in the default tornado's way.
+    /// stands in the default tornado's way, and a map's gives one in which an EF3 crosses that.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(name_or_path, &Files::default())
     }
@@ -39,6 +43,12 @@ impl Scene {
             return Ok(Self {
                 structures: vec![model],
                 ..Self::from_toml("version = 1\ncamera = { target = [0, 18, 0], distance = 65 }\n[[tornado]]")?
+            });
+        }
+        if Map::is_map(path, files) {
+            return Ok(Self {
+                structures: vec![Structure::new(Form::Map(Map::new(path)))],
+                ..Self::from_toml(OVER_A_MAP)?
             });
         }
         let scene = files.read_text(path, MAX_BYTES).and_then(|text| parse(&text, &name));
@@ -70,7 +80,7 @@ impl Scene {
         scene.to_toml()
     }
 
-    /// The files that the scene's structures and ground are read from. [`World::files`](crate::World::files) adds those
+    /// The files that the scene's structures, ground and tracks are read from. [`World::files`](crate::World::files) adds those
     /// that its models refer to.
     pub fn files(&self) -> Vec<PathBuf> {
         self.clone().files_mut().map(|file| file.clone()).collect()
@@ -85,7 +95,12 @@ impl Scene {
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let image = self.ground.as_mut().and_then(|ground| ground.image.as_mut());
         let added = self.keys.iter_mut().filter_map(|key| key.add_structure.as_deref_mut());
-        self.structures.iter_mut().chain(added).flat_map(|structure| structure.files_mut()).chain(image)
+        let tracks = self
+            .tornadoes
+            .iter_mut()
+            .filter(|it| it.path.kind == PathKind::Track)
+            .filter_map(|it| it.path.file.as_mut());
+        self.structures.iter_mut().chain(added).flat_map(|structure| structure.files_mut()).chain(image).chain(tracks)
     }
 }
 
@@ -100,7 +115,8 @@ fn what_it_is(path: &Path) -> Option<&'static str> {
     Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "csv" | "tsv" | "xlsx" | "xls" | "ods" => {
             "this is a table, not a scene. Open a .toml file that names your two tables:\n\n\
-             version = 2\n[[tornado]]\n[[structure]]\nkind = 'table'\npoints = 'points.csv'\nbars = 'bars.csv'"
+             version = 2\n[[tornado]]\n[[structure]]\nkind = 'table'\npoints = 'points.csv'\nbars = 'bars.csv'\n\n\
+             A list of houses needs the columns `lat` and `lon`"
         }
         "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "tif" | "tiff" => {
             "this is a picture, not a scene. For a heightmap, name it in a scene: `ground = { image = 'hills.png' }`"

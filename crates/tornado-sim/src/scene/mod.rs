@@ -19,13 +19,13 @@ pub use schema::Setting;
 pub use script::TimedKey;
 pub(crate) use script::{Action, Assignment, Command, Edit, Encoding, Entry, Focus, Script, Steering, Target};
 pub use tables::{
-    Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, Lattice, Lerp,
-    Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole, PowerLine, Roof, RoofJoints,
-    Section, Shape, Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl, Table, Tornado,
-    Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
+    Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, LatLon,
+    Lattice, Lerp, Map, Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole, PowerLine,
+    Roof, RoofJoints, Section, Shape, Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl,
+    Table, Tornado, Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
 };
 pub(crate) use tables::{BodyChange, Ease, Key, Punch};
-pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of};
+pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of, without_bulges};
 pub(crate) use version::IslandKeys;
 
 use schemars::JsonSchema;
@@ -43,6 +43,11 @@ pub struct Scene {
     /// Chooses the generated buildings and the noise in the wind.
     #[schemars(range(max = i64::MAX))]
     pub seed: u64,
+    /// Where x = z = 0 lies on the Earth, with x east and z south. By default, the middle of the first map, or else the start
+    /// of the first track.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "LatLon", extend("x-since" = 2))]
+    pub origin: Option<LatLon>,
     /// The downward acceleration.
     #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m/s²", "x-usual" = [0, 50]))]
     pub gravity: f64,
@@ -93,6 +98,7 @@ impl Default for Scene {
         Self {
             version: 1,
             seed: 1,
+            origin: None,
             gravity: 9.81,
             sleep: true,
             solver: Solver::default(),

@@ -4,6 +4,7 @@
 
 pub(crate) mod bars;
 pub(crate) mod designs;
+pub(crate) mod features;
 pub(crate) mod model;
 pub(crate) mod records;
 pub(crate) mod skins;
@@ -39,7 +40,8 @@ pub(crate) const LOTS: Tag = b"lots";
 pub(crate) const GUSTS: Tag = b"gust";
 pub(crate) const SKINS: Tag = b"skin";
 pub(crate) const HELD: Tag = b"HELD";
-const KNOWN: [Tag; 17] = [
+pub(crate) const FEATURES: Tag = b"maps";
+const KNOWN: [Tag; 18] = [
     TIME,
     SCENE,
     SCRIPT,
@@ -57,6 +59,7 @@ const KNOWN: [Tag; 17] = [
     GUSTS,
     SKINS,
     HELD,
+    FEATURES,
 ];
 
 pub(crate) struct Writer(Vec<u8>);

@@ -5,7 +5,8 @@ use crate::{Error, Result};
 use std::{
     borrow::Cow,
     collections::{BTreeMap, BTreeSet},
-    fs, io,
+    fs,
+    io::{self, Read, Seek},
     path::{Component, Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
@@ -75,6 +76,22 @@ impl Files {
         }
     }
 
+    /// For a file that need not fit in memory.
+    pub(crate) fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>> {
+        self.size(path)?;
+        Ok(match self.held(path) {
+            Some(bytes) => Box::new(io::Cursor::new(bytes)),
+            None => Box::new(fs::File::open(path).map_err(|error| unreadable(path, &error))?),
+        })
+    }
+
+    /// Enough of it to show its format.
+    pub(crate) fn start_of(&self, path: &Path) -> Result<Vec<u8>> {
+        let mut start = Vec::new();
+        self.open(path)?.take(4096).read_to_end(&mut start).map_err(|error| unreadable(path, &error))?;
+        Ok(start)
+    }
+
     pub(crate) fn read_text(&self, path: &Path, max_bytes: u64) -> Result<String> {
         self.read(path, max_bytes).map(|bytes| text::decode(&bytes))
     }
@@ -83,6 +100,10 @@ impl Files {
         self.held.get(&normalised(path)).map(|bytes| &**bytes)
     }
 }
+
+pub(crate) trait Stream: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Stream for T {}
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     let name = path.to_string_lossy();

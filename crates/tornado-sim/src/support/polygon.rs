@@ -50,6 +50,25 @@ pub(crate) fn crop(polygons: &[Polygon], low: DVec2, high: DVec2) -> Vec<Polygon
     polygons.iter().map(within).filter(|part| area(part) > 1e-5).collect()
 }
 
+/// Their parts in each square of a grid that has any. The squares have this side, or a longer one if there would be over `most`.
+pub(crate) fn in_squares(polygons: &[Polygon], side: f64, most: f64) -> Vec<Vec<Polygon>> {
+    let [low, high] = extremes(polygons.iter().flatten());
+    let side = side.max((high - low).max_element() / most.sqrt());
+    let counts = ((high - low) / side).ceil().as_uvec2();
+    let corner = |x: u32, y: u32| low + DVec2::new(x.into(), y.into()) * side;
+    let columns = (0..counts.x).map(|x| (x, crop(polygons, corner(x, 0), corner(x + 1, counts.y))));
+    let squares =
+        columns.flat_map(|(x, own)| (0..counts.y).map(move |y| crop(&own, corner(x, y), corner(x + 1, y + 1))));
+    squares.filter(|parts| !parts.is_empty()).collect()
+}
+
+pub(crate) fn counter_clockwise(mut corners: Polygon) -> Polygon {
+    if area(&corners) < 0.0 {
+        corners.reverse();
+    }
+    corners
+}
+
 /// The values of y at which the outline of any polygon meets the line at this x, in rising order.
 pub(crate) fn crossings_at(corners: &[DVec2], x: f64) -> SmallVec<[f64; 4]> {
     let across = edges(corners).filter(|[a, b]| (a.x <= x) != (b.x <= x));
@@ -63,8 +82,16 @@ pub(crate) fn contains(corners: &[DVec2], at: DVec2) -> bool {
     crossings_at(corners, at.x).iter().filter(|&&y| y < at.y).count() % 2 == 1
 }
 
-pub(crate) fn distance_to_edge([a, b]: [DVec2; 2], at: DVec2) -> f64 {
-    at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-18)).clamp(0.0, 1.0)))
+pub(crate) fn is_within([low, high]: [DVec2; 2], at: DVec2) -> bool {
+    low.cmple(at).all() && at.cmple(high).all()
+}
+
+pub(crate) fn nearest_on_edge([a, b]: [DVec2; 2], at: DVec2) -> DVec2 {
+    a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-18)).clamp(0.0, 1.0))
+}
+
+pub(crate) fn distance_to_edge(edge: [DVec2; 2], at: DVec2) -> f64 {
+    at.distance(nearest_on_edge(edge, at))
 }
 
 /// Two edges that are not neighbours, and that cross or come within `gap` of each other.

@@ -6,6 +6,7 @@ mod commands;
 mod debris;
 mod driving;
 mod feed;
+mod geography;
 mod handling;
 mod holding;
 mod options;
@@ -17,6 +18,7 @@ mod staging;
 mod structures;
 mod take;
 mod tick;
+mod tracks;
 mod trial;
 mod verdicts;
 mod views;
@@ -53,6 +55,7 @@ use crate::{
     },
     wind::Gauges,
 };
+use geography::Located;
 use std::{
     path::PathBuf,
     sync::{
@@ -129,10 +132,14 @@ impl World {
         scene.validate()?;
         Weather::ensure_room(scene)?;
         // A key's file is read much later, when a fault can only be a notice.
-        scene.files().iter().try_for_each(|file| options.files.size(file).map(drop))?;
+        let files = scene.files();
+        files.iter().try_for_each(|file| options.files.size(file).map(drop))?;
+        let Located { ref scene, ref towns, warnings } = Located::new(scene, &options.files)?;
         let mut world = Self::build(scene, Land::new(scene, &options.files)?, options, |yard| {
-            build(scene, NextIds::default(), yard, &|share| options.report(0.6 * share))
+            build(scene, NextIds::default(), Yard { towns, ..yard }, &|share| options.report(0.6 * share))
         })?;
+        files.iter().for_each(|file| world.resolver.note(file));
+        world.model.warnings.extend(warnings);
         world.settle();
         world.release_unanchored(0..world.model.islands.len());
         world.play_keys();
@@ -150,8 +157,9 @@ impl World {
         let (executor, (level, simd)) = (options.executor()?, Level::choose(options.simd)?);
         let (land, resolver) = (Arc::new(land), Resolver::new(options.files.clone()));
         scene.files().iter().for_each(|file| resolver.note(file));
-        let mut model = executor
-            .run(|workers| make_model(Yard { land: &land, resolver: &resolver, workers, trial: trial::stands }))?;
+        let mut model = executor.run(|workers| {
+            make_model(Yard { land: &land, resolver: &resolver, towns: &[], workers, trial: trial::stands })
+        })?;
         let fitting_substeps = executor.run(|workers| solver::fit_substeps(&mut model.islands, scene, workers));
         let progress = |share| options.report(0.6 + 0.4 * share);
         let solver = executor.run(|workers| new_solver(&model.islands, options.reference, &progress, workers));
@@ -212,7 +220,7 @@ impl World {
         solver::shared_substeps(&self.scene, self.fitting_substeps)
     }
 
-    /// The scene, with the settings now in force and without its keys. See also [`World::take`].
+    /// The scene, with the settings now in force, its tracks as waypoints, and without its keys. See also [`World::take`].
     pub fn scene(&self) -> &Scene {
         &self.scene
     }

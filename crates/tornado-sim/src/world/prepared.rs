@@ -44,7 +44,7 @@ impl Prepared {
     }
 
     fn build(scene: Scene, resolver: &Resolver, level: Level, workers: Workers) -> Result<Self> {
-        let yard = Yard { land: &Land::default(), resolver, workers, trial: super::trial::stands };
+        let yard = Yard { land: &Land::default(), resolver, towns: &[], workers, trial: super::trial::stands };
         let mut model = build(&scene, NextIds::default(), yard, &|_| ())?;
         let fitting_substeps = solver::fit_substeps(&mut model.islands, &scene, workers);
         let substeps = solver::shared_substeps(&scene, fitting_substeps);

@@ -10,9 +10,10 @@ use crate::{
     model::{Lot, Model},
     scene::{Encoding, Scene, Script, Structure},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, GROUND, GUSTS, HELD, LEADS, LOTS, PLAN, RAPIER, SCENE,
-        SCRIPT, SKINS, Sections, TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, FEATURES, GROUND, GUSTS, HELD, LEADS, LOTS, PLAN, RAPIER,
+        SCENE, SCRIPT, SKINS, Sections, TIME, Writer, bars,
         designs::SavedDesigns,
+        features::SavedFeatures,
         model::{SavedModel, fingerprint},
         records::{SavedGauges, SavedRelief, restore_all, save_all},
         skins::SavedSkins,
@@ -69,7 +70,8 @@ enum Buildings {
 fn read_model(sections: &Sections, workers: Workers) -> Result<Model> {
     let designs: SavedDesigns = sections.record_if_any(DESIGNS)?.unwrap_or_default();
     let skins: SavedSkins = sections.record_if_any(SKINS)?.unwrap_or_default();
-    skins.restore(designs.restore(sections.record::<SavedModel>(PLAN)?.restore()?, workers)?)
+    let features: SavedFeatures = sections.record_if_any(FEATURES)?.unwrap_or_default();
+    features.restore(skins.restore(designs.restore(sections.record::<SavedModel>(PLAN)?.restore()?, workers)?)?)
 }
 
 impl World {
@@ -95,6 +97,9 @@ impl World {
         }
         if let Some(skins) = SavedSkins::new(&self.model) {
             writer.record(SKINS, &skins);
+        }
+        if let Some(features) = SavedFeatures::new(&self.model) {
+            writer.record(FEATURES, &features);
         }
         writer.record(LOTS, &save_all(&self.model.lots));
         writer.record(GROUND, &self.land.relief.as_ref().map(SavedRelief::new));

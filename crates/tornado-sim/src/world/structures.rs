@@ -66,7 +66,7 @@ impl World {
     }
 
     pub(super) fn yard(&self, workers: Workers) -> Yard<'_> {
-        Yard { land: &self.land, resolver: &self.resolver, workers, trial: super::trial::stands }
+        Yard { land: &self.land, resolver: &self.resolver, towns: &[], workers, trial: super::trial::stands }
     }
 
     /// Takes a structure away, with all its debris. Other bars keep their ids.

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use tornado_sim::Scene;
 
 /// So many values are drawn for each key at the top of a scene.
-const POOL: usize = 150;
+const POOL: usize = 250;
 /// And so many structures, of which there are many kinds.
-const STRUCTURES: usize = 1600;
+const STRUCTURES: usize = 2400;
 
 /// A value for a key at the top of a scene, or an entry for its list.
 struct Part {

@@ -100,6 +100,13 @@ impl Draw {
         let mut last = path.rsplit('.');
         let values = match (last.next()?, last.next()?) {
             ("material" | "name", _) => json!(["timber", "steel", "aluminium", "masonry"]),
+            ("file", "map") => json!(["plots.csv"]),
+            ("file", "path") => json!(["storm.csv"]),
+            ("id", "path") => json!(["7"]),
+            ("area", "map") => json!([[38, -99, 39, -97]]),
+            ("crs", _) => json!(["EPSG:4326"]),
+            ("lat", "origin") => json!([38.5]),
+            ("lon", "origin") => json!([-98]),
             ("file", _) => json!(["shed.obj", "flat.obj"]),
             ("points", "table") => json!(["points.csv"]),
             ("bars", "table") => json!(["bars.csv", "loaded-bars.csv"]),
@@ -164,6 +171,14 @@ impl Draw {
             table.remove("points");
         } else if path.ends_with("mesh") {
             self.suit_role(&mut table, path);
+        } else if path.ends_with("map") {
+            // The least invented town is slow.
+            table.remove("invented");
+            table.insert("file".into(), json!("plots.csv"));
+        } else if table.get("kind").is_some_and(|kind| kind == "track") {
+            table.insert("file".into(), json!("storm.csv"));
+        } else if path.ends_with("path") {
+            ["file", "id", "here", "skip"].into_iter().for_each(|key| self.take_back(&mut table, path, key));
         }
         table
     }
@@ -171,18 +186,22 @@ impl Draw {
     /// Takes away the keys of a model that its role has no use for.
     fn suit_role(&mut self, table: &mut Map<String, Value>, path: &str) {
         let role = table.get("role").and_then(Value::as_str).unwrap_or("edges").to_owned();
-        // Few sizes make a house.
-        if role == "house" {
+        // Few sizes make a house, and the other roles refuse many.
+        if role == "house" || role != "edges" && self.below(2) == 0 {
             table.retain(|key, _| key != "scale" && key != "height");
             table.insert("file".into(), json!("shed.obj"));
         }
         let uses = [("anchors", "edges"), ("thickness", "edges"), ("panels", "edges")];
         for (key, roles) in uses.into_iter().chain([("mass", "auto prop pieces"), ("glue", "pieces")]) {
-            if !roles.contains(&role)
-                && let Some(value) = table.remove(key)
-            {
-                self.taken.remove(&(format!("{path}.{key}"), value.to_string()));
+            if !roles.contains(&role) {
+                self.take_back(table, path, key);
             }
+        }
+    }
+
+    fn take_back(&mut self, table: &mut Map<String, Value>, path: &str, key: &str) {
+        if let Some(value) = table.remove(key) {
+            self.taken.remove(&(format!("{path}.{key}"), value.to_string()));
         }
     }
 

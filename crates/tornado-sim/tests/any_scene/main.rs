@@ -26,6 +26,8 @@ fn files() -> Files {
         ("shed.obj", shed),
         ("flat.obj", "v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nv 8 0 0\nf 1 4 3 2\nf 1 2 5"),
         ("points.csv", points),
+        ("plots.csv", "lat,lon,building\n38.5,-98,shed\n38.5001,-98,church"),
+        ("storm.csv", "om,mag,wid,slat,slon,elat,elon\n7,4,100,38.5,-98.001,38.5,-97.9"),
         ("bars.csv", "a,b\n0,3\n1,3\n2,3\n4,5\n0,1"),
         ("loaded-bars.csv", "a,b,thickness,strength\n0,3,0.1,50\n1,3,0.1,1e9\n2,4,0.01,1e4\n3,5,1,1e3"),
     ];

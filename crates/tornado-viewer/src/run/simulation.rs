@@ -71,6 +71,8 @@ pub struct Status {
     pub pads: Vec<Pad>,
     pub force_curves: Vec<ForceCurve>,
     pub has_faces: bool,
+    pub has_map: bool,
+    pub credit: Option<Arc<str>>,
     /// Of the scene.
     pub version: u32,
     pub placements: Vec<Placement>,
@@ -107,11 +109,17 @@ pub struct Simulation {
     history: History,
     /// The take's keys.
     marks: Arc<[Mark]>,
-    /// The ids of the structures that the next two were worked out for.
+    /// The ids of the structures that the next three were worked out for.
     structures: Vec<u32>,
     has_faces: bool,
+    /// If it has a map, the credit for that.
+    map: Option<Option<Arc<str>>>,
     /// The world's files, from when its structures change until they are taken.
     pub files_to_watch: Vec<PathBuf>,
+}
+
+fn credit_of_map(world: &World) -> Option<Option<Arc<str>>> {
+    world.map_features().next().map(|_| world.credit().map(Arc::from))
 }
 
 impl Simulation {
@@ -124,6 +132,7 @@ impl Simulation {
             warnings: world.survey().warnings,
             structures: world.structures().collect(),
             has_faces,
+            map: credit_of_map(&world),
             files_to_watch: Vec::new(),
             world,
             tuned: BTreeMap::new(),
@@ -155,7 +164,7 @@ impl Simulation {
     /// Timed keys may add and remove structures.
     fn follow_structures(&mut self) {
         if !self.world.structures().eq(self.structures.iter().copied()) {
-            self.structures = self.world.structures().collect();
+            (self.structures, self.map) = (self.world.structures().collect(), credit_of_map(&self.world));
             (self.has_faces, self.files_to_watch) = (self.world.faces().next().is_some(), self.world.files());
         }
     }
@@ -257,6 +266,8 @@ impl Simulation {
             force_curves: ForceCurve::all(&self.world),
             notice: self.world.notices().last().map(ToString::to_string),
             has_faces: self.has_faces,
+            has_map: self.map.is_some(),
+            credit: self.map.clone().flatten(),
             version: self.opening.version,
             placements: Placement::all(&self.opening),
             settings: self.settings(),

@@ -84,3 +84,19 @@ fn the_dialog_fits_the_smallest_window() {
         assert!(window.0.ctx.content_rect().contains_rect(window.0.get_by_label(label).rect()), "{label}");
     }
 }
+
+#[test]
+fn a_map_opens_with_its_credit_and_a_button_goes_down_into_its_street() {
+    let mut window = Window::open();
+    let path = window.1.path().join("hamlet.osm");
+    std::fs::write(&path, include_str!("../../../tornado-sim/tests/maps/files/hamlet.osm")).unwrap();
+    window.paste(&path.to_string_lossy());
+    window.settle();
+    window.0.get_by_label_contains("OpenStreetMap contributors");
+    window.click("Street");
+    let camera = window.0.state().viewport.rig.camera();
+    let street = window.world().map_features().find(|it| it.name.as_deref() == Some("High Street")).unwrap();
+    let [from, to] = [0, 1].map(|end| DVec3::new(street.plan[0][end][0], 1.8, street.plan[0][end][1]));
+    let way = (to - from).normalize();
+    assert!((camera.eye() - from).cross(way).length() < 0.1 && camera.forward().dot(way).abs() > 0.99, "{camera:?}");
+}

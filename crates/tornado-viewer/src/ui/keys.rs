@@ -18,6 +18,7 @@ pub enum Action {
     Faster,
     Camera(Mode),
     ResetCamera,
+    IntoStreet,
     /// The bodies of a white square, by its place among them.
     Drop(usize),
     ClearBodies,
@@ -49,6 +50,7 @@ pub const KEYS: &[(Action, Key, &str, &str)] = &[
     (Action::Camera(Mode::Orbit), Key::O, "O", "Orbit a fixed point"),
     (Action::Camera(Mode::Fly), Key::G, "G", "Fly: a drag looks around"),
     (Action::Camera(Mode::Overhead), Key::V, "V", "Look straight down"),
+    (Action::IntoStreet, Key::B, "B", "Go down into the nearest street, and fly along it with W"),
     (Action::ResetCamera, Key::Home, "Home", "Put the camera back"),
     (Action::ToggleWind, Key::I, "I", "Show or hide the wind's arrows"),
     (Action::ToggleZones, Key::Z, "Z", "Show or hide where a lerp vortex pulls and throws"),

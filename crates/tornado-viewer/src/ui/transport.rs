@@ -28,6 +28,9 @@ pub fn show(ui: &mut Ui, playback: &mut Playback, status: &Status, mode: Mode, a
             Action::Help.button(ui, egui::Button::new("?"), actions);
             ui.add_space(6.0);
             ui.spacing_mut().item_spacing.x = 2.0;
+            if ui.available_width() > 60.0 && status.has_map {
+                Action::IntoStreet.button(ui, egui::Button::selectable(false, "Street"), actions);
+            }
             if ui.available_width() > 250.0 {
                 for (choice, name) in Mode::NAMED.into_iter().rev() {
                     Action::Camera(choice).button(ui, egui::Button::selectable(mode == choice, name), actions);

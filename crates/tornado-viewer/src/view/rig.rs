@@ -1,12 +1,14 @@
 //! Moves the camera: by itself, and by the mouse and keys.
 
 use eframe::egui::Vec2;
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use tornado_render::{Camera, Ground, TornadoShape};
-use tornado_sim::World;
+use tornado_sim::{FeatureKind, World};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const DISTANCES: (f64, f64) = (2.0, 20_000.0);
+/// In a street: the height of the eye and the distance that sets the pace, in metres.
+const WALKING: [f64; 2] = [1.8, 20.0];
 /// The camera closes most of the gap to its subject in this many seconds.
 const EASE_SECONDS: f64 = 0.35;
 
@@ -46,6 +48,22 @@ impl Rig {
 
     pub fn choose(&mut self, mode: Mode) {
         (self.mode, self.has_strayed) = (mode, false);
+    }
+
+    /// Stands in the street that is nearest to what it looks at, and faces along it. With no street, it stands right there.
+    pub fn enter_street(&mut self, world: &World) {
+        let (here, ahead) = (self.camera.target.xz(), self.camera.forward().xz().normalize_or(DVec2::NEG_Y));
+        let streets = world.map_features().filter(|it| it.kind == FeatureKind::Street).flat_map(|it| &it.plan);
+        let legs = streets.flat_map(|line| line.windows(2)).map(|leg| {
+            let [from, to] = [leg[0], leg[1]].map(DVec2::from);
+            let way = (to - from).normalize_or(DVec2::X);
+            (from + way * way.dot(here - from).clamp(0.0, from.distance(to)), way * way.dot(ahead).signum())
+        });
+        let (at, way) = legs.min_by(|a, b| a.0.distance(here).total_cmp(&b.0.distance(here))).unwrap_or((here, ahead));
+        let [height, distance] = WALKING;
+        self.camera = Camera { distance, yaw: f64::atan2(-way.x, -way.y), pitch: -0.08, ..self.camera };
+        self.camera.target = self.ground.at(at) + DVec3::Y * height + self.camera.forward() * distance;
+        self.choose(Mode::Fly);
     }
 
     pub fn is_following(&self) -> bool {

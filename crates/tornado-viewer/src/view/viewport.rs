@@ -77,6 +77,7 @@ impl Viewport {
         (self.captured, self.drawn) = (None, None);
         let mut picture = self.renderer.picture(&self.frame, simulation.fraction)?;
         self.legend().inspect(|legend| _ = film::stamp_legend(legend, &mut picture));
+        simulation.world.credit().inspect(|credit| film::stamp_credit(credit, &mut picture));
         Ok(picture)
     }
 

@@ -6,7 +6,6 @@ mod bodies;
 mod frames;
 mod game;
 mod houses;
-mod table;
 
 use std::fmt;
 use std::time::Instant;
@@ -15,8 +14,8 @@ use serde::Serialize;
 use tornado_export::Failure;
 use tornado_sim::{Options, Simd, World};
 
-use self::table::Table;
 use crate::console;
+use crate::table::Table;
 
 /// What to measure.
 pub struct Plan {

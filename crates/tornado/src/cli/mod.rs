@@ -2,8 +2,10 @@
 
 mod bake;
 mod bench;
+mod compare;
 mod completions;
 mod frames;
+mod geography;
 mod inspect;
 mod reel;
 mod render;
@@ -11,7 +13,7 @@ mod run;
 mod scenes;
 mod setup;
 mod sweep;
-
+mod tracks;
 mod view;
 
 use std::path::Path;
@@ -28,6 +30,7 @@ Examples:
   tornado                                       Watch the town
   tornado run town --seconds 60 --map map.png   Simulate a minute, and map the damage
   tornado render town -o storm.mp4              Film it
+  tornado view my-town.osm                      Send a tornado through your own town
   tornado new -o mine.toml                      Start a scene of your own
   tornado view mine.toml --set tornado.0.reach=40
 
@@ -59,6 +62,10 @@ enum Command {
     Bake(bake::Args),
     /// Show a scene's counts, size, memory and warnings, without simulating it
     Inspect(inspect::Args),
+    /// List the recorded tornadoes in a file, by date, rating and place
+    Tracks(tracks::Args),
+    /// Set a run's houses against a damage survey
+    Compare(compare::Args),
     /// List the built-in scenes
     Scenes(scenes::ListArgs),
     /// Write out a built-in scene as a commented file, to start your own from
@@ -79,6 +86,8 @@ pub fn main() -> Result<(), Failure> {
         Command::Render(args) => render::render(&args),
         Command::Bake(args) => bake::bake(&args),
         Command::Inspect(args) => inspect::inspect(&args),
+        Command::Tracks(args) => tracks::tracks(&args),
+        Command::Compare(args) => compare::compare(&args),
         Command::Scenes(args) => scenes::list(&args),
         Command::New(args) => scenes::new(&args),
         Command::Schema => console::print(Scene::schema()),

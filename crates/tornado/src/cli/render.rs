@@ -122,7 +122,7 @@ fn shoot(
     let lead_in = console::progress("Simulating", timing.moment(0).ticks);
     advance(world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
     drop(lead_in);
-    let (mut shown, samples) = (Shown::default(), shutter.map_or(1, |_| BLUR_SAMPLES));
+    let (mut shown, samples, credit) = (Shown::default(), shutter.map_or(1, |_| BLUR_SAMPLES), world.credit());
     for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
         let mut exposure = Exposure::default();
         for sample in 0..samples {
@@ -137,6 +137,7 @@ fn shoot(
         }
         let mut picture = exposure.develop();
         shown.lacks_legend |= frame.legend().is_some_and(|legend| !film::stamp_legend(legend, &mut picture));
+        credit.iter().for_each(|credit| film::stamp_credit(credit, &mut picture));
         shown.note(world, &shot.look);
         reel.add(number, &picture)?;
     }

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use tornado_export::Failure;
+use tornado_export::files::{self, Output};
 use tornado_sim::scene::{Mesh, ModelRole};
 use tornado_sim::{Files, Options, Scene, Simd, Survey, TICK_SECONDS, World};
 
+use super::geography::Geography;
 use crate::console;
 
-pub const SCENE_HELP: &str =
-    "A built-in scene's name (see `tornado scenes`), a .toml scene, a .snapshot, or an .obj, .gltf or .glb model";
+pub const SCENE_HELP: &str = "A built-in scene's name (see `tornado scenes`), a .toml scene, a .snapshot, an .obj, .gltf or .glb model, or a map";
 
 const DEFAULT_SECONDS: f64 = 30.0;
 const MAX_SECONDS: f64 = 1e9;
@@ -35,6 +36,8 @@ pub struct Overrides {
     /// Film through the camera of a .gltf or .glb file, as its animation moves it
     #[arg(long, value_name = "FILE")]
     camera_from: Option<PathBuf>,
+    #[command(flatten)]
+    geography: Geography,
 }
 
 #[derive(Clone, clap::Args)]
@@ -73,7 +76,7 @@ pub struct Opened {
 enum Start {
     Scene(Box<Scene>),
     /// The overrides are changes to the running world.
-    Snapshot(PathBuf, Overrides),
+    Snapshot(PathBuf, Box<Overrides>),
 }
 
 pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
@@ -88,10 +91,12 @@ pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
         return Err(Failure::input(
             "a snapshot keeps its keys. Leave out --camera-from, or start again from the scene",
         ));
+    } else if overrides.geography != Geography::default() {
+        return Err(Failure::input("a snapshot keeps its map and its track. Start again from the scene"));
     } else if overrides.seed.is_some() {
         return Err(Failure::input("a snapshot keeps its seed. Leave out --seed, or start again from the scene"));
     } else {
-        Start::Snapshot(source.to_owned(), overrides.clone())
+        Start::Snapshot(source.to_owned(), overrides.clone().into())
     };
     let is_built_in = Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name);
     let name = source.file_name().unwrap_or(source.as_os_str()).to_string_lossy().into_owned();
@@ -104,6 +109,7 @@ pub fn is_snapshot(path: &Path) -> bool {
 
 impl Overrides {
     fn applied_to(&self, mut scene: Scene) -> Result<Scene, Failure> {
+        self.geography.apply(&mut scene)?;
         let pairs: Vec<_> = self.set.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
         if !pairs.is_empty() {
             scene.set_all(&pairs)?;
@@ -168,6 +174,10 @@ impl Machine {
 }
 
 impl Length {
+    pub fn is_given(&self) -> bool {
+        self.ticks.is_some() || self.seconds.is_some()
+    }
+
     pub fn ticks(&self) -> u64 {
         self.ticks.unwrap_or_else(|| (self.seconds.unwrap_or(DEFAULT_SECONDS) / TICK_SECONDS).round() as u64)
     }
@@ -182,6 +192,22 @@ pub fn later_warnings(given: &[String], survey: &Survey, world: &World) -> Vec<S
     let given: HashSet<_> = given.iter().collect();
     let new = survey.warnings.iter().filter(|warning| !given.contains(warning)).cloned();
     new.chain(world.notices().iter().map(ToString::to_string)).collect()
+}
+
+/// The files that were asked for, each with the extensions that it may have, the usual one first.
+pub fn create<const COUNT: usize>(
+    wanted: [(&Option<PathBuf>, &[&str]); COUNT],
+    inputs: &[PathBuf],
+) -> Result<[Option<Output>; COUNT], Failure> {
+    let mut outputs = [const { None }; COUNT];
+    for (output, (path, formats)) in outputs.iter_mut().zip(wanted) {
+        let Some(path) = path else { continue };
+        if !formats.iter().any(|format| expect_extension(path, format).is_ok()) {
+            expect_extension(path, formats[0])?;
+        }
+        *output = Some(Output::create(path)?);
+    }
+    files::check_distinct(outputs.iter().flatten(), inputs).map(|()| outputs)
 }
 
 /// Refuses a file name that promises another format than the one that will be in it.

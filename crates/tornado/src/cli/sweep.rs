@@ -6,9 +6,8 @@ use std::time::Instant;
 use serde::Serialize;
 use tornado_export::Failure;
 
-use tornado_export::files::{self, Output};
-use tornado_export::sweep::{self, Axis, Curves, Family, Plan, Point, Variation};
-use tornado_export::{tables, words};
+use tornado_export::sweep::{self, Axis, Chances, Curves, Family, Plan, Point, Trial, Variation};
+use tornado_export::{files, geojson, tables, words};
 
 use super::setup::{self, Length, Machine, Overrides};
 
@@ -18,16 +17,17 @@ const EXAMPLES: &str = "\
 Examples:
   tornado sweep house --vary tornado.0.peak_speed=20..90:5 --seconds 10 -o house.csv --plot house.png
   tornado sweep suburb --vary tornado.0.ef=0..5 --seeds 3 --plot suburb.png
-  tornado sweep town --vary tornado.0.strength=20,55,90";
+  tornado sweep town --vary tornado.0.strength=20,55,90
+  tornado sweep my-town.osm --seeds 20 --seconds 60 --chances chances.geojson";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A built-in scene's name (see `tornado scenes`), a .toml scene, or an .obj, .gltf or .glb model
+    /// A built-in scene's name (see `tornado scenes`), a .toml scene, an .obj, .gltf or .glb model, or a map
     scene: PathBuf,
     /// A key and its values: FROM..TO:STEP with both ends included (the step is 1 by default), or A,B,C
-    #[arg(long, value_name = "KEY=VALUES")]
-    vary: Variation,
+    #[arg(long, value_name = "KEY=VALUES", required_unless_present = "chances")]
+    vary: Option<Variation>,
     /// How many seeds to run each value with, counting up from the scene's
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     seeds: u64,
@@ -37,6 +37,9 @@ pub struct Args {
     /// A PNG of the share of buildings that reach each state of damage
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// In place of --vary: each building's chance of each degree of damage, as a CSV or a .geojson
+    #[arg(long, value_name = "FILE", conflicts_with = "vary")]
+    chances: Option<PathBuf>,
     /// Print one JSON object in place of the summary
     #[arg(long)]
     json: bool,
@@ -64,28 +67,44 @@ struct Report<'a> {
 pub fn sweep(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
     let scene = opened.scene().ok_or_else(|| Failure::input("a snapshot keeps its seed. Sweep its scene instead"))?;
-    let plan = Plan::new(scene, &args.vary, args.seeds, args.length.ticks())?;
-    let [mut table, mut plot] = args.create_files(&opened.inputs())?;
+    let vary = &args.vary.clone().unwrap_or_else(Variation::none);
+    let plan = Plan::new(scene, vary, args.seeds, args.length.ticks())?;
+    let outputs = setup::create(
+        [(&args.output, &["csv"]), (&args.plot, &["png"]), (&args.chances, &["csv", "geojson"])],
+        &opened.inputs(),
+    )?;
     let (started, options) = (Instant::now(), args.machine.options());
-    let (warnings, at_once) = plan.trial_build(&options, &Vec::from_iter(table.iter().chain(&plot)))?;
+    let Trial { warnings, at_once, credit } = plan.trial_build(&options, |world| {
+        args.wants_geojson().then(|| geojson::origin_of(world)).transpose()?;
+        files::check_spares(outputs.iter().flatten(), world)
+    })?;
+    let [mut table, mut plot, mut chances_file] = outputs;
     setup::warn(&warnings);
 
-    let mut curves = Curves::new(&args.vary);
+    let (mut curves, mut chances) = (Curves::new(vary), Chances::default());
     let progress = console::progress("Sweeping", plan.runs().saturating_mul(plan.ticks));
     files::fill(&mut table, |out| tables::write_sweep_header(out))?;
     plan.run(&options, at_once, &|ticks| progress.inc(ticks), |outcome| {
-        progress.set_message(format!("{} = {}", args.vary.key, args.vary.values[outcome.value]));
+        match args.vary {
+            Some(_) => progress.set_message(format!("{} = {}", vary.key, vary.values[outcome.value])),
+            None => chances.add(&outcome)?,
+        }
         curves.add(&outcome);
-        files::fill(&mut table, |out| tables::write_sweep_run(out, &args.vary, &outcome))
+        files::fill(&mut table, |out| tables::write_sweep_run(out, vary, &outcome))
     })?;
     drop(progress);
 
-    let (Variation { key, values }, buildings) = (&args.vary, curves.families());
+    let (Variation { key, values }, buildings) = (vary, curves.families());
     let (seeds, ticks, wall_seconds) = (plan.seeds, plan.ticks, started.elapsed().as_secs_f64());
     let report = Report { key, values, seeds, ticks, axis: curves.axis, buildings, wall_seconds, warnings };
     let about = report.about();
-    files::fill(&mut plot, |out| sweep::draw([&opened.name, &about], &args.vary, report.axis, &report.buildings, out))?;
-    files::commit_all([table, plot].into_iter().flatten())?;
+    let (subtitle, credit) =
+        (credit.iter().fold(about.clone(), |text, credit| format!("{text}. {credit}")), credit.as_deref());
+    files::fill(&mut chances_file, |out| {
+        if args.wants_geojson() { chances.write_geojson(out, credit) } else { chances.write_csv(out) }
+    })?;
+    files::fill(&mut plot, |out| sweep::draw([&opened.name, &subtitle], vary, report.axis, &report.buildings, out))?;
+    files::commit_all([table, plot, chances_file].into_iter().flatten())?;
     if args.json {
         return console::print_json(&report);
     }
@@ -96,18 +115,12 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn paths(&self) -> [Option<&PathBuf>; 2] {
-        [&self.output, &self.plot].map(Option::as_ref)
+    fn paths(&self) -> [Option<&PathBuf>; 3] {
+        [&self.output, &self.plot, &self.chances].map(Option::as_ref)
     }
 
-    fn create_files(&self, inputs: &[PathBuf]) -> Result<[Option<Output>; 2], Failure> {
-        let mut outputs = [None, None];
-        for ((output, path), format) in outputs.iter_mut().zip(self.paths()).zip(["csv", "png"]) {
-            path.iter().try_for_each(|path| setup::expect_extension(path, format))?;
-            *output = path.map(Output::create).transpose()?;
-        }
-        files::check_distinct(outputs.iter().flatten(), inputs)?;
-        Ok(outputs)
+    fn wants_geojson(&self) -> bool {
+        self.chances.as_deref().is_some_and(geojson::is_wanted)
     }
 }
 
@@ -115,6 +128,9 @@ impl Report<'_> {
     fn about(&self) -> String {
         let (values, seeds) = (words::counted(self.values.len() as u64, "value"), words::counted(self.seeds, "seed"));
         let each = words::seconds(self.ticks as f64 * tornado_sim::TICK_SECONDS);
+        if self.key.is_empty() {
+            return format!("{seeds}, {each} a run");
+        }
         format!("{values} of {}, {seeds} for each, {each} a run", self.key)
     }
 

@@ -4,6 +4,7 @@ mod bake;
 mod desk;
 mod editing;
 mod manual;
+mod maps;
 mod models;
 #[cfg(unix)]
 mod outputs;

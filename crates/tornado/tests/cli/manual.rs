@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tornado_sim::Scene;
 
 use crate::desk::Desk;
+use crate::maps;
 
 const ROOF: &str = "v 0 0 0\nv 8 0 0\nv 8 0 8\nv 0 0 8\nv 4 6 4\nf 1 5 2\nf 2 5 3\nf 3 5 4\nf 4 5 1\n";
 
@@ -73,7 +74,7 @@ fn in_brief(call: &[String]) -> Option<Vec<String>> {
     let added = match command {
         "bench" => return None,
         "view" if brief.len() == 1 => "town",
-        "run" | "bake" | "sweep" => "--ticks 2",
+        "run" | "bake" | "sweep" | "compare" => "--ticks 2",
         "render" => "--ticks 2 --size 64x36 --quality low",
         _ => "",
     };
@@ -95,6 +96,9 @@ fn provide(desk: &Desk, name: &str, scene: &str) {
             desk.write("stand-in.obj", ROOF);
             desk.succeed(&format!("bake stand-in.obj --ticks 0 --camera -o {name}"));
         }
+        Some("osm") => desk.write(name, maps::HAMLET),
+        _ if name.contains("_torn.csv") => desk.write(name.split(':').next().unwrap(), maps::STORMS),
+        _ if name == "survey.csv" => desk.write(name, maps::SURVEY),
         Some("toml") => {
             desk.write(name, scene);
             for file in Scene::from_toml(scene).unwrap().files() {

@@ -65,7 +65,7 @@ fn inspect_and_the_table_name_each_object() {
     let object = &desk.json("inspect hut.obj --role auto")["objects"][0];
     assert!(object["name"] == NAME && object["role"] == "house" && object["size"][1] == 5.0, "{object}");
     desk.succeed("run hut.obj --role house --ticks 0 --buildings table.csv");
-    assert!(desk.read("table.csv").trim_end().ends_with(",hut"));
+    assert!(desk.read("table.csv").contains(",hut,"));
     desk.refuse("inspect hut.obj --role hose", "did you mean `house`");
     desk.refuse("inspect town --role auto", "give the structure a `role`");
 }

@@ -47,7 +47,7 @@ fn values_need_not_be_numbers_and_a_scene_needs_no_buildings() {
     assert!(summary.contains("100% with [0,0], 0% with [0,900]"), "{summary}");
     assert!(desk.read("a.csv").contains("\n\"[0,900]\",1,0,"));
     desk.succeed("sweep arena --vary gravity=5 --seeds 1 --ticks 1 -o b.csv");
-    assert_eq!(desk.rows("b.csv").iter().map(Vec::len).collect::<Vec<_>>(), [21, 21]);
+    assert_eq!(desk.rows("b.csv").iter().map(Vec::len).collect::<Vec<_>>(), [26, 26]);
 }
 
 #[cfg(unix)]

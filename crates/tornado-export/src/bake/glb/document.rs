@@ -178,7 +178,8 @@ impl Document {
             ("bufferViews", &self.views),
             ("buffers", &buffers),
         ];
-        let asset = json!({ "version": "2.0", "generator": concat!("Tornado ", env!("CARGO_PKG_VERSION")) });
+        let mut asset = json!({ "version": "2.0", "generator": concat!("Tornado ", env!("CARGO_PKG_VERSION")) });
+        recording.credit.iter().for_each(|credit| asset["copyright"] = json!(credit));
         let lists = lists.map(|(name, list)| list.member(name)).concat();
         Ok(format!(r#"{{"asset":{asset},"scene":0,"scenes":[{{"nodes":{}}}]{lists}}}"#, json!(roots)))
     }

@@ -39,6 +39,9 @@ pub fn write(
     let (fps, last) = (recording.fps, recording.frames - 1);
     let [x, y, z] = recording.origin.to_array();
     writeln!(out, "#usda 1.0\n(\n  defaultPrim = \"Tornado\"\n  upAxis = \"Y\"\n  metersPerUnit = 1")?;
+    if let Some(credit) = &recording.credit {
+        writeln!(out, "  customLayerData = {{\n    string copyright = {}\n  }}", text::quoted(credit))?;
+    }
     writeln!(
         out,
         "  startTimeCode = 0\n  endTimeCode = {last}\n  timeCodesPerSecond = {fps}\n  framesPerSecond = {fps}\n)"

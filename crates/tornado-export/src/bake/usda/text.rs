@@ -31,8 +31,12 @@ impl Names {
 
 /// The metadata that gives a prim its user's name, whatever that holds.
 pub fn display_name(name: &str) -> String {
-    let text: String = name.chars().filter(|letter| !letter.is_control()).collect();
-    format!("(displayName = \"{}\")", text.replace('\\', "\\\\").replace('"', "\\\""))
+    format!("(displayName = {})", quoted(name))
+}
+
+pub fn quoted(text: &str) -> String {
+    let text: String = text.chars().filter(|letter| !letter.is_control()).collect();
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 pub fn write_triangles(

@@ -122,6 +122,14 @@ fn coat_colour(coat: Coat, grain: vec4f, blur: vec2f) -> vec4f {
             let pillar = max(border(inside, vec2f(0.05, 0.07), blur), f32(coat.look.w) * border(abs(coat.at.yy), vec2f(0.05), blur.yy));
             return vec4f(mix(GLASS, colour, pillar), 1.0 - pillar);
         }
+        case FACADE: {
+            let panes = lines(coat.at.zw - vec2f(0.0, 1.7), vec2f(3.0, 3.2), vec2f(1.5), blur);
+            let glass = panes.x * panes.y * f32(coat.look.w) * (1.0 - border(inside, vec2f(0.5, 0.7), blur));
+            return vec4f(mix(colour, GLASS, glass), glass);
+        }
+        case WATER: {
+            return vec4f(colour, 0.6);
+        }
         case ASPHALT: {
             return vec4f(marked(colour, coat.at.zw, blur), 0.0);
         }

@@ -49,7 +49,8 @@ struct Globals {
     arcing: f32,            // and how brightly, 0 to 1
     bolt: vec2f,            // likewise the way to a bolt of lightning
     lightning: f32,
-    @align(16) funnels: array<Funnel, 8>,  // nearest first
+    town: vec4f,            // the least and the greatest x and z of its places
+    funnels: array<Funnel, 8>,  // nearest first
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

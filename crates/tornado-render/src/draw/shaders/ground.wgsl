@@ -25,7 +25,7 @@ fn dice(cell: vec2f) -> f32 {
     return f32(mixed >> 24u) / 255.0;
 }
 
-// `blur` is the width of a pixel on the ground. The origin lies in the middle of a meadow.
+// `blur` is the width of a pixel on the ground. The origin lies in the middle of a meadow, and no field in a town is sown.
 fn farmland(place: vec2f, broad: vec4f, blur: f32) -> vec3f {
     let row = round(place.y / FIELD.y);
     let at = vec2f(place.x / FIELD.x + dice(vec2f(0.0, row)), place.y / FIELD.y);
@@ -34,6 +34,10 @@ fn farmland(place: vec2f, broad: vec4f, blur: f32) -> vec3f {
     let sown = mix(vec3f(0.045, 0.095, 0.03), vec3f(0.34, 0.25, 0.075), ramp(0.35, 0.8, crop));
     let furrows = (abs(fract(place.y / 4.0) - 0.5) - 0.25) * ramp(2.0, 0.3, blur);
     let field = mix(meadow, sown * (1.0 + 0.6 * furrows), ramp(0.2, 0.3, crop));
+    let middle = place + (round(at) - at) * FIELD;
+    if all(middle + 0.6 * FIELD > globals.town.xy) && all(middle - 0.6 * FIELD < globals.town.zw) {
+        return meadow;
+    }
     let to_edge = (0.5 - abs(at - round(at))) * FIELD;
     let verge = ramp(1.2 + blur, 0.4, min(to_edge.x, to_edge.y) + (broad.b - 0.5) * 4.0) / (1.0 + 0.25 * blur);
     return mix(field, vec3f(0.025, 0.048, 0.018), verge * 0.8);

@@ -16,6 +16,8 @@ const ASPHALT = 13u;
 const BARK = 15u;
 const LEAVES = 16u;
 const CAB = 17u;
+const FACADE = 18u;
+const WATER = 19u;
 // For `back`: the same as the front, and plaster.
 const SAME = 98u;
 const PLASTER = 99u;
@@ -42,6 +44,8 @@ var<private> patterns = array(
     Pattern(NO_TILES, NO_JOINTS, vec3f(0.35, 0.04, 1.6), SAME),                                          // bark
     Pattern(NO_TILES, NO_JOINTS, vec3f(0.06, 0.06, 2.0), SAME),                                          // leaves
     Pattern(NO_TILES, NO_JOINTS, vec3f(0.004, 0.004, 0.1), SAME),                                        // cab
+    Pattern(vec4f(99.0, 3.2, 0.0, 0.04), vec4f(0.0, 0.12, 0.8, 0.0), vec3f(0.02, 0.01, 0.25), SAME),     // facade
+    Pattern(NO_TILES, NO_JOINTS, vec3f(0.006, 0.02, 0.5), SAME),                                         // water
 );
 
 const RAW = vec3f(0.76, 0.62, 0.42);

@@ -7,7 +7,10 @@ use super::{
     walls::STUD,
 };
 use crate::{
-    assemble::builder::{Builder, GROUND, Plane},
+    assemble::{
+        GRAVITY,
+        builder::{Builder, GROUND, Plane},
+    },
     model::{
         Building, Component, Connection, Exposure, Fate, NO_JOINT, Part, Surface,
         fitting::{self, Block, Envelope, Room, Tile},
@@ -28,7 +31,6 @@ const TOUCHING: f64 = 0.3;
 const PLINTH: f64 = 1.2;
 /// In kg/m² of a lump's largest face, and in newtons and in joules for each kilogram of it.
 const LUMP: [f64; 3] = [30.0, 30.0, 4.0];
-const GRAVITY: f64 = 9.81;
 
 /// A section of the envelope, or of a floor.
 struct Placed {

@@ -92,6 +92,9 @@ impl Spec {
         };
         match building.style {
             Style::House => house.fitted(building, area),
+            Style::Garage => {
+                Self { storey: 2.5, overhang: house.overhang.min(0.3), ceiling: None, window_bays: 7, ..house }
+            }
             Style::Barn => house.into_barn(joint),
             Style::MobileHome => house.into_mobile_home(),
         }

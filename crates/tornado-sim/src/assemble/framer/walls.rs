@@ -44,7 +44,8 @@ fn front_of(sides: &[Side]) -> usize {
 fn garage_bays(building: &Building, bays: usize) -> Range<usize> {
     let middle = sections_of(bays).nth(sections_of(bays).count() / 2).map_or(0, |section| section.start);
     let first = if building.style == Style::Barn { middle } else { 0 };
-    first..first + if building.has_garage && bays >= GARAGE_BAYS[1] { GARAGE_BAYS[0] } else { 0 }
+    let least = GARAGE_BAYS[usize::from(building.style != Style::Garage)];
+    first..first + if building.has_garage && bays >= least { GARAGE_BAYS[0] } else { 0 }
 }
 
 /// The foot of each side of a building's garage door, from left to right, or else of its front door.

@@ -1,9 +1,9 @@
 //! Checking a scene's TOML against the schema, and against the few rules that span keys.
 
-use super::Node;
+use super::{Node, unset};
 use crate::{
     Error, Result,
-    scene::{Ground, PathKind, Scene, version::LATEST},
+    scene::{Ground, Scene, version::LATEST},
     support::text,
 };
 use toml::{Table, Value};
@@ -43,7 +43,7 @@ impl From<Fault> for Error {
 
 impl Scene {
     pub(in crate::scene) fn to_table(&self) -> Result<Table> {
-        Table::try_from(self).map_err(|error| {
+        let mut table = Table::try_from(self).map_err(|error| {
             if let Some(file) = self.files().iter().find(|file| file.to_str().is_none()) {
                 let cause = "its name, or a folder's above it, is not UTF-8, which a scene cannot hold; rename it";
                 return Error::input(cause).in_file(file);
@@ -53,7 +53,9 @@ impl Scene {
                 Some(key) => Error::input(format!("`{}`: must be from 0 to {}", &key[1..], i64::MAX)),
                 None => Error::input(format!("the scene cannot be written as TOML: {error}")),
             }
-        })
+        })?;
+        unset::leave_out(self, &mut table);
+        Ok(table)
     }
 }
 
@@ -71,7 +73,9 @@ fn key_of_huge_number(value: &serde_json::Value) -> Option<String> {
 pub(in crate::scene) fn into_scene(mut table: Table) -> Checked<Scene> {
     let version = check_version(&table)?;
     check_table(&mut table, Node::root(), version)?;
-    let scene = table.try_into().map_err(|error: toml::de::Error| Fault::new(error.message()))?;
+    let lacking = unset::find(&mut table);
+    let mut scene = table.try_into().map_err(|error: toml::de::Error| Fault::new(error.message()))?;
+    unset::mark(&mut scene, lacking);
     check_across_keys(&scene)?;
     Ok(scene)
 }
@@ -93,9 +97,8 @@ fn check_version(table: &Table) -> Checked<u32> {
 
 fn check_across_keys(scene: &Scene) -> Checked {
     for (index, tornado) in scene.tornadoes.iter().enumerate() {
-        if tornado.path.kind == PathKind::Waypoints && tornado.path.points.is_empty() {
-            let cause = "a path of waypoints needs at least one, as in `points = [[0, 0], [50, 0]]`";
-            return Err(Fault::at(&format!("tornado.{index}.path.points"), cause));
+        if let Some((key, cause)) = tornado.path.fault(scene.version) {
+            return Err(Fault::at(&format!("tornado.{index}.path.{key}"), cause));
         }
         if let Some((key, cause)) = tornado.wind.fault() {
             return Err(Fault::at(&format!("tornado.{index}.{key}"), cause));
@@ -125,6 +128,14 @@ fn check(value: &mut Value, node: Node, version: u32) -> Checked {
         ("array", Value::Table(table)) if node.items().kind() == "object" => {
             *value = Value::Array(vec![Value::Table(std::mem::take(table))]);
             check(value, node, version)
+        }
+        ("array", Value::String(_)) if node.text("x-or") == "string" => {
+            *value = Value::Array(vec![value.clone()]);
+            Ok(())
+        }
+        ("string", &mut Value::Integer(number)) if node.text("x-or") == "integer" => {
+            *value = number.to_string().into();
+            Ok(())
         }
         ("integer", &mut Value::Float(number)) if number >= i64::MAX as f64 => {
             Err(Fault::new(format!("must be at most {}", node.get("maximum").as_i64().unwrap_or(LARGEST as i64))))

@@ -25,6 +25,9 @@ fn suit_editors(schema: &mut Schema) {
     if let (Some(about), Some(unit)) = (text("description"), text("x-unit")) {
         schema.insert("description".into(), format!("{about} Unit: {unit}.").into());
     }
+    if let (Some(own), Some(other)) = (schema.get("type").cloned(), schema.remove("x-or")) {
+        schema.insert("type".into(), Json::Array(vec![own, other]));
+    }
     refuse_unknown_keys(schema);
 }
 

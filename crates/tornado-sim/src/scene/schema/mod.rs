@@ -5,6 +5,7 @@ mod editor;
 #[cfg(test)]
 mod reference;
 mod settings;
+mod unset;
 
 pub use settings::Setting;
 

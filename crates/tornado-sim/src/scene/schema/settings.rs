@@ -60,7 +60,7 @@ impl Tornado {
         if let Wind::Vortex(vortex) = &mut wind {
             vortex.fill_in();
         }
-        Self { wind, path: Path { points: Vec::new(), ..self.path }, funnel: self.funnel.clone() }
+        Self { wind, path: Path { points: Vec::new(), file: None, id: None, ..self.path }, funnel: self.funnel.clone() }
     }
 
     fn reads(&self, key: &[&str]) -> bool {

@@ -115,20 +115,21 @@ impl Scene {
     }
 
     pub(crate) fn for_building(&self) -> Self {
-        let Self { version, seed, gravity, sleep, .. } = *self;
+        let Self { version, seed, origin, gravity, sleep, .. } = *self;
         let (solver, materials) = (self.solver.clone(), self.materials.clone());
-        Self { version, seed, gravity, sleep, solver, materials, ..Self::default() }
+        Self { version, seed, origin, gravity, sleep, solver, materials, ..Self::default() }
     }
 
     /// Without the structures, the walls and the ground, which a world has in its own forms.
     pub(super) fn without_bulk(&self) -> Self {
         let (tornadoes, bodies, clear_times) = (self.tornadoes.clone(), self.bodies.clone(), self.clear_times.clone());
         let (floor, camera, sky) = (self.floor.clone(), self.camera.clone(), self.sky);
-        let Self { version, seed, gravity, sleep, solver, materials, structures, walls, ground, keys, .. } =
+        let Self { version, seed, origin, gravity, sleep, solver, materials, structures, walls, ground, keys, .. } =
             self.for_building();
         Self {
             version,
             seed,
+            origin,
             gravity,
             sleep,
             solver,

@@ -15,7 +15,7 @@ use std::mem::take;
 use toml::Value;
 
 /// The parts of a scene that a world is built from.
-const FIXED: [&str; 8] = ["version", "seed", "material", "structure", "wall", "ground", "floor", "key"];
+const FIXED: [&str; 9] = ["version", "seed", "origin", "material", "structure", "wall", "ground", "floor", "key"];
 
 /// The value that a setting has, and the one that it would have if it were set to `value`.
 pub(super) fn try_out(settings: &mut Scene, name: &str, value: &Value) -> Result<[Option<Value>; 2]> {
@@ -46,6 +46,12 @@ fn changed(settings: &Scene, name: &str, value: &Value) -> Result<Scene> {
     let after = check::into_scene(settings.edited([(name, Ok(value.clone()))])?)?;
     if Target::of(name).times == Focus::All {
         after.check_repeated_drops()?;
+    }
+    let pending = |scene: &Scene| scene.tornadoes.iter().filter(|it| it.path.is_pending()).count();
+    if pending(&after) > pending(settings) {
+        return Err(Error::input(
+            "a `track` or an `across` path is laid when a world is built; give waypoints, or start again",
+        ));
     }
     if after.solver.kind != settings.solver.kind {
         return Err(fixed("solver.kind"));

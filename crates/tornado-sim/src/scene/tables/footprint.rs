@@ -14,7 +14,7 @@ const STRAIGHT: f64 = 0.03;
 
 /// The corners, as x and z, in the order that has each wall's outside at its `perp`. The error is the cause.
 pub(crate) fn plan_of(outline: &[[f64; 2]]) -> Result<Vec<DVec2>, String> {
-    let mut corners = without_straights(outline.iter().copied().map(DVec2::from).collect());
+    let mut corners = without_bulges(outline.iter().copied().map(DVec2::from).collect(), STRAIGHT);
     if corners.len() > MOST_CORNERS {
         return Err(format!("it has {} corners, and the limit is {MOST_CORNERS}; simplify it", corners.len()));
     }
@@ -41,8 +41,8 @@ pub(crate) fn plan_of(outline: &[[f64; 2]]) -> Result<Vec<DVec2>, String> {
     Ok(corners)
 }
 
-/// Drops the flattest point for as long as it is flat, as Visvalingam does. A repeated point is flat too.
-fn without_straights(mut points: Vec<DVec2>) -> Vec<DVec2> {
+/// Drops the flattest point for as long as it bulges by less than `least` metres, as Visvalingam does. A repeated one is flat.
+pub(crate) fn without_bulges(mut points: Vec<DVec2>, least: f64) -> Vec<DVec2> {
     while points.len() >= 3 {
         let bulge = |index: usize| {
             let [before, own, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);
@@ -50,7 +50,7 @@ fn without_straights(mut points: Vec<DVec2>) -> Vec<DVec2> {
             (own - before).perp_dot(after - before).abs() / longest.max(1e-9)
         };
         match (0..points.len()).map(|index| (bulge(index), index)).min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((bulge, index)) if bulge < STRAIGHT => _ = points.remove(index),
+            Some((bulge, index)) if bulge < least => _ = points.remove(index),
             _ => break,
         }
     }

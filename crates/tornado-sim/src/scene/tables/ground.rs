@@ -13,6 +13,7 @@ const MOST_LISTED: usize = 2049;
 #[non_exhaustive]
 pub struct Ground {
     /// A greyscale PNG of 8 or 16 bits, with a pixel for each height. Its top left corner has the least x and z.
+    /// Or a GeoTIFF of heights, which has its own place and `range`, and by default lies under the maps.
     pub image: Option<PathBuf>,
     /// The heights of the image's black and white.
     #[schemars(inner(range(min = -5000, max = 5000)), extend("x-unit" = "m"))]
@@ -50,6 +51,11 @@ impl Ground {
     /// Ground of this size, from a greyscale PNG whose black and white stand for the heights in `range`.
     pub fn from_image(file: impl Into<PathBuf>, size: [f64; 2], range: [f64; 2]) -> Self {
         Self { image: Some(file.into()), size, range, ..Self::default() }
+    }
+
+    pub(crate) fn is_geotiff(&self) -> bool {
+        let extension = self.image.as_ref().and_then(|image| image.extension());
+        extension.is_some_and(|own| ["tif", "tiff"].iter().any(|it| own.eq_ignore_ascii_case(it)))
     }
 
     /// The key at fault and the cause, if this describes no ground.

@@ -3,7 +3,10 @@
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::f64::consts::{PI, TAU};
+use std::{
+    f64::consts::{PI, TAU},
+    path::PathBuf,
+};
 
 /// Where a tornado goes. Each kind reads only its own keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +30,7 @@ pub struct Path {
     /// The places that a `waypoints` path visits.
     #[schemars(length(max = 100_000), extend("x-unit" = "m"))]
     pub points: Vec<[f64; 2]>,
-    /// The steady speed of a `waypoints` path.
+    /// The steady speed of a `waypoints` path. A `track` has its own by default, and `across` has 15 m/s.
     #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m/s", "x-usual" = [0, 30]))]
     pub speed: f64,
     /// Whether a `waypoints` path goes back to its first point and round again. If not, it stays at its last.
@@ -36,6 +39,22 @@ pub struct Path {
     /// When the tornado sets off. Until then it waits at the beginning; a negative time starts it part of the way along.
     #[schemars(range(min = -1e9, max = 1e9), extend("x-unit" = "s"))]
     pub start: f64,
+    /// The file that a `track` is in: the SPC's or Storm Events' CSV, KML, KMZ, GeoJSON or a shapefile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "PathBuf", extend("x-since" = 2))]
+    pub file: Option<PathBuf>,
+    /// A `track`'s number or name, as `tornado tracks` lists it. A file of one needs none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", extend("x-since" = 2, "x-or" = "integer"))]
+    pub id: Option<String>,
+    /// Whether to move a `track` so that its middle is in the middle of the town. By default it stays where it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub here: Option<bool>,
+    /// Whether to skip ahead along a `track`, to where it nears the town. By default it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "bool", extend("x-since" = 2))]
+    pub skip: Option<bool>,
 }
 
 /// The shape of a path.
@@ -51,6 +70,12 @@ pub enum PathKind {
     Waypoints,
     /// One place.
     Still,
+    /// That of a recorded tornado, from a `file`. A world has it as waypoints.
+    #[schemars(extend("x-since" = 2))]
+    Track,
+    /// A straight line through the middle of the town. A world has it as waypoints.
+    #[schemars(extend("x-since" = 2))]
+    Across,
 }
 
 impl Default for Path {
@@ -65,6 +90,10 @@ impl Default for Path {
             speed: 5.0,
             looped: false,
             start: 0.0,
+            file: None,
+            id: None,
+            here: None,
+            skip: None,
         }
     }
 }
@@ -73,6 +102,37 @@ impl Path {
     /// Where the tornado is, as `[x, z]`, this many seconds after the start.
     pub fn position(&self, seconds: f64) -> [f64; 2] {
         self.position_by(seconds, |distance| self.along_waypoints(distance))
+    }
+
+    /// In metres: from its first waypoint to its last, or of one round of a loop or a curve.
+    pub fn length(&self) -> f64 {
+        if self.kind == PathKind::Waypoints {
+            return (0..self.legs()).map(|index| self.leg_length(index)).sum();
+        }
+        super::length_of(&Vec::from_iter(
+            (0..=2000).map(|step| self.position(self.start + self.period * f64::from(step) / 2000.0)),
+        ))
+    }
+
+    /// Whether it is yet to be turned into waypoints, which building a world does.
+    pub(crate) fn is_pending(&self) -> bool {
+        matches!(self.kind, PathKind::Track | PathKind::Across)
+    }
+
+    /// The key at fault and the cause, if it leads nowhere.
+    pub(in crate::scene) fn fault(&self, version: u32) -> Option<(&'static str, &'static str)> {
+        match self.kind {
+            _ if self.is_pending() && version < 2 => {
+                Some(("kind", "this kind needs `version = 2` at the top of the scene"))
+            }
+            PathKind::Waypoints if self.points.is_empty() => {
+                Some(("points", "a path of waypoints needs at least one, as in `points = [[0, 0], [50, 0]]`"))
+            }
+            PathKind::Track if self.file.is_none() => {
+                Some(("file", "a track needs one, as in `file = \"2020_torn.csv\"`"))
+            }
+            _ => None,
+        }
     }
 
     /// Like [`Path::position`], without measuring the path again. `route` must be of these points.
@@ -88,7 +148,7 @@ impl Path {
             PathKind::FigureEight => curve(2.0),
             PathKind::Lissajous => curve(self.ratio),
             PathKind::Waypoints => along_waypoints(self.speed * seconds),
-            PathKind::Still => DVec2::ZERO,
+            PathKind::Still | PathKind::Track | PathKind::Across => DVec2::ZERO,
         };
         (DVec2::from(self.centre) + offset).into()
     }
@@ -104,7 +164,7 @@ impl Path {
             PathKind::FigureEight => matches!(key, "size" | "period"),
             PathKind::Lissajous => matches!(key, "size" | "period" | "ratio"),
             PathKind::Waypoints => key == "speed",
-            PathKind::Still => false,
+            PathKind::Still | PathKind::Track | PathKind::Across => false,
         }
     }
 

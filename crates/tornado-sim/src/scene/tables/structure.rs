@@ -1,7 +1,7 @@
 //! The `[[structure]]` tables.
 
 use super::{
-    Barn, Car, Fence, Geometry, House, Mesh, MobileHome, Pole, PowerLine, Street, Suburb, Tower, Tree, plan_of,
+    Barn, Car, Fence, Geometry, House, Map, Mesh, MobileHome, Pole, PowerLine, Street, Suburb, Tower, Tree, plan_of,
     street::fault_in_line,
 };
 use schemars::JsonSchema;
@@ -46,6 +46,7 @@ impl Structure {
             Form::Fence(fence) if !fence.points.is_empty() => Some(("points", fault_in_line(&fence.points)?)),
             Form::Street(street) => Some(("points", fault_in_line(&street.points)?)),
             Form::Mesh(mesh) => mesh.fault(),
+            Form::Map(map) => map.fault(),
             Form::Pole(pole) => Some(("to", pole.fault()?)),
             _ => None,
         }
@@ -56,6 +57,7 @@ impl Structure {
         match &mut self.form {
             Form::Table(table) => vec![&mut table.points, &mut table.bars],
             Form::Mesh(mesh) => vec![&mut mesh.file],
+            Form::Map(map) => map.file.iter_mut().collect(),
             _ => Vec::new(),
         }
     }
@@ -106,6 +108,9 @@ pub enum Form {
     /// A street, for the eye alone.
     #[schemars(extend("x-since" = 2))]
     Street(Street),
+    /// A town from a map.
+    #[schemars(extend("x-since" = 2))]
+    Map(Map),
 }
 
 /// Towers and litter, joined wherever they come close.

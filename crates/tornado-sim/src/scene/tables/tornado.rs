@@ -1,6 +1,6 @@
 //! The `[[tornado]]` tables.
 
-use super::{Lerp, Path, Straight, Vortex};
+use super::{Lerp, Path, PathKind, Straight, Vortex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,14 @@ pub struct Tornado {
 }
 
 impl Tornado {
+    /// A vortex that follows a recorded track. Its `core_radius` and its path's `speed` are zero, which on a track stands for
+    /// the record's.
+    pub fn recorded(file: impl Into<std::path::PathBuf>, id: Option<&str>) -> Self {
+        let (file, id) = (Some(file.into()), id.map(String::from));
+        let path = Path { kind: PathKind::Track, file, id, speed: 0.0, ..Path::default() };
+        Self { wind: Wind::Vortex(Vortex { core_radius: 0.0, ..Vortex::default() }), path, funnel: Funnel::default() }
+    }
+
     pub(crate) fn has_funnel(&self) -> bool {
         !matches!(self.wind, Wind::Straight(_))
     }

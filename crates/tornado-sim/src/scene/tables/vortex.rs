@@ -19,10 +19,10 @@ pub struct Vortex {
     #[schemars(range(min = 0, max = 300), extend("x-unit" = "m/s", "x-usual" = [0, 120], "x-replaces" = "ef"))]
     pub peak_speed: Option<f64>,
     /// A rating on the Enhanced Fujita scale. The strongest wind 10 m above the ground, travel included, is then in
-    /// the middle of that rating's range. With neither this nor `peak_speed`, it is 3.
+    /// the middle of that rating's range. With neither this nor `peak_speed`, it is a `track`'s own, or else 3.
     #[schemars(range(min = 0, max = 5), extend("x-usual" = [0, 5], "x-replaces" = "peak_speed"))]
     pub ef: Option<u8>,
-    /// How far from the axis the air turns fastest.
+    /// How far from the axis the air turns fastest. On a `track` it comes from the record by default.
     #[schemars(range(min = 0.1, max = 10_000), extend("x-unit" = "m", "x-usual" = [5, 150]))]
     pub core_radius: f64,
     /// How far from the axis the wind is felt. It tapers off over the outer half. By default, 5 core radii.
@@ -137,6 +137,10 @@ impl Vortex {
                 "life",
                 "it must die at least a second after it touches down, as in `life = [0, 60]`".into(),
             ));
+        }
+        // Zero stands for the record's, and the check is made again once that is known.
+        if self.core_radius == 0.0 {
+            return None;
         }
         [("reach", self.reach(), REACHES), ("height", self.height(), HEIGHTS)].into_iter().find_map(
             |(key, metres, [least, most])| {

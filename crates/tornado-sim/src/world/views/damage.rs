@@ -3,14 +3,15 @@
 use super::components::Reader;
 use crate::{
     contact::Land,
-    model::{BuildingKind, Island, Lot, Part, Role, Site},
+    model::{BuildingKind, Island, Lot, MapFeature, Part, Role, Site},
+    scene::LatLon,
     solver::{Shape, State},
     support::bounds::Bounds,
     world::World,
 };
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use serde::Serialize;
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, sync::Arc};
 
 /// A bar whose middle has moved this many metres is gone from its place.
 const GONE: f32 = 1.0;
@@ -100,17 +101,21 @@ pub struct BuildingDamage {
     pub walls_gone: Option<f32>,
     /// How many [impacts](World::impacts) it has taken from bodies and from other buildings' debris, where it stood.
     pub hits: u32,
-    /// The [`id`](crate::scene::Structure::id) of the structure that built it.
+    /// The [`id`](crate::scene::Structure::id) of the structure that built it, or its own on a map.
     pub id: Option<String>,
-    /// Its name, if it is one of a model's [objects](World::model_objects).
+    /// Its name, if it is one of a model's [objects](World::model_objects) or has one on a map.
     pub name: Option<String>,
     /// Its degree of damage on the Enhanced Fujita scale, and 0 if it is untouched. What the scale does not describe gets
-    /// at most 1, and a car has none.
+    /// at most 1, and a car or a [fixed](BuildingKind::Fixed) thing has none.
     pub degree: Option<u8>,
     /// How far it has moved over the ground as a whole, in metres. This is 0 while it is anchored.
     pub moved: f64,
     /// Which way a tree, a pole or a tower has fallen, in compass degrees: 0 is north (−z), and 90 east (+x).
     pub fell_toward: Option<f64>,
+    /// Where `position` is on the Earth, if the scene has an [`origin`](crate::Scene::origin).
+    pub place: Option<LatLon>,
+    /// What a map says of it.
+    pub feature: Option<Arc<MapFeature>>,
 }
 
 /// In compass degrees.
@@ -139,9 +144,11 @@ impl BuildingDamage {
             hits: 0,
             id: None,
             name: None,
-            degree: (!kind.is_prop()).then_some(0),
+            degree: (!kind.is_prop() && kind != BuildingKind::Fixed).then_some(0),
             moved: 0.0,
             fell_toward: None,
+            place: None,
+            feature: None,
         }
     }
 
@@ -274,6 +281,7 @@ impl World {
         let mut all = Vec::from_iter(lots.into_iter().flatten().chain(assemblies.into_iter().flatten()));
         all.sort_by_key(|building| building.bars.start);
         self.name_structures(&mut all);
+        all.iter_mut().for_each(|it| it.place = self.scene.origin.map(|origin| origin.unproject(it.position)));
         all
     }
 
@@ -284,7 +292,10 @@ impl World {
             (islands, assemblies) = (islands + record.islands as usize, assemblies + record.assemblies as usize);
             let end = self.model.first_id_from(islands, assemblies);
             let own = rest.split_off_mut(..rest.partition_point(|building| building.bars.start < end));
-            own.into_iter().flatten().for_each(|building| building.id.clone_from(&structure.id));
+            own.into_iter()
+                .flatten()
+                .filter(|it| it.id.is_none())
+                .for_each(|building| building.id.clone_from(&structure.id));
         }
     }
 

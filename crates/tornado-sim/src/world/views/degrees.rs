@@ -1,7 +1,7 @@
 //! An assembly's damage, and its degree on the Enhanced Fujita scale. This is read from where its components are.
 
 use super::{BuildingDamage, DamageState, components::Reader};
-use crate::model::{BuildingKind, Component, Fate, Part};
+use crate::model::{BuildingKind, Component, Design, Fate, Part};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// A loose component has gone once it is this many metres from its place, or the cosine of its tilt is under this.
@@ -198,8 +198,11 @@ impl Reader<'_> {
     /// `None` for paving.
     pub fn damage(self) -> Option<BuildingDamage> {
         let (Self { world, assembly, condition, .. }, kind) = (self, self.assembly.kind()?);
+        let Design { skin, feature, .. } = &assembly.design;
         let whole = BuildingDamage {
-            name: assembly.design.skin.as_ref().map(|skin| skin.name().into()),
+            id: feature.as_ref().map(|it| it.id.clone()),
+            name: skin.as_ref().map(|skin| skin.name().into()).or_else(|| feature.as_ref()?.name.clone()),
+            feature: feature.clone(),
             peak_gust: world.gauges.peak(assembly.id(), 0),
             hits: world.debris.hits.range(assembly.ids.clone()).map(|(_, &hits)| hits).sum(),
             ..BuildingDamage::intact(assembly.ids.clone(), kind, assembly.place().xz(), assembly.bounds)

@@ -135,13 +135,13 @@ impl World {
             _ if assembly.kind().is_some_and(BuildingKind::is_prop) || component.part == Part::Wire => "steel",
             (Surface::Paint, Make::Timber) | (Surface::Metal | Surface::Cab, _) => "steel",
             (_, Make::Timber) => return Some(assembly.design.stock.material),
-            (Surface::Leaves, _) => return None,
+            (Surface::Leaves | Surface::Water, _) => return None,
             (Surface::Board | Surface::Sheathing, _) => "plywood",
             (Surface::Insulation, _) => "plasterboard",
             (Surface::Paint, _) if component.part == Part::Partition => "plasterboard",
             (Surface::Window, _) => "glass",
             (Surface::Shingles | Surface::Asphalt, _) => "asphalt",
-            (Surface::Brick | Surface::Concrete | Surface::Gravel, _) => "masonry",
+            (Surface::Brick | Surface::Concrete | Surface::Gravel | Surface::Facade, _) => "masonry",
             (Surface::Paint | Surface::Wood | Surface::Siding | Surface::Planks | Surface::Door | Surface::Bark, _) => {
                 "timber"
             }

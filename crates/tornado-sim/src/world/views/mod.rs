@@ -10,6 +10,7 @@ mod fragments;
 mod ground;
 mod impacts;
 mod kept_faces;
+mod maps;
 mod rods;
 mod shown;
 mod skins;

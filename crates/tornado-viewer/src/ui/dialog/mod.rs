@@ -7,10 +7,12 @@ mod fallback;
 
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
 use eframe::egui::{Context, Id, Modal};
+use tornado_sim::scene::Map;
 use web_time::Instant;
 
 use self::fallback::Fallback;
@@ -19,6 +21,10 @@ use crate::ui::theme;
 /// Nobody cancels a dialog this soon, so one that ends sooner was never shown.
 const QUICKEST_ANSWER: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+static OPENED: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    [&["toml", "snapshot", "obj", "gltf", "glb"], Map::EXTENSIONS, &["zip", "gz", "json", "csv"]].concat()
+});
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -31,7 +37,7 @@ pub enum Purpose {
 impl Purpose {
     fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a scene or model",
+            Self::Open => "Open a scene, a model or a map",
             Self::Save => "Save the take",
             Self::Place => "Place a model",
             Self::Bake => "Bake the take",
@@ -44,7 +50,7 @@ impl Purpose {
 
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &["toml", "snapshot", "obj", "gltf", "glb"],
+            Self::Open => &OPENED,
             Self::Save => &["toml"],
             Self::Place => &["obj", "gltf", "glb"],
             Self::Bake => &["glb", "usda"],

@@ -10,6 +10,7 @@ use tornado_export::Failure;
 use tornado_export::buildings::{self, Buildings};
 use tornado_export::damage::{Damage, Log};
 use tornado_export::files::fill;
+use tornado_export::swath::{self, Swath};
 use tornado_export::{interrupt, map, tables, trail, words};
 use tornado_sim::{TICK_SECONDS, World};
 
@@ -53,6 +54,7 @@ struct Report {
     build_seconds: f64,
     step_seconds: f64,
     warnings: Vec<String>,
+    credit: Option<String>,
     #[serde(flatten)]
     buildings: buildings::Report,
 }
@@ -64,7 +66,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
     let mut world = opened.build(args.machine.options())?;
     let build_seconds = started.elapsed().as_secs_f64();
-    outputs.check_spares(&world)?;
+    outputs.check_against(&world)?;
     if outputs.snapshot.is_some() {
         interrupt::allow_time_to_save();
     }
@@ -73,13 +75,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     setup::warn(&warnings);
 
     let mut log = Log::new(&world, args.length.ticks());
-    let longest_slice = if outputs.map.is_some() { trail::TICKS } else { 50 };
-    let step_seconds = simulate(&mut world, &mut log, longest_slice, &mut outputs)?;
+    let is_town = world.map_features().next().is_some();
+    let mut swath = (outputs.swath.is_some() || outputs.map.is_some() && is_town).then(Swath::default);
+    let step_seconds = simulate(&mut world, &mut log, &mut swath, &mut outputs)?;
+    let swath = &swath.map(|swath| swath.bands()).unwrap_or_default();
 
     if log.follow_structures(&world) {
         survey = world.survey();
     }
-    let news = setup::later_warnings(&warnings, &survey, &world);
+    let mut news = setup::later_warnings(&warnings, &survey, &world);
+    news.extend(
+        (outputs.swath.is_some() && swath.is_empty())
+            .then(|| "the swath is empty: no `vortex` gave a gust of EF0".into()),
+    );
     setup::warn(&news);
     warnings.extend(news);
 
@@ -92,7 +100,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Vec::new()
     };
     let name = &opened.name;
-    outputs.finish(&map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures })?;
+    outputs.finish(&map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures, swath })?;
     if let Some(snapshot) = args.files.save.as_ref().filter(|_| world.ticks() < log.timeline.ticks.end) {
         let (time, file) = (words::seconds(world.seconds()), snapshot.display());
         return Err(Failure::interrupted(format!("interrupted after {time}. To go on from there, run {file}")));
@@ -110,10 +118,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 fn simulate(
     world: &mut World,
     log: &mut Log,
-    longest_slice: u64,
-    Outputs { breaks: breaks_file, impacts: impacts_file, .. }: &mut Outputs,
+    swath: &mut Option<Swath>,
+    Outputs { breaks: breaks_file, impacts: impacts_file, map, .. }: &mut Outputs,
 ) -> Result<f64, Failure> {
     let ticks = log.timeline.ticks.clone();
+    let longest_slice = if map.is_some() || swath.is_some() { trail::TICKS.min(swath::TICKS) } else { 50 };
     let progress = console::progress("Simulating", ticks.end - ticks.start);
     let mut step_seconds = 0.0;
     fill(breaks_file, |out| tables::write_breaks_header(out))?;
@@ -128,6 +137,7 @@ fn simulate(
         step_seconds += started.elapsed().as_secs_f64();
 
         log.record(world);
+        swath.iter_mut().for_each(|swath| swath.record(world));
         fill(breaks_file, |out| tables::write_breaks(out, world.breaks()))?;
         fill(impacts_file, |out| tables::write_impacts(out, world.impacts()))?;
         if !progress.is_hidden() {
@@ -173,6 +183,7 @@ impl Report {
             build_seconds,
             step_seconds,
             warnings,
+            credit: world.credit(),
             buildings: buildings.report(),
         }
     }
@@ -195,6 +206,7 @@ impl Report {
             let (time, threads) = (words::duration(self.step_seconds), words::counted(self.threads as u64, "thread"));
             figures.push(("Simulated", format!("in {time}, {speed} times real time; {threads}, SIMD {}", self.simd)));
         }
+        figures.extend(self.credit.clone().map(|credit| ("Map", credit)));
         figures.push(("Hash", format!("{} (seed {})", self.hash, self.seed)));
         figures
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use tornado_export::files::{self, Output, fill};
-use tornado_export::{Failure, map, tables};
+use tornado_export::{Failure, geojson, map, tables};
 use tornado_sim::World;
 
 use crate::cli::setup;
@@ -25,9 +25,12 @@ pub struct Paths {
     /// A CSV of every blow of 50 J or more: tick,x,y,z,speed,energy, then what hit what
     #[arg(long, value_name = "FILE")]
     impacts: Option<PathBuf>,
-    /// A CSV of each building's peak gust and damage
+    /// Each building's peak gust and damage, as a CSV or, with its outline, a .geojson
     #[arg(long, value_name = "FILE")]
     buildings: Option<PathBuf>,
+    /// A .geojson of the ground whose peak gust had each rating
+    #[arg(long, value_name = "FILE")]
+    swath: Option<PathBuf>,
     /// A CSV of the rigid bodies' last state: body,shape,x,y,z,vx,vy,vz,qx,qy,qz,qw
     #[arg(long, value_name = "FILE")]
     bodies: Option<PathBuf>,
@@ -47,6 +50,8 @@ pub struct Outputs {
     pub breaks: Option<Output>,
     pub impacts: Option<Output>,
     buildings: Option<Output>,
+    are_buildings_features: bool,
+    pub swath: Option<Output>,
     bodies: Option<Output>,
     cubes: Option<Output>,
     pub snapshot: Option<Output>,
@@ -61,6 +66,8 @@ impl Paths {
             breaks: create(&self.breaks)?,
             impacts: create(&self.impacts)?,
             buildings: create(&self.buildings)?,
+            are_buildings_features: self.buildings.as_deref().is_some_and(geojson::is_wanted),
+            swath: create(&self.swath)?,
             bodies: create(&self.bodies)?,
             cubes: create(&self.cubes)?,
             snapshot: create(&self.save)?,
@@ -70,13 +77,14 @@ impl Paths {
             return Err(Failure::input(format!("{}: end a snapshot's name in .snapshot", path.display())));
         }
         self.map.iter().try_for_each(|map| setup::expect_extension(map, "png"))?;
+        self.swath.iter().try_for_each(|swath| setup::expect_extension(swath, "geojson"))?;
         Ok(outputs)
     }
 
     /// The summary's lines about the files.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
-        let Self { map, bars, breaks, impacts, buildings, bodies, cubes, save } = self;
-        let paths = [map, bars, breaks, impacts, buildings, bodies, cubes, save].into_iter().flatten();
+        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, save } = self;
+        let paths = [map, bars, breaks, impacts, buildings, swath, bodies, cubes, save].into_iter().flatten();
         paths.map(|path| ("Wrote", path.display().to_string())).collect()
     }
 }
@@ -84,8 +92,8 @@ impl Paths {
 impl Outputs {
     /// All but the snapshot.
     fn reports(&self) -> impl Iterator<Item = &Output> {
-        let Self { map, bars, breaks, impacts, buildings, bodies, cubes, snapshot: _ } = self;
-        [map, bars, breaks, impacts, buildings, bodies, cubes].into_iter().flatten()
+        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, .. } = self;
+        [map, bars, breaks, impacts, buildings, swath, bodies, cubes].into_iter().flatten()
     }
 
     /// Only a snapshot may replace the one that the run resumes from.
@@ -95,22 +103,38 @@ impl Outputs {
         files::check_distinct(self.reports().chain(&self.snapshot), &sources)
     }
 
-    pub fn check_spares(&self, world: &World) -> Result<(), Failure> {
+    pub fn check_against(&self, world: &World) -> Result<(), Failure> {
+        (self.are_buildings_features || self.swath.is_some()).then(|| geojson::origin_of(world)).transpose()?;
         files::check_spares(self.reports().chain(&self.snapshot), world)
     }
 
     /// Writes the last state. No file takes its place until all of them are written.
     pub fn finish(self, run: &map::Subject) -> Result<(), Failure> {
-        let Self { mut map, mut bars, breaks, impacts, mut buildings, mut bodies, mut cubes, mut snapshot } = self;
+        let Self {
+            mut map,
+            mut bars,
+            breaks,
+            impacts,
+            mut buildings,
+            are_buildings_features,
+            mut swath,
+            mut bodies,
+            mut cubes,
+            mut snapshot,
+        } = self;
         fill(&mut snapshot, |out| out.write_all(&run.world.snapshot()))?;
         fill(&mut bars, |out| {
             let progress = console::progress("Writing bars", run.world.counts().bars);
             tables::write_bars(out, run.world, progress.wrap_iter(run.world.bars()))
         })?;
-        fill(&mut buildings, |out| tables::write_buildings(out, run.buildings))?;
+        fill(&mut buildings, |out| match are_buildings_features {
+            true => geojson::write_buildings(out, run.buildings, run.world.credit().as_deref()),
+            false => tables::write_buildings(out, run.buildings),
+        })?;
+        fill(&mut swath, |out| geojson::write_swath(out, run.swath, run.world.scene().origin.unwrap_or_default()))?;
         fill(&mut bodies, |out| tables::write_bodies(out, run.world))?;
         fill(&mut cubes, |out| tables::write_cubes(out, run.world))?;
         fill(&mut map, |out| map::draw(run, out))?;
-        files::commit_all([map, bars, breaks, impacts, buildings, bodies, cubes, snapshot].into_iter().flatten())
+        files::commit_all([map, bars, breaks, impacts, buildings, swath, bodies, cubes, snapshot].into_iter().flatten())
     }
 }

@@ -1,4 +1,4 @@
-//! Measurements as a table for a terminal.
+//! Rows and columns for a terminal.
 
 use std::fmt;
 
