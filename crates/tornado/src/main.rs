@@ -7,11 +7,6 @@ mod table;
 
 use std::process::ExitCode;
 
-/// It asks Linux for huge pages, which spare debris a fifth of its time.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     quieten_mesa();
     tornado_export::interrupt::survive_file_size_limit();
