@@ -52,6 +52,15 @@ impl TextStyle {
     pub fn width(self, text: &str) -> f64 {
         layout(text, self.size).1
     }
+
+    /// With its end cut off, if it is wider than `room`.
+    pub fn shortened(self, text: &str, room: f64) -> String {
+        if self.width(text) <= room {
+            return text.into();
+        }
+        let cuts = text.char_indices().map(|(end, _)| format!("{}…", &text[..end]));
+        cuts.take_while(|cut| self.width(cut) <= room).last().unwrap_or_default()
+    }
 }
 
 pub struct Canvas {
@@ -167,9 +176,18 @@ fn blend(pixel: &mut [u8; 3], over: [u8; 4]) {
     }
 }
 
+/// Whether the font has a letter.
+pub fn can_draw(letter: char) -> bool {
+    font().charmap().map(letter).is_some()
+}
+
+fn font() -> FontRef<'static> {
+    FontRef::new(FONT.data.data()).expect("the built-in font is sound")
+}
+
 /// The glyphs of a line of text that starts at zero, and its width.
 fn layout(text: &str, size: f32) -> (Vec<Glyph>, f64) {
-    let font = FontRef::new(FONT.data.data()).expect("the built-in font is sound");
+    let font = font();
     let (charmap, metrics) = (font.charmap(), font.glyph_metrics(Size::new(size), LocationRef::default()));
     let (mut glyphs, mut x) = (Vec::new(), 0.0);
     for id in text.chars().map(|letter| charmap.map(letter).unwrap_or_default()) {

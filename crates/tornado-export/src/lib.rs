@@ -15,6 +15,8 @@ pub mod interrupt;
 pub mod map;
 mod paper;
 mod rating;
+pub mod series;
+pub mod sound;
 pub mod swath;
 pub mod sweep;
 pub mod tables;

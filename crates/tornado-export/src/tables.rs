@@ -1,16 +1,32 @@
-//! CSV files, written a row at a time. Numbers have all the digits that it takes to read them back.
+//! CSV files, written a row at a time. Numbers have all the digits that it takes to read them back, and no more.
 
 use std::borrow::Cow;
-use std::fmt::{Display, Write as _};
+use std::fmt::{self, Display, LowerExp, Write as _};
 use std::io::{self, Write};
 
 use serde_json::Value;
 use tornado_sim::{Bar, Break, Impact, Subject, Thing, World, scene::SolverKind};
 
 use crate::buildings::{Buildings, Row};
-use crate::sweep::{Outcome, Variation};
+use crate::series::Trace;
+use crate::sweep::{Grid, Outcome};
+use crate::words;
 
-/// Rows of cells. Serde would write 1 as `1.0` and small numbers with exponents, so cells go through `Display`.
+/// A number with an exponent only if it would otherwise be mostly zeros. Serde would also write 1 as `1.0`.
+struct Exact<T>(T);
+
+impl<T: Copy + Into<f64> + Display + LowerExp> Display for Exact<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.0.into().abs();
+        if size == 0.0 || (1e-5..1e15).contains(&size) {
+            Display::fmt(&self.0, out)
+        } else {
+            LowerExp::fmt(&self.0, out)
+        }
+    }
+}
+
+/// Rows of cells.
 struct Table<W: Write> {
     csv: csv::Writer<W>,
     cell: String,
@@ -41,11 +57,12 @@ impl<W: Write> Table<W> {
         self.csv.write_record(None::<&[u8]>)
     }
 
-    fn building(&mut self, before: &[&dyn Display], row: &Row) -> csv::Result<()> {
+    fn building(&mut self, before: &[&dyn Display], row: &Row, after: &[&dyn Display]) -> csv::Result<()> {
         let [gust, frame, sheets, roof, outer_walls, walls] =
             [row.peak_gust, row.frame_gone, row.roof_sheets_gone, row.roof_gone, row.outer_walls_gone, row.walls_gone]
-                .map(cell);
-        let Row { first_bar, kind, x, z, state, bars_broken, hits, moved, .. } = row;
+                .map(|share| cell(share.map(Exact)));
+        let (Row { first_bar, kind, state, hits, .. }, [x, z]) = (row, &[row.x, row.z].map(Exact));
+        let (bars_broken, moved) = (&Exact(row.bars_broken), &Exact(row.moved));
         let (id, dod, fell_toward) = (cell(row.id.as_deref().map(as_text)), cell(row.dod), cell(row.fell_toward));
         let own: [&dyn Display; _] = [
             first_bar,
@@ -72,7 +89,7 @@ impl<W: Write> Table<W> {
             &u8::from(row.assessed),
             &cell(row.credit.as_deref().map(as_text)),
         ];
-        self.row(&[before, &own].concat())
+        self.row(&[before, &own, after].concat())
     }
 }
 
@@ -83,28 +100,47 @@ fn cell(value: Option<impl Display>) -> String {
 const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name,lat,lon,use,assessed,credit";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
-    Table::write(out, |table| table.header("tick,bar,end,x,y,z"))
+    Table::write(out, |table| table.header("tick,bar,end,x,y,z,name,force,cause"))
 }
 
-pub fn write_breaks(out: impl Write, breaks: &[Break]) -> io::Result<()> {
+/// `breaks` are those of `world`.
+pub fn write_breaks(out: impl Write, world: &World, breaks: &[Break]) -> io::Result<()> {
     Table::write(out, |table| {
-        breaks
-            .iter()
-            .try_for_each(|Break { tick, bar, end, position: [x, y, z], .. }| table.row(&[tick, bar, end, x, y, z]))
+        breaks.iter().try_for_each(|Break { tick, bar, end, position, force, cause, .. }| {
+            let [x, y, z] = &position.map(Exact);
+            table.row(&[tick, bar, end, x, y, z, &name_of(world, *bar), &Exact(*force), cause])
+        })
     })
+}
+
+fn name_of(world: &World, bar: u32) -> Cow<'_, str> {
+    as_text(world.bar_name(bar).unwrap_or_default())
+}
+
+pub fn write_series_header(out: impl Write, traces: &[Trace]) -> io::Result<()> {
+    let names = ["seconds".into()].into_iter().chain(traces.iter().map(|trace| as_text(&trace.name)));
+    Table::write(out, |table| table.csv.write_record(names.map(|name| name.into_owned())))
+}
+
+pub fn write_series_row(out: impl Write, seconds: f64, forces: &[f32]) -> io::Result<()> {
+    let forces = forces.iter().map(|&force| Exact(force).to_string());
+    Table::write(out, |table| table.csv.write_record([words::trimmed(seconds, 2)].into_iter().chain(forces)))
 }
 
 pub fn write_impacts_header(out: impl Write) -> io::Result<()> {
     let sides = ["striker", "struck"].map(|side| format!("{side},{side}_id,{side}_building")).join(",");
-    Table::write(out, |table| table.header(&format!("tick,x,y,z,speed,energy,{sides},broke")))
+    Table::write(out, |table| table.header(&format!("tick,x,y,z,speed,energy,{sides},broke,striker_name,struck_name")))
 }
 
-pub fn write_impacts(out: impl Write, impacts: &[Impact]) -> io::Result<()> {
+pub fn write_impacts(out: impl Write, world: &World) -> io::Result<()> {
+    let name =
+        |subject: &Subject| if let Thing::Fragment(it) = subject.thing { name_of(world, it.bar()) } else { "".into() };
     Table::write(out, |table| {
-        impacts.iter().try_for_each(
-            |Impact { tick, position: [x, y, z], speed, energy, striker, struck, broke, .. }| {
-                let [[a, b, c], [d, e, f]] = &[striker, struck].map(subject_cells);
-                table.row(&[tick, x, y, z, speed, energy, a, b, c, d, e, f, &u8::from(*broke)])
+        world.impacts().iter().try_for_each(
+            |Impact { tick, position, speed, energy, striker, struck, broke, .. }| {
+                let ([[a, b, c], [d, e, f]], [x, y, z]) = (&[striker, struck].map(subject_cells), &position.map(Exact));
+                let ([speed, energy], [first, second]) = (&[*speed, *energy].map(Exact), &[striker, struck].map(name));
+                table.row(&[tick, x, y, z, speed, energy, a, b, c, d, e, f, &u8::from(*broke), first, second])
             },
         )
     })
@@ -126,12 +162,17 @@ fn subject_cells(subject: &Subject) -> [String; 3] {
 pub fn write_bars(out: impl Write, world: &World, mut bars: impl Iterator<Item = Bar>) -> io::Result<()> {
     let has_forces = world.scene().solver.kind == SolverKind::Physical;
     Table::write(out, |table| {
-        table.header(if has_forces { "bar,ax,ay,az,bx,by,bz,load,force" } else { "bar,ax,ay,az,bx,by,bz,load" })?;
+        table.header(if has_forces {
+            "bar,ax,ay,az,bx,by,bz,load,force,name"
+        } else {
+            "bar,ax,ay,az,bx,by,bz,load,name"
+        })?;
         bars.try_for_each(|bar| {
-            let Bar { id, ends: [[ax, ay, az], [bx, by, bz]], load, force, .. } = &bar;
-            match force {
-                Some(force) => table.row(&[id, ax, ay, az, bx, by, bz, load, force]),
-                None => table.row(&[id, ax, ay, az, bx, by, bz, load]),
+            let [[ax, ay, az], [bx, by, bz]] = &bar.ends.map(|end| end.map(Exact));
+            let (id, load, name) = (&bar.id, &Exact(bar.load), &name_of(world, bar.id));
+            match bar.force {
+                Some(force) => table.row(&[id, ax, ay, az, bx, by, bz, load, &Exact(force), name]),
+                None => table.row(&[id, ax, ay, az, bx, by, bz, load, name]),
             }
         })
     })
@@ -140,7 +181,7 @@ pub fn write_bars(out: impl Write, world: &World, mut bars: impl Iterator<Item =
 pub fn write_buildings(out: impl Write, buildings: &Buildings) -> io::Result<()> {
     Table::write(out, |table| {
         table.header(BUILDING_COLUMNS)?;
-        buildings.listed.iter().try_for_each(|building| table.building(&[], &Row::new(building)))
+        buildings.listed.iter().try_for_each(|building| table.building(&[], &Row::new(building), &[]))
     })
 }
 
@@ -148,7 +189,7 @@ pub fn write_cubes(out: impl Write, world: &World) -> io::Result<()> {
     Table::write(out, |table| {
         table.header("cube,x,y,z")?;
         world.cubes().enumerate().try_for_each(|(id, cube)| {
-            let [x, y, z] = &cube.position;
+            let [x, y, z] = &cube.position.map(Exact);
             table.row(&[&id, x, y, z])
         })
     })
@@ -158,25 +199,37 @@ pub fn write_bodies(out: impl Write, world: &World) -> io::Result<()> {
     Table::write(out, |table| {
         table.header("body,shape,x,y,z,vx,vy,vz,qx,qy,qz,qw")?;
         world.bodies().chain(world.props()).try_for_each(|body| {
-            let ([x, y, z], [vx, vy, vz], [qx, qy, qz, qw]) = (&body.position, &body.velocity, &body.rotation);
+            let ([x, y, z], [vx, vy, vz], [qx, qy, qz, qw]) =
+                (&body.position.map(Exact), &body.velocity.map(Exact), &body.rotation.map(Exact));
             table.row(&[&body.id, &body.shape, x, y, z, vx, vy, vz, qx, qy, qz, qw])
         })
     })
 }
 
-pub fn write_sweep_header(out: impl Write) -> io::Result<()> {
-    Table::write(out, |table| table.header(&format!("value,seed,breaks,{BUILDING_COLUMNS}")))
+/// The first key has the column `value`, and each further one a column of its own at the end.
+pub fn write_sweep_header(out: impl Write, grid: &Grid) -> io::Result<()> {
+    let usual = ["value", "seed", "breaks"].into_iter().chain(BUILDING_COLUMNS.split(',')).map(String::from);
+    Table::write(out, |table| table.csv.write_record(usual.chain(grid.keys().skip(1).map(|key| as_text(key).into()))))
 }
 
 /// A run with no building to list still gets a row, for its breaks.
-pub fn write_sweep_run(out: impl Write, variation: &Variation, outcome: &Outcome) -> io::Result<()> {
-    let run: [&dyn Display; _] = [&as_text(&variation.values[outcome.value]), &outcome.seed, &outcome.breaks];
+pub fn write_sweep_run(out: impl Write, grid: &Grid, outcome: &Outcome) -> io::Result<()> {
+    let values = Vec::from_iter(grid.settings(outcome.combination).map(|(_, value)| as_text(value)));
+    let run: [&dyn Display; _] = [&cell(values.first()), &outcome.seed, &outcome.breaks];
+    let further = Vec::from_iter(values.iter().skip(1).map(|value| value as &dyn Display));
     Table::write(out, |table| {
         if outcome.buildings.is_empty() {
-            let blanks = BUILDING_COLUMNS.split(',').map(|_| &"" as &dyn Display);
-            return table.row(&Vec::from_iter(run.into_iter().chain(blanks)));
+            let blanks = Vec::from_iter(BUILDING_COLUMNS.split(',').map(|_| &"" as &dyn Display));
+            return table.row(&[&run[..], &blanks, &further].concat());
         }
-        outcome.buildings.iter().try_for_each(|building| table.building(&run, &Row::new(building)))
+        outcome.buildings.iter().try_for_each(|building| table.building(&run, &Row::new(building), &further))
+    })
+}
+
+/// The first is the header.
+pub fn write_rows(out: impl Write, rows: &[Vec<String>]) -> io::Result<()> {
+    Table::write(out, |table| {
+        rows.iter().try_for_each(|row| table.csv.write_record(row.iter().map(|it| as_text(it).into_owned())))
     })
 }
 
@@ -209,6 +262,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_number_is_short_and_reads_back() {
+        for number in [0.0, 1.0, -0.1, 1.2345678e-5, 9.87e-6, 1.1754944e-38, 1e-45, 123_456.79, 1e30, f32::MAX] {
+            let text = Exact(number).to_string();
+            assert!(text.len() <= 16 && text.parse() == Ok(number), "{text}");
+        }
+    }
+
+    #[test]
     fn a_users_text_stays_one_cell_and_is_never_a_formula() {
         for (value, cell) in [
             ("-2.5", "-2.5"),
@@ -218,10 +279,11 @@ mod tests {
             ("\t@SUM(1,2)", "'\t@SUM(1,2)"),
             ("-inf", "'-inf"),
         ] {
-            let variation = Variation { key: "key".into(), values: vec![value.into()] };
-            let outcome = Outcome { value: 0, seed: 7, breaks: 0, buildings: vec![], unlisted: 0 };
+            let grid =
+                Grid::new(vec![crate::sweep::Variation { key: "key".into(), values: vec![value.into()] }]).unwrap();
+            let outcome = Outcome { combination: 0, seed: 7, breaks: 0, buildings: vec![], unlisted: 0 };
             let mut file = Vec::new();
-            write_sweep_header(&mut file).and_then(|()| write_sweep_run(&mut file, &variation, &outcome)).unwrap();
+            write_sweep_header(&mut file, &grid).and_then(|()| write_sweep_run(&mut file, &grid, &outcome)).unwrap();
             let row = csv::Reader::from_reader(&file[..]).records().next().unwrap().unwrap();
             assert_eq!([&row[0], &row[1]], [cell, "7"]);
         }

@@ -20,22 +20,44 @@ pub fn share(part: u64, whole: u64) -> String {
     format!("{} of {} ({percent}%)", count(part), count(whole))
 }
 
-/// Three digits or so: `0.0123`, `1.5`, `123`, `12,345`.
+/// Three digits: `0.0123`, `1.5`, `123`, `12,300`, `1.23e15`.
 pub fn rough(value: f64) -> String {
     match value.abs() {
-        size if size >= 100.0 => format!("{}{}", if value < 0.0 { "-" } else { "" }, count(size.round() as u64)),
+        size if size >= 1e12 => format!("{value:.2e}"),
+        size if size >= 100.0 => {
+            let unit = 10_u64.pow(size.log10() as u32 - 2);
+            signed(value, count((size / unit as f64).round() as u64 * unit))
+        }
         size if size >= 1e-6 => trimmed(value, (2.0 - size.log10().floor()) as usize),
         _ => "0".to_owned(),
     }
+}
+
+/// Like [`rough`], but a whole number keeps all its digits.
+pub fn coordinate(value: f64) -> String {
+    if value.abs() < 100.0 { rough(value) } else { signed(value, count(value.abs().round() as u64)) }
+}
+
+fn signed(value: f64, size: String) -> String {
+    if value < 0.0 { format!("-{size}") } else { size }
 }
 
 pub fn metres(length: f64) -> String {
     if length < 1e3 { format!("{} m", rough(length)) } else { format!("{} km", rough(length / 1e3)) }
 }
 
+/// `981 N`, `1.96 kN`.
+pub fn newtons(force: f64) -> String {
+    match force.abs() {
+        ..999.5 => format!("{} N", trimmed(force, usize::from(force.abs() < 10.0))),
+        ..999.5e3 => format!("{} kN", rough(force / 1e3)),
+        _ => format!("{} MN", rough(force / 1e6)),
+    }
+}
+
 /// `50 m/s (112 mph)`.
 pub fn gust(speed: f64) -> String {
-    format!("{} m/s ({:.0} mph)", trimmed(speed, 1), crate::rating::whole_mph(speed))
+    format!("{} m/s ({:.0} mph)", trimmed(speed, usize::from(speed < 10.0)), crate::rating::whole_mph(speed))
 }
 
 /// `Roof gone`, for a name such as `roof-gone`.
@@ -82,7 +104,7 @@ mod tests {
         assert_eq!([0, 999, 1000, 12_003_045].map(count), ["0", "999", "1,000", "12,003,045"]);
         assert_eq!(
             [0.0, 0.012345, 1.5, 20.0, 99.99, -1234.5].map(rough),
-            ["0", "0.0123", "1.5", "20", "100", "-1,235"]
+            ["0", "0.0123", "1.5", "20", "100", "-1,230"]
         );
         assert_eq!([share(0, 0), share(1, 9999)], ["0 of 0 (0%)", "1 of 9,999 (under 0.1%)"]);
         assert_eq!([seconds(30.0), metres(1500.0), bytes(2_340_000)], ["30 s", "1.5 km", "2.34 MB"]);

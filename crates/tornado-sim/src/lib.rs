@@ -48,8 +48,9 @@ struct Manual;
 pub use error::{Error, ErrorKind, Result};
 pub use import::{damage_points::DamagePoint, track::Track};
 pub use lanes::Simd;
+pub use load_path::Uplift;
 pub use model::{
-    Alpha, BuildingKind, Channel, FeatureKind, Image, MapFeature, Part, Role, Skin, SkinMaterial, SkinTriangle,
+    Alpha, BuildingKind, Cause, Channel, FeatureKind, Image, MapFeature, Part, Role, Skin, SkinMaterial, SkinTriangle,
     SkinVertex, Surface, Texture, Wrap,
 };
 /// For the `pool` of [`Options`].
@@ -61,6 +62,7 @@ pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
-    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, ModelObject, Options, Pad,
-    Piece, Prepared, Probe, Profile, Shown, SkinPose, Subject, Survey, Thing, Transform, UnitMesh, VortexView, World,
+    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Load, Meter, ModelObject,
+    Options, Pad, Piece, Prepared, Probe, Profile, Reading, Shown, SkinPose, Subject, Survey, Thing, Transform,
+    UnitMesh, VortexView, World,
 };

@@ -10,6 +10,7 @@ use tornado_sim::scene::{Form, Mesh, ModelRole};
 use crate::run::playback::Playback;
 use crate::run::session::{Launch, Replacement, Session};
 use crate::run::simulation::{Change, Command};
+use crate::run::speaker::Speaker;
 use crate::run::watch;
 use crate::ui::dialog::{FileDialog, Outcome, Purpose};
 use crate::ui::keys::{self, Action, Keyboard};
@@ -128,7 +129,7 @@ impl Viewer {
         self.baking.take_if(|path| self.session.try_bake(path));
         let rig = &self.viewport.rig;
         let follow = (rig.mode() == Mode::Follow).then_some(self.director.selected);
-        self.saving.take_if(|path| self.session.try_save(rig.camera().to_scene(follow), path));
+        self.saving.take_if(|path| self.session.try_save(rig.to_scene(follow), path));
     }
 
     fn act(&mut self, action: Action) {
@@ -144,6 +145,12 @@ impl Viewer {
             (Action::Camera(mode), _) => self.viewport.rig.choose(mode),
             (Action::ToggleWind, _) => self.viewport.look.wind ^= true,
             (Action::ToggleZones, _) => self.viewport.look.zones ^= true,
+            (Action::ToggleTrails, _) => self.viewport.look.trails ^= true,
+            (Action::ToggleSound, _) if self.viewport.speaker.is_some() => self.viewport.speaker = None,
+            (Action::ToggleSound, _) => {
+                self.viewport.speaker =
+                    Speaker::open().map_err(|fault| self.session.message = Message::error(fault)).ok()
+            }
             (Action::NextModels, _) => self.viewport.look.models = self.viewport.look.models.next(),
             (Action::Drop(pad), _) => self
                 .session
@@ -222,6 +229,7 @@ impl Viewer {
         let pointer = view.hover_pos().filter(|_| self.shows_panels && !view.dragged());
         self.session.exchange(|simulation, changed| {
             self.viewport.update(simulation, changed);
+            self.viewport.place_listener(simulation, self.playback.speed());
             let ray = pointer.map(|pointer| self.viewport.projection(view.rect).ray(pointer));
             let (world, models) = (&simulation.world, self.viewport.look.models);
             self.probe = ray.and_then(|ray| Probe::along(world, simulation.fraction, ray, models));
@@ -231,7 +239,11 @@ impl Viewer {
         let projection = self.viewport.projection(view.rect);
         self.probe.iter().for_each(|probe| probe.show(ui, &projection));
         if self.director.leaves_clicks() {
-            self.actions.extend(pads::clicked_pad(&view, &projection, &self.session.status.pads));
+            let drop = pads::clicked_pad(&view, &projection, &self.session.status.pads);
+            let pinned =
+                self.probe.as_ref().and_then(|probe| probe.subject).filter(|_| view.clicked() && drop.is_none());
+            self.actions.extend(drop);
+            self.session.commands.extend(pinned.map(Command::Pin));
         }
         if self.shows_panels {
             self.stage.show(ui, &projection, &self.session.status.placements);

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use super::{Comparison, Pair};
 use crate::canvas::{Canvas, Colour};
 use crate::paper::Backend;
-use crate::paper::chart::{Area, Drawn, font, paint};
+use crate::paper::chart::{Area, Drawn, draw_key, font, mesh, paint};
 use crate::paper::scale::round_up;
 use crate::paper::style::*;
 
@@ -40,13 +40,7 @@ fn draw_chart(area: &Area, houses: &[Pair]) -> Drawn {
     let (band, mut builder) = (round_up((high - low) / BANDS / 1.5), ChartBuilder::on(&left));
     let mut chart =
         builder.x_label_area_size(64).y_label_area_size(100).build_cartesian_2d(1.05 * low..1.05 * high, -0.5..10.5)?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .bold_line_style(paint(RULE))
-        .axis_style(paint(MUTED))
-        .label_style(font(NOTE))
-        .axis_desc_style(font(BODY))
+    mesh(&mut chart)
         .x_desc("To the right of the track (m)")
         .y_desc("Degree of damage")
         .y_labels(12)
@@ -64,8 +58,7 @@ fn draw_chart(area: &Area, houses: &[Pair]) -> Drawn {
         };
         chart.draw_series(houses.iter().map(dot))?;
         chart.draw_series(LineSeries::new(means(houses, band, degree), paint(colour).stroke_width(4)))?;
-        legend.draw(&PathElement::new([(30, 14 + 40 * row), (66, 14 + 40 * row)], paint(colour).stroke_width(5)))?;
-        legend.draw_text(name, &font(BODY), (80, 5 + 40 * row))?;
+        draw_key(&legend, 14 + 40 * row, paint(colour).stroke_width(5), [name, ""])?;
     }
     legend.draw_text("A dot is one house, and a line", &font(NOTE), (30, 140))?;
     legend.draw_text(&format!("the mean in bands of {band} m."), &font(NOTE), (30, 164))

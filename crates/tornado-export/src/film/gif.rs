@@ -8,6 +8,7 @@ use tornado_render::Picture;
 use super::Encoder;
 use crate::failure::Failure;
 use crate::files::Output;
+use crate::sound::Soundtrack;
 
 /// Browsers slow down a GIF whose frames are shorter than two hundredths of a second.
 const MAX_FPS: f64 = 50.0;
@@ -88,7 +89,7 @@ impl Encoder for Gif {
         })
     }
 
-    fn finish(self: Box<Self>, output: &mut Output) -> Result<(), Failure> {
+    fn finish(self: Box<Self>, _: Option<&Soundtrack>, output: &mut Output) -> Result<(), Failure> {
         output.fill(|out| out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?))
     }
 }

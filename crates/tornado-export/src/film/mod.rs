@@ -1,10 +1,11 @@
-//! Turns pictures into files: a PNG still or a numbered sequence of them, or a GIF or MP4 film.
+//! Turns pictures into files: a PNG still or a numbered sequence of them, a GIF or MP4 film, or a film's sound alone.
 
 mod blur;
-mod credit;
 mod gif;
+mod label;
 mod legend;
 mod mp4;
+mod overlays;
 mod sequence;
 
 use std::io::{self, Write};
@@ -13,17 +14,20 @@ use std::path::Path;
 use tornado_render::Picture;
 
 pub use self::blur::Exposure;
-pub use self::credit::stamp_credit;
+pub use self::label::stamp_credit;
 pub use self::legend::stamp_legend;
+pub use self::overlays::{Overlays, Readout};
 pub use self::sequence::Sequence;
 use crate::failure::Failure;
 use crate::files::Output;
+use crate::sound::Soundtrack;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Png,
     Gif,
     Mp4,
+    Wav,
 }
 
 /// Takes a file's pictures in order.
@@ -35,7 +39,7 @@ pub trait Encoder {
 
     fn add(&mut self, picture: &Picture, output: &mut Output) -> Result<(), Failure>;
 
-    fn finish(self: Box<Self>, _output: &mut Output) -> Result<(), Failure> {
+    fn finish(self: Box<Self>, _sound: Option<&Soundtrack>, _output: &mut Output) -> Result<(), Failure> {
         Ok(())
     }
 }
@@ -46,8 +50,9 @@ impl Format {
             Some("png") => Ok(Self::Png),
             Some("gif") => Ok(Self::Gif),
             Some("mp4") => Ok(Self::Mp4),
+            Some("wav") => Ok(Self::Wav),
             _ => Err(Failure::input(format!(
-                "{}: end the name in .png for a still, or in .gif or .mp4 for a film",
+                "{}: end the name in .png for a still, in .gif or .mp4 for a film, or in .wav for its sound",
                 path.display()
             ))),
         }
@@ -67,6 +72,7 @@ impl Format {
             Self::Png => Box::new(Still),
             Self::Gif => Box::new(gif::Gif::new(size, fps)?),
             Self::Mp4 => Box::new(mp4::Mp4::new(size, fps)?),
+            Self::Wav => Box::new(Wav),
         })
     }
 }
@@ -76,6 +82,18 @@ struct Still;
 impl Encoder for Still {
     fn add(&mut self, picture: &Picture, output: &mut Output) -> Result<(), Failure> {
         output.fill(|out| write_png(picture, out))
+    }
+}
+
+struct Wav;
+
+impl Encoder for Wav {
+    fn add(&mut self, _: &Picture, _: &mut Output) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, sound: Option<&Soundtrack>, output: &mut Output) -> Result<(), Failure> {
+        output.fill(|out| sound.map_or(Ok(()), |sound| sound.write_wav(out)))
     }
 }
 

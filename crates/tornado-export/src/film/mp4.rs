@@ -1,6 +1,6 @@
 //! MP4 films, which ffmpeg encodes.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
@@ -11,6 +11,7 @@ use tornado_render::Picture;
 use super::Encoder;
 use crate::failure::Failure;
 use crate::files::Output;
+use crate::sound::Soundtrack;
 
 /// Encoders that builds of ffmpeg have, best first, each with its options for a good picture.
 const CODECS: [(&str, &str); 3] = [("libx264", "-crf 18"), ("libopenh264", "-b:v 12M"), (NOT_H264, "-q:v 2")];
@@ -27,6 +28,7 @@ const DISK_FAULTS: [(&str, ErrorKind); 3] = [
     ("File too large", ErrorKind::FileTooLarge),
 ];
 const FILM: &str = "film.mp4";
+const SOUND: &str = "sound.wav";
 
 pub struct Mp4 {
     codec: &'static str,
@@ -58,7 +60,7 @@ impl Mp4 {
     }
 
     fn ffmpeg(&mut self, output: &mut Output) -> Result<&mut Ffmpeg, Failure> {
-        let ffmpeg = self.ffmpeg.take().map_or_else(|| Ffmpeg::start(&self.arguments, output), Ok)?;
+        let ffmpeg = self.ffmpeg.take().map_or_else(|| Ffmpeg::start(&self.arguments, output.scratch_folder()?), Ok)?;
         Ok(self.ffmpeg.insert(ffmpeg))
     }
 }
@@ -78,16 +80,31 @@ impl Encoder for Mp4 {
         }
     }
 
-    fn finish(mut self: Box<Self>, output: &mut Output) -> Result<(), Failure> {
-        let ffmpeg = self.ffmpeg(output)?;
-        ffmpeg.wait(output)?;
+    fn finish(mut self: Box<Self>, sound: Option<&Soundtrack>, output: &mut Output) -> Result<(), Failure> {
+        let silent = self.ffmpeg(output)?;
+        silent.wait(output)?;
+        let dubbed = sound.map(|sound| silent.dub(sound, output)).transpose()?;
+        let ffmpeg = dubbed.as_ref().unwrap_or(silent);
         output.fill(|out| io::copy(&mut File::open(ffmpeg.folder.path().join(FILM))?, out).map(drop))
     }
 }
 
 impl Ffmpeg {
-    fn start(arguments: &str, output: &mut Output) -> Result<Self, Failure> {
-        let (folder, mut command) = (output.scratch_folder()?, Command::new("ffmpeg"));
+    /// Makes a copy of its finished film that has this sound.
+    fn dub(&self, sound: &Soundtrack, output: &mut Output) -> Result<Self, Failure> {
+        let folder = output.scratch_folder()?;
+        fs::rename(self.folder.path().join(FILM), folder.path().join("silent.mp4"))
+            .and_then(|()| sound.write_wav(File::create(folder.path().join(SOUND))?))
+            .map_err(|error| output.failure(&error))?;
+        let arguments = format!(
+            "-v error -xerror -i silent.mp4 -i {SOUND} -c:v copy -c:a aac -b:a 192k -movflags +faststart {FILM}"
+        );
+        let mut ffmpeg = Self::start(&arguments, folder)?;
+        ffmpeg.wait(output).map(|()| ffmpeg)
+    }
+
+    fn start(arguments: &str, folder: TempDir) -> Result<Self, Failure> {
+        let mut command = Command::new("ffmpeg");
         command.args(arguments.split_whitespace()).current_dir(&folder);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|error| Failure::other(format!("cannot start ffmpeg: {error}")))?;

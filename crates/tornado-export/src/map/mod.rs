@@ -156,12 +156,12 @@ fn draw_grid(canvas: &mut Canvas, view: &View) {
     for x in multiples(step, ground.x0, ground.x1) {
         let at = view.point((x, 0.0).into()).x.floor();
         canvas.fill(Rect::new(at, PLOT.y0, at + 1.0, PLOT.y1), colour);
-        canvas.text(&words::rough(x), (at, PLOT.y1 + 16.0), NOTE.aligned(0.5));
+        canvas.text(&words::coordinate(x), (at, PLOT.y1 + 16.0), NOTE.aligned(0.5));
     }
     for z in multiples(step, ground.y0, ground.y1) {
         let at = view.point((0.0, z).into()).y.floor();
         canvas.fill(Rect::new(PLOT.x0, at, PLOT.x1, at + 1.0), colour);
-        canvas.text(&words::rough(z), (PLOT.x0 - 8.0, at), NOTE.aligned(1.0));
+        canvas.text(&words::coordinate(z), (PLOT.x0 - 8.0, at), NOTE.aligned(1.0));
     }
     canvas.text("x (m)", (PLOT.center().x, PLOT.y1 + 42.0), NOTE.aligned(0.5));
     canvas.text("z (m)", (PLOT.x0 - 8.0, PLOT.y0 - 14.0), NOTE.aligned(1.0));

@@ -49,9 +49,11 @@ impl DrawingBackend for Backend<'_> {
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
-        let mut points = path.into_iter().map(centre);
-        let start = points.next().map(PathEl::MoveTo);
-        self.draw(BezPath::from_iter(start.into_iter().chain(points.map(PathEl::LineTo))), style, false)
+        self.draw(line_through(path), style, false)
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, corners: I, style: &S) -> Drawn {
+        self.draw(line_through(corners), style, true)
     }
 
     fn draw_rect<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S, fill: bool) -> Drawn {
@@ -83,6 +85,12 @@ impl DrawingBackend for Backend<'_> {
     fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
         Ok((text_style(style).width(text).ceil() as u32, style.size().ceil() as u32))
     }
+}
+
+fn line_through(points: impl IntoIterator<Item = BackendCoord>) -> BezPath {
+    let mut points = points.into_iter().map(centre);
+    let start = points.next().map(PathEl::MoveTo);
+    start.into_iter().chain(points.map(PathEl::LineTo)).collect()
 }
 
 fn centre((x, y): BackendCoord) -> Point {

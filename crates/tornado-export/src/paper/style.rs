@@ -22,6 +22,10 @@ pub const BUILT_UP: Colour = rgb(0xa9b0b5);
 /// From the least share of bars torn off to the greatest, in equal steps.
 pub const DAMAGE: [Colour; 5] = [rgb(0xfee9a6), rgb(0xfec863), rgb(0xfb9a45), rgb(0xec6238), rgb(0xc32f35)];
 
+/// Okabe and Ito's colours, for curves that have no order.
+pub const DISTINCT: [Colour; 7] =
+    [rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), TEXT];
+
 pub fn state_colour(state: DamageState) -> Colour {
     rgb(match state {
         DamageState::Intact => 0xc9e2c3,

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tornado_sim::{BuildingKind, DamageState};
 
-use super::{Outcome, Variation};
+use super::lognormal::Lognormal;
+use super::{Grid, Outcome};
 use crate::words;
 
 /// Buildings whose gusts lie in one band of this many m/s make one point.
@@ -23,12 +24,13 @@ pub enum Axis {
 }
 
 /// Gathers outcomes.
-pub struct Curves {
+pub struct Curves<'a> {
+    grid: &'a Grid,
     pub axis: Axis,
     /// Each value's place on the axis, unless that is the gust.
     places: Vec<f64>,
-    /// By band or by value.
-    counts: BTreeMap<(BuildingKind, DamageState), BTreeMap<usize, Count>>,
+    /// By kind, [case](Grid::case_of) and state, and then by band or by value.
+    counts: BTreeMap<(BuildingKind, usize, DamageState), BTreeMap<usize, Count>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,10 +40,15 @@ struct Count {
     sum_of_places: f64,
 }
 
-/// The curves of one kind of building.
+/// The curves of one kind of building, in one case.
 #[derive(Serialize)]
 pub struct Family {
     pub kind: BuildingKind,
+    /// The values of the keys that the curves do not run along.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub with: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip)]
+    case: usize,
     pub curves: Vec<Curve>,
 }
 
@@ -50,6 +57,7 @@ pub struct Curve {
     pub state: DamageState,
     /// Where the line crosses one half, if it does.
     pub median: Option<f64>,
+    pub fit: Option<Lognormal>,
     pub points: Vec<Point>,
     /// Against the gust, the closest line to the points that never falls. Otherwise the points themselves.
     #[serde(skip)]
@@ -65,71 +73,87 @@ pub struct Point {
     pub buildings: u64,
 }
 
-impl Curves {
-    pub fn new(variation: &Variation) -> Self {
-        let (axis, places) = match variation.numbers() {
-            _ if variation.is_wind_speed() => (Axis::PeakGust, Vec::new()),
-            Some(numbers) => (Axis::Value, numbers),
-            None => (Axis::Index, (0..variation.values.len()).map(|index| index as f64).collect()),
-        };
-        Self { axis, places, counts: BTreeMap::new() }
+impl<'a> Curves<'a> {
+    pub fn new(grid: &'a Grid) -> Self {
+        let (axis, places) =
+            match grid.along().filter(|it| !it.is_wind_speed()).map(|it| (it.numbers(), it.values.len())) {
+                None => (Axis::PeakGust, Vec::new()),
+                Some((Some(numbers), _)) => (Axis::Value, numbers),
+                Some((None, count)) => (Axis::Index, (0..count).map(|index| index as f64).collect()),
+            };
+        Self { grid, axis, places, counts: BTreeMap::new() }
     }
 
     pub fn add(&mut self, outcome: &Outcome) {
-        for building in &outcome.buildings {
-            let (band, place) = match (self.axis, building.peak_gust.map(f64::from)) {
-                (Axis::PeakGust, Some(gust)) => ((gust / GUST_BAND) as usize, gust),
-                (Axis::PeakGust, None) => continue,
-                _ => (outcome.value, self.places[outcome.value]),
-            };
-            for &state in DamageState::ALL[1..].iter().filter(|&&state| building.can_reach(state)) {
-                let count = self.counts.entry((building.kind, state)).or_default().entry(band).or_default();
-                *count = count.plus(Count {
-                    buildings: 1.0,
-                    reached: f64::from(building.state >= state),
-                    sum_of_places: place,
-                });
+        let (case, value) = self.grid.case_of(outcome.combination);
+        let mut count = |kind, state, (band, place): (usize, f64), [buildings, reached]: [f64; 2]| {
+            let count = self.counts.entry((kind, case, state)).or_default().entry(band).or_default();
+            *count = count.plus(Count { buildings, reached, sum_of_places: buildings * place });
+        };
+        let by_value = self.places.get(value).map(|&place| (value, place));
+        for &state in &DamageState::ALL[1..] {
+            for building in outcome.buildings.iter().filter(|it| it.can_reach(state)) {
+                let by_gust = building.peak_gust.map(f64::from).map(|gust| ((gust / GUST_BAND) as usize, gust));
+                let reached = f64::from(building.state >= state);
+                by_value.or(by_gust).into_iter().for_each(|place| count(building.kind, state, place, [1.0, reached]));
             }
-        }
-        // A city lists only the towers that something happened to.
-        if outcome.unlisted > 0 && self.axis != Axis::PeakGust {
-            let buildings = outcome.unlisted as f64;
-            for state in [DamageState::Damaged, DamageState::Collapsed] {
-                let count =
-                    self.counts.entry((BuildingKind::CityTower, state)).or_default().entry(outcome.value).or_default();
-                *count = count.plus(Count {
-                    buildings,
-                    reached: 0.0,
-                    sum_of_places: buildings * self.places[outcome.value],
-                });
+            if let Some((place, unlisted @ 1..)) = by_value.zip(Some(outcome.unlisted_for(state))) {
+                count(BuildingKind::CityTower, state, place, [unlisted as f64, 0.0]);
             }
         }
     }
 
-    pub fn families(&self) -> Vec<Family> {
+    /// With the curves of these states, or of all if there are none.
+    pub fn families(&self, states: &[DamageState]) -> Vec<Family> {
         let mut families: Vec<Family> = Vec::new();
-        for (&(kind, state), counts) in &self.counts {
-            let mut counts: Vec<Count> = counts.values().copied().collect();
-            counts.sort_by(|a, b| a.point().at.total_cmp(&b.point().at));
-            let points: Vec<_> = counts.iter().map(Count::point).collect();
-            let line = if self.axis == Axis::PeakGust { rising(&counts) } else { points.clone() };
-            let curve = Curve { state, median: crossing(&line).filter(|_| self.axis != Axis::Index), points, line };
+        for (&(kind, case, state), counts) in
+            self.counts.iter().filter(|(it, _)| states.is_empty() || states.contains(&it.2))
+        {
+            let curve = Curve::new(state, counts.values().copied().collect(), self.axis);
             match families.last_mut() {
-                Some(family) if family.kind == kind => family.curves.push(curve),
-                _ => families.push(Family { kind, curves: vec![curve] }),
+                Some(family) if (family.kind, family.case) == (kind, case) => family.curves.push(curve),
+                _ => {
+                    let with = self.grid.others(case).map(|(key, value)| (key.into(), value.into())).collect();
+                    families.push(Family { kind, with, case, curves: vec![curve] })
+                }
             }
         }
         families
     }
 }
 
+impl Family {
+    /// `toenails`, or `length 12, toenails`: a number needs its key's last word.
+    pub fn case_in_words(&self) -> String {
+        let word = |(key, value): (&String, &serde_json::Value)| match value.as_str().unwrap_or_default() {
+            value if value.starts_with(char::is_alphabetic) && !["true", "false"].contains(&value) => value.to_owned(),
+            value => format!("{} {value}", key.rsplit('.').next().unwrap_or(key)),
+        };
+        Vec::from_iter(self.with.iter().map(word)).join(", ")
+    }
+}
+
 impl Curve {
+    fn new(state: DamageState, mut counts: Vec<Count>, axis: Axis) -> Self {
+        counts.sort_by(|a, b| a.point().at.total_cmp(&b.point().at));
+        let points: Vec<_> = counts.iter().map(Count::point).collect();
+        let line = if axis == Axis::PeakGust { rising(&counts) } else { points.clone() };
+        let (median, fit) = if axis == Axis::Index { (None, None) } else { (crossing(&line), Lognormal::fit(&points)) };
+        Self { state, median, fit, points, line }
+    }
+
     pub fn median_in_words(&self, axis: Axis) -> String {
-        match self.median {
-            Some(gust) if axis == Axis::PeakGust => words::gust(gust),
-            Some(value) => words::rough(value),
-            None if self.line.iter().all(|point| point.share < 0.5) => "not found: always under half".to_owned(),
-            None => "not found: always half or more".to_owned(),
+        let is_gust = axis == Axis::PeakGust;
+        let in_words = if is_gust { words::gust } else { words::rough };
+        match (self.fit, self.median) {
+            (Some(Lognormal { median, median_interval, .. }), _) => {
+                let [low, high] =
+                    median_interval.map(|end| if is_gust { format!("{end:.0}") } else { words::rough(end) });
+                format!("{}, within {low} to {high}", in_words(median))
+            }
+            (None, Some(median)) => in_words(median),
+            _ if self.line.iter().all(|point| point.share < 0.5) => "not found: always under half".to_owned(),
+            _ => "not found: always half or more".to_owned(),
         }
     }
 }

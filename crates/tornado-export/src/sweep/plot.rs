@@ -1,45 +1,39 @@
-//! A sweep's curves as a PNG, with a chart for each kind of building.
+//! A sweep's curves as a PNG. With one key there is a chart for each kind of building. With more there is one for each of
+//! its states, so that the cases share it.
 
 use std::io::{self, Write};
 use std::ops::Range;
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use tornado_sim::DamageState;
 
-use super::{Axis, Family, Variation};
-use crate::canvas::Canvas;
+use super::curves::Curve;
+use super::{Axis, Family, Grid};
+use crate::canvas::{Canvas, Colour};
 use crate::paper::Backend;
-use crate::paper::chart::{Area, Chart, Drawn, font, paint};
+use crate::paper::chart::{Area, Chart, Drawn, draw_key, font, mesh, paint};
 use crate::paper::style::*;
-use crate::words;
+use crate::{Failure, words};
 
-const WIDTH: u16 = 1400;
+const WIDTH: u16 = 1480;
 const HEAD: u16 = 100;
 const CHART_HEIGHT: u16 = 520;
-const LEGEND_WIDTH: u16 = 370;
+const LEGEND_WIDTH: u16 = 450;
 const MOST_TICKS: usize = 13;
+/// A fitted curve is drawn in so many steps.
+const STEPS: u8 = 200;
 /// With room above 100% for the names of the ratings.
 const SHARES: Range<f64> = -0.02..1.09;
 
-pub fn draw(
-    [title, subtitle]: [&str; 2],
-    variation: &Variation,
+/// One chart's heading, and its curves, each with a name and a colour.
+type Panel<'a> = (String, Vec<(String, Colour, &'a Curve)>);
+
+pub struct Plot<'a> {
+    grid: &'a Grid,
     axis: Axis,
-    families: &[Family],
-    out: impl Write,
-) -> io::Result<()> {
-    let mut canvas = Canvas::new(WIDTH, HEAD + CHART_HEIGHT * families.len().max(1) as u16, PAPER);
-    canvas.text(title, (40.0, 44.0), TITLE);
-    canvas.text(subtitle, (40.0, 84.0), NOTE);
-    if families.is_empty() {
-        canvas.text("No building was in the wind, so there are no curves.", (40.0, f64::from(HEAD) + 40.0), BODY);
-    } else {
-        let plot = Plot { variation, axis, span: span(families, axis) };
-        let rows =
-            Backend(&mut canvas).into_drawing_area().margin(i32::from(HEAD), 0, 0, 0).split_evenly((families.len(), 1));
-        rows.iter().zip(families).try_for_each(|(row, family)| plot.draw(row, family)).map_err(io::Error::other)?;
-    }
-    canvas.write_png(out)
+    span: Range<f64>,
+    panels: Vec<Panel<'a>>,
 }
 
 fn span(families: &[Family], axis: Axis) -> Range<f64> {
@@ -53,17 +47,62 @@ fn span(families: &[Family], axis: Axis) -> Range<f64> {
     low - margin..high + margin
 }
 
-/// What the charts share.
-struct Plot<'a> {
-    variation: &'a Variation,
-    axis: Axis,
-    span: Range<f64>,
+fn by_kind(family: &Family) -> Panel<'_> {
+    let curves = family.curves.iter().map(|curve| (words::phrase(curve.state), state_colour(curve.state), curve));
+    (format!("{}: the share that reached each state", words::phrase(family.kind)), curves.collect())
 }
 
-impl Plot<'_> {
-    fn draw(&self, area: &Area, family: &Family) -> Drawn {
-        let heading = format!("{}: the share that reached each state", words::phrase(family.kind));
-        area.draw_text(&heading, &font(HEADING), (100, 24))?;
+/// `cases` are all of one kind.
+fn by_state(cases: &[Family], state: DamageState) -> Panel<'_> {
+    let curves = cases.iter().zip(DISTINCT).filter_map(|(case, colour)| {
+        Some((case.case_in_words(), colour, case.curves.iter().find(|curve| curve.state == state)?))
+    });
+    let state = words::phrase(state).to_lowercase();
+    (format!("{}: the share that reached “{state}”", words::phrase(cases[0].kind)), curves.collect())
+}
+
+impl<'a> Plot<'a> {
+    /// Refuses more cases than can be told apart.
+    pub fn check(grid: &Grid) -> Result<(), Failure> {
+        let (cases, most) = (grid.cases(), DISTINCT.len());
+        let fault = || {
+            format!(
+                "--plot would have {cases} curves in a chart, and has {most} colours. Give the other keys fewer values, or use --summary"
+            )
+        };
+        if cases > most as u64 { Err(Failure::input(fault())) } else { Ok(()) }
+    }
+
+    pub fn new(grid: &'a Grid, axis: Axis, families: &'a [Family]) -> Self {
+        let mut panels: Vec<Panel> = if grid.variations.len() > 1 {
+            let kinds = families.chunk_by(|a, b| a.kind == b.kind);
+            kinds.flat_map(|cases| DamageState::ALL.iter().map(|&state| by_state(cases, state))).collect()
+        } else {
+            families.iter().map(by_kind).collect()
+        };
+        panels.retain(|(_, curves)| !curves.is_empty());
+        Self { grid, axis, span: span(families, axis), panels }
+    }
+
+    pub fn draw(&self, [title, subtitle]: [&str; 2], out: impl Write) -> io::Result<()> {
+        let mut canvas = Canvas::new(WIDTH, HEAD + CHART_HEIGHT * self.panels.len().max(1) as u16, PAPER);
+        canvas.text(title, (40.0, 44.0), TITLE);
+        canvas.text(subtitle, (40.0, 84.0), NOTE);
+        if self.panels.is_empty() {
+            canvas.text("No building was in the wind, so there are no curves.", (40.0, f64::from(HEAD) + 40.0), BODY);
+        } else {
+            let area = Backend(&mut canvas).into_drawing_area().margin(i32::from(HEAD), 0, 0, 0);
+            let rows = area.split_evenly((self.panels.len(), 1));
+            rows.iter()
+                .zip(&self.panels)
+                .try_for_each(|(row, panel)| self.draw_panel(row, panel))
+                .map_err(io::Error::other)?;
+        }
+        canvas.write_png(out)
+    }
+
+    fn draw_panel(&self, area: &Area, (heading, curves): &Panel) -> Drawn {
+        area.draw_text(heading, &font(HEADING), (100, 24))?;
         let (left, legend) = area.margin(60, 16, 0, 0).split_horizontally(i32::from(WIDTH - LEGEND_WIDTH));
         let mut builder = ChartBuilder::on(&left);
         let mut chart =
@@ -72,12 +111,17 @@ impl Plot<'_> {
             self.draw_ratings(&mut chart)?;
         }
         self.draw_axes(&mut chart)?;
-        draw_curves(&mut chart, family)?;
-        self.draw_legend(&legend, family)
+        for ((name, colour, curve), y) in curves.iter().zip((14..).step_by(56)) {
+            self.draw_curve(&mut chart, curve, paint(*colour))?;
+            let median = (self.axis != Axis::Index).then(|| format!("median {}", curve.median_in_words(self.axis)));
+            draw_key(&legend, y, paint(*colour).stroke_width(5), [name, &median.unwrap_or_default()])?;
+        }
+        let note = "Shaded: the 95% band of a fitted lognormal curve";
+        curves.iter().find(|it| it.2.fit.is_some()).map_or(Ok(()), |_| legend.draw_text(note, &font(NOTE), (30, 408)))
     }
 
     fn draw_axes(&self, chart: &mut Chart) -> Drawn {
-        let Variation { key, values } = self.variation;
+        let (key, values) = self.grid.along().map_or(("", &[][..]), |it| (&*it.key, &it.values));
         let decimals = (2.0 - (self.span.end - self.span.start).log10().floor()).max(0.0) as usize;
         let label = |&place: &f64| match self.axis {
             Axis::Index => {
@@ -85,14 +129,8 @@ impl Plot<'_> {
             }
             _ => words::trimmed(place, decimals),
         };
-        chart
-            .configure_mesh()
+        mesh(chart)
             .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(paint(RULE))
-            .axis_style(paint(MUTED))
-            .label_style(font(NOTE))
-            .axis_desc_style(font(BODY))
             .x_desc(if self.axis == Axis::PeakGust { "Peak 3-second gust at 10 m (m/s)" } else { key })
             .x_labels(if self.axis == Axis::Index { values.len().min(MOST_TICKS) } else { MOST_TICKS })
             .x_label_formatter(&label)
@@ -119,32 +157,24 @@ impl Plot<'_> {
         Ok(())
     }
 
-    /// Beside the chart, since the library's own legend would cover the curves.
-    fn draw_legend(&self, area: &Area, family: &Family) -> Drawn {
-        for (curve, y) in family.curves.iter().zip((14..).step_by(60)) {
-            area.draw(&PathElement::new([(30, y), (66, y)], paint(state_colour(curve.state)).stroke_width(5)))?;
-            area.draw_text(&words::phrase(curve.state), &font(BODY), (80, y - 9))?;
-            if self.axis != Axis::Index {
-                area.draw_text(&format!("median {}", curve.median_in_words(self.axis)), &font(NOTE), (80, y + 15))?;
+    fn draw_curve(&self, chart: &mut Chart, curve: &Curve, colour: RGBColor) -> Drawn {
+        let Range { start, end } = self.span;
+        let places = (0..=STEPS).map(|step| start + (end - start) * f64::from(step) / f64::from(STEPS));
+        let line = match curve.fit {
+            Some(fit) => {
+                let edge = |which: usize| places.clone().map(move |place| (place, fit.at(place)[which]));
+                chart.draw_series([Polygon::new(Vec::from_iter(edge(0).chain(edge(2).rev())), colour.mix(0.16))])?;
+                Vec::from_iter(edge(1))
             }
-        }
-        Ok(())
-    }
-}
-
-fn draw_curves(chart: &mut Chart, family: &Family) -> Drawn {
-    for curve in &family.curves {
-        let colour = paint(state_colour(curve.state));
-        chart.draw_series(LineSeries::new(
-            curve.line.iter().map(|point| (point.at, point.share)),
-            colour.stroke_width(3),
-        ))?;
+            None => curve.line.iter().map(|point| (point.at, point.share)).collect(),
+        };
+        chart.draw_series(LineSeries::new(line, colour.stroke_width(3)))?;
         // A dot's area follows the number of buildings behind it.
         let most = curve.points.iter().map(|point| point.buildings).max().unwrap_or(1) as f64;
-        chart.draw_series(curve.points.iter().map(|point| {
+        let dots = curve.points.iter().map(|point| {
             let radius = (6.0 * (point.buildings as f64 / most).sqrt()).round().max(2.0);
             Circle::new((point.at, point.share), radius, colour.mix(0.7).filled())
-        }))?;
+        });
+        chart.draw_series(dots).map(drop)
     }
-    Ok(())
 }

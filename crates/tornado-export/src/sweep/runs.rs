@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 
-use tornado_sim::{BuildingDamage, Options, Scene, World};
+use tornado_sim::{BuildingDamage, BuildingKind, DamageState, Options, Scene, World};
 
-use super::Variation;
+use super::Grid;
 use crate::failure::Failure;
 use crate::words;
 
@@ -15,22 +15,34 @@ const MOST_RUNS: u64 = 1_000_000;
 const LARGE_BYTES: usize = 200_000_000;
 const TICKS_A_SLICE: u64 = 50;
 
-/// Every value with every seed, numbered in that order.
+/// Every combination with every seed, numbered in that order.
 pub struct Plan<'a> {
     scene: &'a Scene,
-    pub variation: &'a Variation,
+    grid: &'a Grid,
     pub seeds: u64,
     pub ticks: u64,
 }
 
 pub struct Outcome {
-    /// The place of its value in the variation.
-    pub value: usize,
+    /// Its number in the grid.
+    pub combination: usize,
     pub seed: u64,
     pub breaks: u64,
     pub buildings: Vec<BuildingDamage>,
     /// How many more there are, all intact.
     pub unlisted: u64,
+}
+
+impl Outcome {
+    pub fn keep_only(&mut self, kind: BuildingKind) {
+        self.buildings.retain(|building| building.kind == kind);
+        self.unlisted *= u64::from(kind == BuildingKind::CityTower);
+    }
+
+    /// How many of the unlisted could reach a state. They are a city's towers.
+    pub(super) fn unlisted_for(&self, state: DamageState) -> u64 {
+        self.unlisted * u64::from(matches!(state, DamageState::Intact | DamageState::Damaged | DamageState::Collapsed))
+    }
 }
 
 /// What building some of the runs has shown.
@@ -43,11 +55,8 @@ pub struct Trial {
 
 impl<'a> Plan<'a> {
     /// The seeds count up from the scene's.
-    pub fn new(scene: &'a Scene, variation: &'a Variation, seeds: u64, ticks: u64) -> Result<Self, Failure> {
-        let plan = Self { scene, variation, seeds, ticks };
-        if variation.key == "seed" {
-            return Err(Failure::input("the seed is varied by --seeds, counting up from --seed. Vary another key"));
-        }
+    pub fn new(scene: &'a Scene, grid: &'a Grid, seeds: u64, ticks: u64) -> Result<Self, Failure> {
+        let plan = Self { scene, grid, seeds, ticks };
         if plan.runs() > MOST_RUNS {
             let [runs, most] = [plan.runs(), MOST_RUNS].map(words::count);
             return Err(Failure::input(format!("that is {runs} runs, and the limit is {most}. Ask for fewer")));
@@ -59,13 +68,13 @@ impl<'a> Plan<'a> {
     }
 
     pub fn runs(&self) -> u64 {
-        (self.variation.values.len() as u64).saturating_mul(self.seeds)
+        self.grid.combinations().saturating_mul(self.seeds)
     }
 
     fn scene_of(&self, run: u64) -> Result<Scene, Failure> {
         let mut scene = self.scene.clone();
-        if !self.variation.key.is_empty() {
-            scene.set(&self.variation.key, &self.variation.values[(run / self.seeds) as usize])?;
+        if !self.grid.variations.is_empty() {
+            scene.set_all(&Vec::from_iter(self.grid.settings((run / self.seeds) as usize)))?;
         }
         scene.seed = self.scene.seed + run % self.seeds;
         Ok(scene)
@@ -149,10 +158,10 @@ impl<'a> Plan<'a> {
             world.run(slice);
             progress(slice);
         }
-        let (value, breaks) = ((run / self.seeds) as usize, world.counts().breaks);
+        let (combination, breaks) = ((run / self.seeds) as usize, world.counts().breaks);
         let buildings = world.damage();
         Ok(Outcome {
-            value,
+            combination,
             seed: scene.seed,
             breaks,
             unlisted: world.building_count() - buildings.len() as u64,

@@ -15,19 +15,17 @@ pub struct Variation {
 }
 
 impl Variation {
-    /// For runs that differ only in their seeds.
-    pub fn none() -> Self {
-        Self { key: String::new(), values: vec![String::new()] }
-    }
-
     /// The values, if all of them are numbers.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.values.iter().map(|value| number(value)).collect()
     }
 
-    /// Whether it sets a vortex's speed or nothing, so that damage is best shown against the gust that each building had.
+    /// Whether it sets a wind's speed, so that damage is best shown against the gust that each building had.
     pub fn is_wind_speed(&self) -> bool {
-        matches!(self.key.split('.').map(str::trim).collect::<Vec<_>>()[..], [""] | ["tornado", _, "ef" | "peak_speed"])
+        matches!(
+            self.key.split('.').map(str::trim).collect::<Vec<_>>()[..],
+            ["tornado", _, "ef" | "peak_speed" | "speed"]
+        )
     }
 }
 

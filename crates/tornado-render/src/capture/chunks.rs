@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use tornado_sim::{Bar, Chunk, Component, Part, SkinPose, World};
 use web_time::Instant;
 
+use super::colours::{Colours, Degrees};
 use crate::frame::boxes::{self, BoxInstance};
 use crate::frame::ground::Ground;
 use crate::frame::paint::Paint;
@@ -35,7 +36,7 @@ struct Version {
     colouring: Colouring,
     /// When loads are shown, the stretch that they are a share of. It can change while a chunk sleeps.
     break_stretch: Option<f64>,
-    /// Likewise the tick, for components, whose loads change while they stand still.
+    /// Likewise the tick, for components, whose loads change while they stand still, and when damage was assessed.
     tick: Option<u64>,
     models: Models,
     /// The share of the bars that is kept.
@@ -64,6 +65,7 @@ pub(crate) struct Chunks {
     stale: Vec<(usize, Version)>,
     /// Buffers from earlier frames, which a frame between two ticks has no use for.
     spare: Vec<ChunkInstances>,
+    degrees: Degrees,
 }
 
 impl Chunks {
@@ -77,6 +79,7 @@ impl Chunks {
         update: &mut ChunkUpdate,
     ) {
         self.measure(world);
+        self.degrees.follow(world, shot.look.colouring);
         self.cull(culler, &mut update.evicted);
         (update.count, update.keeps_every_bar) = (self.records.len(), world.counts().bars <= FEW_BARS);
         self.find_stale(world, shot, origin, shot.detail_distance(update.keeps_every_bar));
@@ -118,12 +121,13 @@ impl Chunks {
 
     fn find_stale(&mut self, world: &World, shot: &Shot, origin: DVec3, detail_distance: f64) {
         let (colouring, models) = (shot.look.colouring, shot.look.models);
-        let break_stretch = (colouring == Colouring::Load).then_some(world.scene().solver.break_stretch);
+        let break_stretch = colouring.shows_loads().then_some(world.scene().solver.break_stretch);
         self.stale.clear();
         self.stale.extend(self.needed.iter().filter_map(|&(index, distance)| {
             let (record, share) = (&self.records[index], share_at(distance / detail_distance));
             let (tick, share) =
                 if record.has_components { (break_stretch.map(|_| world.ticks()), 1.0) } else { (None, share) };
+            let tick = tick.or(self.degrees.period);
             let wanted = Version { revision: record.measured?, origin, colouring, break_stretch, tick, models, share };
             (record.sent != Some(wanted)).then_some((index, wanted))
         }));
@@ -144,8 +148,9 @@ impl Chunks {
                 |(&(index, version), instances)| {
                     instances.index = index;
                     let chunk = world.chunk(index).expect("it was just measured");
-                    convert_skin(chunk, &materials, version, self.records[index].skin, instances);
-                    convert(chunk, &ground, &materials, version, instances);
+                    let colours = Colours::new(chunk, version.colouring, &materials, &self.degrees);
+                    convert_skin(chunk, &colours, version, self.records[index].skin, instances);
+                    convert(chunk, &ground, &colours, version, instances);
                 },
             );
             for (&(index, version), instances) in stale.iter().zip(&changed[done..]) {
@@ -172,16 +177,10 @@ fn is_framing(part: Part) -> bool {
 }
 
 /// `held` is the skin that the renderer has for this chunk.
-fn convert_skin(
-    chunk: Chunk<'_>,
-    materials: &Materials,
-    version: Version,
-    held: Option<u64>,
-    out: &mut ChunkInstances,
-) {
+fn convert_skin(chunk: Chunk<'_>, colours: &Colours, version: Version, held: Option<u64>, out: &mut ChunkInstances) {
     out.skin = chunk.skin_id().filter(|_| version.models == Models::Faces).map(|id| {
         let bars = chunk.bars().take_while(|_| version.colouring != Colouring::Natural);
-        let colours: HashMap<_, _> = bars.map(|bar| (bar.id, version.colouring.of(&bar, materials))).collect();
+        let colours: HashMap<_, _> = bars.map(|bar| (bar.id, colours.of(&bar))).collect();
         // Shards have no thickness, so each lies at a height of its own, where it flickers with nothing.
         let lift = |pose: &SkinPose| {
             if chunk.has_components() { 0.0 } else { 0.01 + 0.03 * f32::from(pose.loose) * boxes::rank(pose.bar) }
@@ -196,14 +195,14 @@ fn convert_skin(
     });
 }
 
-fn convert(chunk: Chunk<'_>, ground: &Ground, materials: &Materials, version: Version, out: &mut ChunkInstances) {
+fn convert(chunk: Chunk<'_>, ground: &Ground, colours: &Colours, version: Version, out: &mut ChunkInstances) {
     let Version { origin, colouring, models, share, .. } = version;
     out.boxes.clear();
     out.triangles.clear();
     out.components.clear();
     if let Some(components) = chunk.components() {
         let colours = (colouring != Colouring::Natural)
-            .then(|| Vec::from_iter(chunk.bars().map(|bar| (bar.id, colouring.of(&bar, materials)))));
+            .then(|| Vec::from_iter(chunk.bars().map(|bar| (bar.id, colours.of(&bar)))));
         let is_shown = |it: &Component| if models == Models::Faces { !it.hidden } else { is_framing(it.part) };
         let colour = |it: &Component| colours.as_ref().map(|all| all[(it.id.bar() - all[0].0) as usize].1);
         return components.filter(is_shown).for_each(|it| match it.skinned && out.skin.is_some() {
@@ -211,7 +210,7 @@ fn convert(chunk: Chunk<'_>, ground: &Ground, materials: &Materials, version: Ve
             false => out.components.add(&it, origin, ground, colour(&it)),
         });
     }
-    let paint = |bar: &Bar| Paint::new(colouring.of(bar, materials), colouring.into());
+    let paint = |bar: &Bar| Paint::new(colours.of(bar), colouring.into());
     let kept = chunk.bars().filter(|bar| boxes::rank(bar.id) < share && models.shows(bar.role));
     out.boxes.extend(kept.map(|bar| BoxInstance::bar(&bar, origin, paint(&bar))));
     out.triangles.extend(chunk.faces().take_while(|_| models == Models::Faces && out.skin.is_none()).map(|face| {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 use tornado_sim::World;
-use tornado_sim::scene::{Path, PathKind};
+use tornado_sim::scene::{Path, PathKind, Wind};
 
 use crate::frame::boxes::BoxInstance;
 use crate::frame::ground::Ground;
@@ -33,10 +33,16 @@ pub fn outline(path: &Path, seconds: f64) -> Vec<DVec2> {
 
 pub(crate) fn strokes(world: &World, origin: DVec3, with_zones: bool) -> Vec<BoxInstance> {
     let mut strokes = Vec::new();
-    for vortex in world.lerp_centres() {
-        let corners = outline(&world.scene().tornadoes[vortex.tornado].path, world.seconds());
-        let line = Ground::of(world).drape(&corners);
+    for tornado in world.scene().tornadoes.iter().filter(|it| matches!(it.wind, Wind::Lerp(_))) {
+        let line = Ground::of(world).drape(&outline(&tornado.path, world.seconds()));
         strokes.extend(line.windows(2).map(|leg| BoxInstance::stroke([leg[0] - origin, leg[1] - origin], 0.16, PATH)));
+    }
+    let mut last = None;
+    for vortex in world.lerp_centres() {
+        // Marks at every centre of a spiral would hide it.
+        if last.replace(vortex.tornado) == Some(vortex.tornado) {
+            continue;
+        }
         let centre = DVec3::from(vortex.centre) - origin;
         let cross = DVec3::AXES.map(|axis| BoxInstance::stroke([centre - 0.6 * axis, centre + 0.6 * axis], 0.2, PATH));
         let zones = [Some(vortex.radius), vortex.reverse_radius].into_iter().zip(ZONES).filter(|_| with_zones);

@@ -3,10 +3,12 @@
 
 mod camera;
 mod chunks;
+mod colours;
 mod guides;
 mod scraps;
 mod solids;
 mod track;
+mod trails;
 mod wind;
 
 use glam::{DVec2, DVec3};
@@ -18,6 +20,7 @@ use self::chunks::Chunks;
 pub use self::guides::outline;
 use self::scraps::Scraps;
 use self::track::Track;
+use self::trails::Trails;
 use crate::frame::boxes::BoxInstance;
 use crate::frame::ground::Ground;
 use crate::frame::tornado::TornadoShape;
@@ -41,13 +44,15 @@ pub struct Capture {
     chunks: Chunks,
     track: Track,
     scraps: Scraps,
+    trails: Trails,
 }
 
 impl Capture {
     /// Notes where the tornadoes are, for the scar, and what has broken, for the scraps. Call it after each run of up to
-    /// five ticks, whether or not they are drawn.
+    /// five ticks, whether or not they are drawn, and after every tick for unbroken trails.
     pub fn record_track(&mut self, world: &World) {
         self.track.record(world);
+        self.trails.record(world);
         self.scraps.record(world);
     }
 
@@ -75,6 +80,7 @@ impl Capture {
         frame.backdrop.town = self.town.0;
         read_cubes(world, frame);
         read_lines(world, frame);
+        frame.lines.extend(self.trails.strokes(world.ticks(), origin).take_while(|_| shot.look.trails));
         if (shot.look.style, shot.look.colouring) == (Style::Storm, Colouring::Natural) {
             self.scraps.read(shot, &culler, origin, &mut frame.scraps);
         }
@@ -117,7 +123,7 @@ fn read_lines(world: &World, frame: &mut Frame) {
     let look = frame.shot.look;
     frame.lines.clear();
     if look.wind {
-        frame.lines.extend(tornadoes.iter().flat_map(|tornado| wind::arrows(world, tornado, origin)));
+        frame.lines.extend(tornadoes.iter().flat_map(|tornado| wind::arrows(world, tornado, &frame.shot, origin)));
     }
     frame.lines.extend(guides::strokes(world, origin, look.zones));
 }

@@ -20,6 +20,7 @@ const PLAIN: Look = Look {
     colouring: Colouring::Natural,
     wind: false,
     zones: false,
+    trails: false,
     models: Models::Faces,
 };
 const STORM: Look = Look { style: Style::Storm, ..PLAIN };

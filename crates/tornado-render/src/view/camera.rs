@@ -57,6 +57,35 @@ impl Camera {
         tornado.position + DVec3::Y * 0.54 * tornado.height * (distance / fit(tornado)).min(1.0)
     }
 
+    /// The same lens at another place, turned to a target.
+    pub fn between(self, eye: DVec3, target: DVec3) -> Self {
+        let (back, distance) = ((eye - target).normalize_or(DVec3::Z), eye.distance(target).max(0.1));
+        let pitch = back.y.asin().clamp(-Self::STEEPEST, Self::STEEPEST);
+        Self { distance, yaw: f64::atan2(back.x, back.z), pitch, ..self }.standing_at(eye)
+    }
+
+    /// Likewise, turned to a tornado. It tilts up the funnel only as far as keeps the foot of that in the picture.
+    pub fn facing(self, eye: DVec3, tornado: &TornadoShape) -> Self {
+        let away = (tornado.position - eye).xz().length().max(1.0);
+        let height = (0.54 * tornado.drawn_height()).min(away * (0.27 * self.field_of_view).tan());
+        self.between(
+            eye,
+            (tornado.position + DVec3::Y * height).with_y((tornado.position.y + height).max(eye.y - away)),
+        )
+    }
+
+    /// Turned where it stands by so many radians, to the left and down.
+    pub fn jolted(self, by: DVec2) -> Self {
+        if by == DVec2::ZERO {
+            return self;
+        }
+        Self { yaw: self.yaw + by.x, pitch: (self.pitch + by.y).min(Self::STEEPEST), ..self }.standing_at(self.eye())
+    }
+
+    fn standing_at(self, eye: DVec3) -> Self {
+        Self { target: eye + self.forward() * self.distance, ..self }
+    }
+
     /// Where the camera is; never under the ground.
     pub fn eye(&self) -> DVec3 {
         let eye = self.target - self.forward() * self.distance;

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use crate::view::look::Look;
-use crate::view::palette::{self, Colouring, DISTINCT, Materials, Rgb};
+use crate::view::palette::{self, Colouring, DISTINCT, Materials, Rgb, TOP_DEGREE, TOP_PRESSURE};
 
 const WIDTH: f32 = 190.0;
 const LINE: f32 = 17.0;
@@ -42,16 +42,34 @@ impl Legend {
         match look.colouring {
             Colouring::Natural => {}
             Colouring::Material => legend.classes("Material", materials.classes()),
-            Colouring::Load => legend.scale("Load", ["none", "breaking"]),
-            Colouring::Speed => legend.scale("Speed", ["still", &format!("{} m/s", palette::TOP_SPEED)]),
-            Colouring::Island => legend.band("Islands", &DISTINCT, ["joined at the start", ""]),
+            Colouring::Load => legend.scale("Load", &["none", "breaking"], palette::on_scale),
+            Colouring::Pressure => {
+                let [push, suction] = ["push", "suction"].map(|way| format!("{} kPa {way}", TOP_PRESSURE / 1e3));
+                legend.scale("Pressure", &[&push, &suction], |share| {
+                    palette::of_pressure((2.0 * share - 1.0) * TOP_PRESSURE)
+                })
+            }
+            Colouring::Uplift => {
+                legend.scale("Uplift on the roof", &["none", "its weight", "comes off"], palette::on_scale)
+            }
+            Colouring::Damage => {
+                let colours = Vec::from_iter((0..=TOP_DEGREE).map(|degree| palette::of_degree(degree.into())));
+                legend.band("Degree of damage", &colours, &["0", "5", "10"])
+            }
+            Colouring::Speed => {
+                legend.scale("Speed", &["still", &format!("{} m/s", palette::TOP_SPEED)], palette::on_scale)
+            }
+            Colouring::Island => legend.band("Islands", &DISTINCT, &["joined at the start", ""]),
             Colouring::Sleep => legend.classes("Sleep", palette::SLEEP),
         }
         if look.wind {
-            legend.scale("Wind", ["calm", &format!("{} m/s", palette::TOP_WIND_SPEED)]);
+            legend.scale("Wind", &["calm", &format!("{} m/s", palette::TOP_WIND_SPEED)], palette::on_scale);
         }
         if look.zones {
             legend.classes("Vortex", palette::ZONES);
+        }
+        if look.trails {
+            legend.classes("Trails", palette::TRAILS);
         }
         (!legend.marks.is_empty()).then_some(legend)
     }
@@ -60,12 +78,13 @@ impl Legend {
         vec2(WIDTH, self.height)
     }
 
-    fn scale(&mut self, title: &str, ends: [&str; 2]) {
-        let colours: Vec<_> = (0..=37u8).map(|step| palette::on_scale(f32::from(step) / 37.0)).collect();
-        self.band(title, &colours, ends);
+    fn scale(&mut self, title: &str, labels: &[&str], colour: impl Fn(f32) -> Rgb) {
+        let colours: Vec<_> = (0..=37u8).map(|step| colour(f32::from(step) / 37.0)).collect();
+        self.band(title, &colours, labels);
     }
 
-    fn band(&mut self, title: &str, colours: &[Rgb], ends: [&str; 2]) {
+    /// Its two or more labels are spread evenly.
+    fn band(&mut self, title: &str, colours: &[Rgb], labels: &[&str]) {
         self.title(title);
         for (index, &colour) in colours.iter().enumerate() {
             // Each runs on under the next, which leaves no seam.
@@ -77,8 +96,10 @@ impl Legend {
             });
         }
         self.height += 10.0;
-        self.text(0.0, 0.0, ends[0], TEXT);
-        self.text(WIDTH, 1.0, ends[1], TEXT);
+        for (index, label) in labels.iter().enumerate() {
+            let share = index as f32 / (labels.len() - 1) as f32;
+            self.text(WIDTH * share, share, label, TEXT);
+        }
         self.height += LINE;
     }
 

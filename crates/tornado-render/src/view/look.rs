@@ -13,6 +13,8 @@ pub struct Look {
     pub wind: bool,
     /// Whether rings show where a lerp vortex's force begins and reverses.
     pub zones: bool,
+    /// Whether the bodies in a lerp vortex leave trails.
+    pub trails: bool,
     pub models: Models,
     /// Whether the sky and the ground are left clear, but for the dust and the shadows on them.
     pub alpha: bool,

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     lanes::scramble,
     load_path::{Condition, Examination, Leaver, Surroundings, Sway, Verdict},
-    model::{Assembly, Component, Connection, Fate, Make, Part},
+    model::{Assembly, Component, Connection, Fate, Make, Part, Reason},
     wind::WindField,
 };
 use glam::{DVec3, Vec2, Vec3Swizzles};
@@ -173,7 +173,7 @@ impl Debris {
         let (sway, connection) =
             (Sway::new(assembly, lean, stage.winds, stage.land, stage.tick), section.map(|it| it.connection));
         let (spin, mut parts) = (Sway::tilt(yielding) / TICK, Vec::new());
-        for &Leaver { component: index, suction, .. } in leavers {
+        for &Leaver { component: index, suction, reason, .. } in leavers {
             let (component, mut block) = (&layout.components[index as usize], block_of(assembly, index as usize));
             let motion = motion_of(assembly, index as usize, &sway);
             let is_covering = component.carrier().is_some() && !component.is_solid && !component.is_member;
@@ -182,7 +182,7 @@ impl Debris {
             condition.is_adrift |=
                 matches!(connection, Some(Connection::Anchorage { .. } | Connection::Parked | Connection::Soil { .. }));
             if connection != Some(Connection::Parked) {
-                self.record_break(stage, block.key, motion.centre);
+                self.record_break(stage, block.key, motion.centre, reason);
             }
             if component.fate == Fate::Flies {
                 (block.ties, block.suction) = match connection {
@@ -204,7 +204,13 @@ impl Debris {
     }
 
     /// Takes a component out of its assembly, and returns the piece that it becomes, unless it crumbles or has gone.
-    pub(super) fn knock_out_component(&mut self, place: u32, id: u32, stage: &mut Stage) -> Option<u32> {
+    pub(super) fn knock_out_component(
+        &mut self,
+        place: u32,
+        id: u32,
+        reason: Reason,
+        stage: &mut Stage,
+    ) -> Option<u32> {
         let assembly = stage.town.assembly(place)?;
         let (all, component) = (&assembly.layout().components, id - assembly.id());
         let (own, condition) = (&all[component as usize], self.conditions.of(assembly));
@@ -212,7 +218,7 @@ impl Debris {
             let is_parked = assembly.layout().sections[own.section as usize].connection == Connection::Parked;
             let leaves =
                 |&index: &u32| if is_parked { all[index as usize].fate == Fate::Flies } else { index == component };
-            let leaver = |component| Leaver { component, with: is_parked.then_some(own.section), suction: 0.0 };
+            let leaver = |component| Leaver { component, with: is_parked.then_some(own.section), suction: 0.0, reason };
             self.let_go(place, &Vec::from_iter((0..all.len() as u32).filter(leaves).map(leaver)), stage);
         }
         self.wreckage.find(Key::piece(id, 0))
@@ -224,7 +230,7 @@ impl Debris {
     }
 
     /// Makes a hole in a sheet of an assembly, if it is one that can have a hole. Returns whether it did.
-    pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, stage: &mut Stage) -> bool {
+    pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, reason: Reason, stage: &mut Stage) -> bool {
         let Owner::Frame(place, _) = sheet.owner else { return false };
         let Some((assembly, id)) = stage.town.assembly(place).zip(sheet.key().bar()) else { return false };
         let index = (id - assembly.id()) as usize;
@@ -234,7 +240,7 @@ impl Debris {
         if can_have_hole {
             let own = (sheet.motion.rotation.inverse() * (at - sheet.motion.centre).as_vec3()).clamp(-half, half);
             self.change(place, false, stage).pierce(index, own.xy());
-            self.record_break(stage, sheet.key(), at);
+            self.record_break(stage, sheet.key(), at, reason);
         }
         can_have_hole
     }

@@ -6,7 +6,10 @@ use super::{
     contacts::Contact,
     wreckage::Wreckage,
 };
-use crate::solver::{self, Break, End};
+use crate::{
+    model::{Cause, Reason},
+    solver::{self, Break},
+};
 use glam::{DVec3, Mat3, Vec3};
 
 /// Blows of less energy than this, in joules, are not reported.
@@ -198,14 +201,15 @@ impl Debris {
         let broke = is_new && energy > resistance.max(closing.toughness);
         if broke {
             let impulse = breaking_impulse(closing.toughness, speed, mass);
+            let reason = Reason::blow(impulse);
             match victim.owner {
                 Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1 => harm.snapped.push(piece),
                 Owner::Piece(piece) => harm.detached.push(piece),
                 _ => {
                     let goes_through = goes_through(&closing.pair[0], &victim, normal);
                     let is_pierced =
-                        goes_through && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), stage);
-                    let piece = if is_pierced { None } else { self.knock_out(&victim, stage) };
+                        goes_through && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), reason, stage);
+                    let piece = if is_pierced { None } else { self.knock_out(&victim, reason, stage) };
                     harm.freed.push(victim.key());
                     contact.is_ghost = goes_through || piece.is_none();
                     // What goes through leaves the patch with the momentum that it has lost.
@@ -218,7 +222,7 @@ impl Debris {
             }
             if let Owner::Piece(piece) = victim.owner {
                 self.wake(self.wreckage.pieces[piece as usize].cluster);
-                self.record_break(stage, victim.key(), victim.motion.centre);
+                self.record_break(stage, victim.key(), victim.motion.centre, reason);
             }
             for (side, sign) in [(0, -1.0), (1, 1.0)] {
                 self.push(closing.pair[side].owner, &targets[side], normal * (sign * impulse), stage);
@@ -279,20 +283,20 @@ impl Debris {
     }
 
     /// Takes something out of its frame, and returns the piece that it becomes, if any.
-    pub(super) fn knock_out(&mut self, collider: &Collider, stage: &mut Stage) -> Option<u32> {
+    pub(super) fn knock_out(&mut self, collider: &Collider, reason: Reason, stage: &mut Stage) -> Option<u32> {
         let (islands, key, tick) = (stage.town.islands, collider.key(), stage.tick);
         let Owner::Frame(place, _) = collider.owner else { unreachable!("only frames are knocked out of") };
         let Some(island) = islands.get(place as usize) else {
-            return self.knock_out_component(place, key.bar()?, stage);
+            return self.knock_out_component(place, key.bar()?, reason, stage);
         };
         let bar = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())).expect("a frame's key names its bar");
         match island.patches().panel_of[bar] {
             Some(panel) => {
                 self.holes.add(island, panel as usize, key.child());
-                self.record_break(stage, key, collider.motion.centre);
+                self.record_break(stage, key, collider.motion.centre, reason);
             }
             None => stage.solver.edit(islands, place as usize, &mut |state| {
-                stage.news.splits.extend(solver::cut(island, state, bar, tick));
+                stage.news.splits.extend(solver::cut(island, state, bar, tick, reason));
                 state.set_loose(bar);
                 true
             }),
@@ -306,8 +310,8 @@ impl Debris {
     }
 
     /// For a break that makes no new point in a frame.
-    pub(super) fn record_break(&self, stage: &mut Stage, key: Key, at: DVec3) {
-        stage.news.tears.extend(key.bar().map(|bar| Break::at(stage.tick, bar, End::A, at)));
+    pub(super) fn record_break(&self, stage: &mut Stage, key: Key, at: DVec3, reason: Reason) {
+        stage.news.tears.extend(key.bar().map(|bar| Break::at(stage.tick, bar, at, reason)));
     }
 
     pub(super) fn report(&mut self, blow: Blow) {
@@ -349,7 +353,8 @@ impl Debris {
             let push = contact.total.length();
             let is_crushed = contact.is_lasting && push > hold * TICK || push > self.bearable(contact, 0.9 * TICK);
             if is_crushed && self.wreckage.find(struck.key()).is_none() {
-                self.knock_out(&struck, stage);
+                let cause = if contact.is_lasting { Cause::Compression } else { Cause::Blow };
+                self.knock_out(&struck, Reason { cause, ..Reason::blow(push) }, stage);
             } else if speed > LEAST_KICK && stage.town.assembly(place).is_none() {
                 // It cannot be sent on faster than it was hit.
                 kicks.push((

@@ -27,6 +27,8 @@ const SNAGGING: [f32; 2] = [3.0, 0.4];
 /// What slides through a ruin would hit the pieces that lie there. So it loses its speed over the first number of metres,
 /// and less the higher it is, up to the second.
 const JOSTLING: [f32; 2] = [50.0, 1.5];
+/// The share of its speed that a cluster loses in each tick as it lodges.
+const LODGING: f32 = 0.15;
 /// In metres. Each piece lies up to this far off the floor, or two that overlap would flicker in pictures.
 const BEDDING: f32 = 0.012;
 /// In m/s: how slow a calm cluster is, and how much faster it may be for each tick that it has lain.
@@ -37,6 +39,8 @@ const NOTEWORTHY: [f32; 2] = [super::LEAST_IMPACT, 400.0];
 /// What a row finds around it in one tick. The masks have a bit for each lane.
 #[derive(Default)]
 pub(super) struct Around {
+    /// One while the flock is too large, and else zero. What touches the floor then feels no wind, and is braked.
+    pub lodging: f32,
     pub altitude: Line,
     pub cells: [u32; ROW],
     /// Nothing stands higher in their tiles.
@@ -118,7 +122,8 @@ impl Kernel for Blown<'_> {
             let place = V3 { y: altitude.at_least(mass.constant(GROUND_LAYER)), ..V3::load(token, &row.place, part) };
             let air = wind::sum(winds, &origins, place, F::load_words(token, &row.shapes.keys, part), mass);
             let cells = Cells::<F>(F::load_words(token, &around.cells, part));
-            let wind = air.velocity.scaled(cells.openness(altitude));
+            let is_free = F::load(token, &row.lying_ticks, part).at_most(mass.constant(1.0)) * -around.lodging + 1.0;
+            let wind = air.velocity.scaled(cells.openness(altitude) * is_free);
             wind.store(&mut around.wind, part);
 
             let axes = Axes(Rotation::load(token, &row.rotation, part).axes());
@@ -251,6 +256,7 @@ impl Moved<'_> {
         let calm = F::select(F::mask(token, is_calm, part), F::load(token, &row.calm_ticks, part) + 1.0, zero);
         calm.at_most(gap.constant(CALM_TICKS.into())).store(&mut row.calm_ticks, part);
         around.is_sleepy |= F::bits(gap.constant(CALM_TICKS.into()).less(calm), part);
-        F::select(F::select(is_touching, liveliness, one).less(gap.constant(CREEP * CREEP)), one - ROUGHNESS, one)
+        let kept = F::select(liveliness.less(gap.constant(CREEP * CREEP)), one - ROUGHNESS, one);
+        F::select(is_touching, kept * (1.0 - LODGING * around.lodging), one)
     }
 }

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     lanes::{ROW, V3, lanes_of, prefetch},
+    model::Reason,
     support::bounds::Bounds,
     wind,
 };
@@ -27,7 +28,7 @@ const PATIENCE: u64 = 127;
 pub(super) enum Event {
     Blow(Blow),
     /// A blow snaps this piece of it, or breaks that off.
-    Breaks(u32),
+    Breaks(u32, Reason),
     /// The air tears off the pieces that cannot take this pressure.
     Tears(f32),
     /// It breaks something at a place, which it may go through, and gives that a velocity.
@@ -36,6 +37,7 @@ pub(super) enum Event {
         at: DVec3,
         goes_through: bool,
         velocity: Vec3,
+        reason: Reason,
     },
     /// It gives the bulky cluster of this piece an impulse, at an arm from its centre.
     Pushes {
@@ -83,28 +85,32 @@ pub(super) struct Flight<'a, 's> {
 }
 
 impl<'a, 's> Flight<'a, 's> {
-    /// Moves the first `count` clusters of these rows.
-    pub fn run(debris: &'a Debris, stage: &'a Stage<'s>, bulk: &'a Tree, rows: &mut [Row], count: usize) -> Report {
-        let mut flight = Self {
+    pub fn new(debris: &'a Debris, stage: &'a Stage<'s>, bulk: &'a Tree, is_crowded: bool) -> Self {
+        let mut around = Around { lodging: f32::from(is_crowded), ..Around::default() };
+        around.up[1].0.fill(1.0);
+        Self {
             debris,
             stage,
             bulk,
-            around: Around::default(),
+            around,
             report: Report { heights: [f32::MAX, f32::MIN], ..Report::default() },
             props: [(Key::GROUND, DVec3::ZERO); _],
             found: Vec::new(),
             faces: Vec::new(),
             screens: Vec::new(),
-        };
-        flight.around.up[1].0.fill(1.0);
+        }
+    }
+
+    /// Moves the first `count` clusters of these rows.
+    pub fn run(mut self, rows: &mut [Row], count: usize) -> Report {
         for (index, first) in (0..count).step_by(ROW).enumerate() {
             if let Some(next) = rows.get(index + 1) {
-                (0..ROW).for_each(|lane| prefetch(next.cell(lane, &debris.tiles)));
+                (0..ROW).for_each(|lane| prefetch(next.cell(lane, &self.debris.tiles)));
             }
             let later = rows.as_ptr().wrapping_add(index + 2);
-            flight.step(&mut rows[index], (count - first).min(ROW), later.cast());
+            self.step(&mut rows[index], (count - first).min(ROW), later.cast());
         }
-        flight.report
+        self.report
     }
 
     /// `later` is a row to fetch meanwhile, a half at a time.

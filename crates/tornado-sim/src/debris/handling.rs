@@ -5,7 +5,10 @@ use super::{
     cluster::Cluster,
     collider::{Collider, Owner, Stuff},
 };
-use crate::{model::UNBREAKABLE, support::bounds::Bounds};
+use crate::{
+    model::{Reason, UNBREAKABLE},
+    support::bounds::Bounds,
+};
 use glam::{DVec3, Vec3};
 
 /// In m/s. What a caller's blow has left over sends things off no faster than this.
@@ -15,7 +18,7 @@ impl Debris {
     /// Frees a piece from its cluster.
     pub fn cut(&mut self, piece: u32, stage: &mut Stage) {
         if self.wreckage.cluster_of(piece).pieces.len() > 1 {
-            self.break_off(&self.wreckage.collider(piece), stage);
+            self.break_off(&self.wreckage.collider(piece), Reason::CUT, stage);
             self.follow_handling(stage);
         }
     }
@@ -24,7 +27,7 @@ impl Debris {
     pub fn cut_component(&mut self, place: usize, id: u32, stage: &mut Stage) {
         match self.wreckage.find_bar(id) {
             Some(piece) => self.cut(piece, stage),
-            None => _ = self.knock_out_component((stage.town.islands.len() + place) as u32, id, stage),
+            None => _ = self.knock_out_component((stage.town.islands.len() + place) as u32, id, Reason::CUT, stage),
         }
     }
 
@@ -50,7 +53,11 @@ impl Debris {
             let Some(velocity) = velocity_at(collider.nearest(centre)) else { continue };
             let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
             if left > 0.0 {
-                let Some(cluster) = self.break_off(collider, stage) else { continue };
+                let Some(cluster) =
+                    self.break_off(collider, Reason::blow(collider.block.mass * velocity.length()), stage)
+                else {
+                    continue;
+                };
                 self.throw(cluster, velocity.normalize() * (2.0 * left * collider.block.mass).sqrt());
             }
         }
@@ -67,8 +74,9 @@ impl Debris {
             if toughness > energy {
                 break;
             }
+            let reason = Reason::blow((2.0 * energy * collider.block.mass).sqrt());
             energy -= toughness;
-            thrown.extend(self.break_off(&collider, stage));
+            thrown.extend(self.break_off(&collider, reason, stage));
         }
         let mass = |&cluster: &u32| self.wreckage.clusters[cluster as usize].mass;
         let speed = (2.0 * energy / thrown.iter().map(mass).sum::<f32>()).sqrt().min(FASTEST_THROW);
@@ -96,13 +104,13 @@ impl Debris {
     }
 
     /// Frees a timber or a patch from whatever holds it, and returns its cluster, unless it crumbles.
-    fn break_off(&mut self, collider: &Collider, stage: &mut Stage) -> Option<u32> {
+    fn break_off(&mut self, collider: &Collider, reason: Reason, stage: &mut Stage) -> Option<u32> {
         let piece = match collider.owner {
             Owner::Piece(piece) => piece,
-            _ => self.knock_out(collider, stage)?,
+            _ => self.knock_out(collider, reason, stage)?,
         };
         if self.wreckage.cluster_of(piece).pieces.len() > 1 && collider.block.stuff != Stuff::Lump {
-            self.record_break(stage, collider.key(), collider.motion.centre);
+            self.record_break(stage, collider.key(), collider.motion.centre, reason);
             self.wake(self.wreckage.pieces[piece as usize].cluster);
             self.wreckage.detach(&[piece]);
         }

@@ -7,6 +7,7 @@ use super::{
     picked,
     shelter::Shelter,
 };
+use crate::model::{Cause, Reason};
 
 impl Debris {
     /// Finds where each solved piece is, and the air's load on it.
@@ -46,8 +47,9 @@ impl Debris {
                 torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
             }
         }
-        for piece in torn.iter().map(|&piece| &self.colliders[piece as usize]) {
-            self.record_break(stage, piece.key(), piece.motion.centre);
+        for (piece, load) in torn.iter().map(|&piece| (&self.colliders[piece as usize], &self.loads[piece as usize])) {
+            let reason = Reason { cause: Cause::Drag, force: load.force.length() };
+            self.record_break(stage, piece.key(), piece.motion.centre, reason);
         }
         self.wreckage.detach(&torn);
     }

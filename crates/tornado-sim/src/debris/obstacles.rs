@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     lanes::{Rotation, V3, prefetch},
+    model::Reason,
     support::bounds::Bounds,
 };
 use glam::{Mat3, Vec3};
@@ -300,7 +301,11 @@ impl<'a> Flight<'a, '_> {
         }
         if !(broke && is_stronger) {
             match (own.owner, other.owner) {
-                (Owner::Piece(piece), _) if broke => self.tell(row, lane, Event::Breaks(piece)),
+                (Owner::Piece(piece), _) if broke => self.tell(
+                    row,
+                    lane,
+                    Event::Breaks(piece, Reason::blow(breaking_impulse(toughness[0], speed, mass))),
+                ),
                 (_, Owner::Frame(place, _)) if self.stage.town.assembly(place).is_none() => {
                     let kick = (mass * speed / other.block.mass).min(speed);
                     (kick > LEAST_KICK)
@@ -315,7 +320,17 @@ impl<'a> Flight<'a, '_> {
         // What it does not go through, it takes along.
         let impulse = breaking + if goes_through { 0.0 } else { left / (mass.recip() + other.block.mass.recip()) };
         let velocity = -out * (impulse / other.block.mass).min(left);
-        self.tell(row, lane, Event::Smashes { victim: Box::new(*other), at: position, goes_through, velocity });
+        self.tell(
+            row,
+            lane,
+            Event::Smashes {
+                victim: Box::new(*other),
+                at: position,
+                goes_through,
+                velocity,
+                reason: Reason::blow(breaking),
+            },
+        );
         Some(impulse / whole)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Debris, collider::Motion, reading::Reading};
 use crate::{
-    model::{Island, Mechanics, Panel},
+    model::{Cause, Island, Mechanics, Panel, Reason},
     scene::Scene,
     solver::{Break, State, cut},
     support::sets::Sets,
@@ -44,7 +44,8 @@ impl Debris {
             let holding: Vec<u32> = holding(panel, island, state).collect();
             let holes = self.holes.of(island).get(index).map_or(0, |holes| holes.count_ones() as usize);
             if holding.len() == 1 || 2 * holes > island.patches().of(index).len() {
-                holding.into_iter().for_each(|bar| breaks.extend(cut(island, state, bar as usize, tick)));
+                let reason = Reason { cause: Cause::Unsupported, force: 0.0 };
+                holding.into_iter().for_each(|bar| breaks.extend(cut(island, state, bar as usize, tick, reason)));
             }
         }
     }

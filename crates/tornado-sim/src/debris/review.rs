@@ -22,6 +22,8 @@ const REVIEW_TICKS: u64 = 5;
 /// In metres: how far a support must move, and the rubble must sink, to wake what lies on it.
 const SHIFTED: f64 = 0.04;
 const SUNK: f32 = 0.15;
+/// The wind lifts nothing that is strewn while the flock has this share of its greatest size.
+const ROOMY: f32 = 0.7;
 
 impl Debris {
     /// Wakes those whose turn it is, if they should.
@@ -29,11 +31,12 @@ impl Debris {
         let turn = stage.tick % REVIEW_TICKS;
         let watched =
             Vec::from_iter(self.sleepers.watched.iter().copied().filter(|&it| u64::from(it) % REVIEW_TICKS == turn));
+        let has_room = self.crowding(stage) < ROOMY;
         let is_due = |&place: &u32| {
             let tile = &self.tiles.all[place as usize];
             !tile.bed.sleepers.is_empty() && stage.winds.iter().any(|wind| wind.reaches(tile.column(0.0)))
         };
-        let tiles = Vec::from_iter(self.tiles.due(stage.tick).iter().copied().filter(is_due));
+        let tiles = Vec::from_iter(self.tiles.due(stage.tick).iter().copied().take_while(|_| has_room).filter(is_due));
         let (workers, shared) = (stage.town.workers, &*stage);
         let mut woken =
             workers.map(&Vec::from_iter(watched.chunks(64)), |clusters| self.review_watched(clusters, shared));

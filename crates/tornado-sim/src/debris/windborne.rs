@@ -5,7 +5,7 @@
 
 use super::{
     Debris, LANDED, STORM, Stage,
-    air::GROUND_LAYER,
+    air::{GROUND_LAYER, Shape},
     cells::Cells,
     cluster::{Cluster, WIDEST, Windborne},
     collider::{Collider, Key, Owner, TICK},
@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     lanes::ROW,
+    model::{Cause, Reason},
     support::bounds::Bounds,
     wind::{self, WindField},
 };
@@ -29,6 +30,11 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 pub(super) const FURTHEST: f64 = 1e8;
 
 impl Debris {
+    /// The size of the flock, as a share of what it should be at the most.
+    pub(super) fn crowding(&self, stage: &Stage) -> f32 {
+        stage.town.scene.solver.most_debris.map_or(0.0, |most| self.wreckage.flock.count as f32 / most as f32)
+    }
+
     /// Moves into the flock each cluster that a storm has, and that can do without the solver.
     pub(super) fn launch(&mut self, stage: &Stage) {
         let is_allowed = stage.town.scene.solver.exact_debris != Some(true) && stage.gravity().length() >= WEAK_GRAVITY;
@@ -107,6 +113,7 @@ impl Debris {
 
     /// Moves the flock, and meanwhile does `other_work`, which must not look at that.
     pub(super) fn fly(&mut self, stage: &Stage, other_work: impl FnOnce(&Self) + Send) -> Vec<Report> {
+        let is_crowded = self.crowding(stage) > 1.0;
         let (mut flock, workers) = (std::mem::take(&mut self.wreckage.flock), stage.town.workers);
         let length = workers.run_length(flock.rows.len()).max(8);
         let counts = (0..flock.count).step_by(length * ROW).map(|first| (flock.count - first).min(length * ROW));
@@ -116,7 +123,7 @@ impl Debris {
             || {
                 let bulk = if runs.is_empty() { Tree::default() } else { self.bulk(stage) };
                 workers.for_each(&mut runs, |((rows, count), report)| {
-                    *report = Flight::run(self, stage, &bulk, rows, *count)
+                    *report = Flight::new(self, stage, &bulk, is_crowded).run(rows, *count)
                 });
             },
         );
@@ -142,17 +149,21 @@ impl Debris {
             match *event {
                 Event::Blow(blow) => self.report(blow),
                 Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
-                Event::Smashes { ref victim, at, goes_through, velocity } => {
-                    self.smash(victim, at, goes_through, velocity, stage)
+                Event::Smashes { ref victim, at, goes_through, velocity, reason } => {
+                    self.smash(victim, goes_through.then_some(at), velocity, reason, stage)
                 }
                 Event::Pushes { piece, arm, impulse } => self.shove(piece, arm, impulse),
                 _ if !is_borne() => {}
-                Event::Breaks(piece) => self.break_pieces(&[piece], stage),
+                Event::Breaks(piece, reason) => self.break_pieces(&[piece], |_| reason, stage),
                 Event::Tears(pressure) => {
                     let own = self.wreckage.clusters[cluster as usize].pieces.iter().copied();
                     let torn = own
                         .filter(|&piece| tearing_pressure(&self.wreckage.pieces[piece as usize]) <= 1.001 * pressure);
-                    self.break_pieces(&Vec::from_iter(torn), stage);
+                    let reason = |piece: &Collider| Reason {
+                        cause: Cause::Drag,
+                        force: pressure * Shape::of(&piece.block, true).area,
+                    };
+                    self.break_pieces(&Vec::from_iter(torn), reason, stage);
                 }
                 Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, stage),
                 Event::Leaves => _ = self.wake(cluster),
@@ -173,10 +184,10 @@ impl Debris {
     }
 
     /// Snaps a lone piece, or breaks some off their cluster.
-    fn break_pieces(&mut self, pieces: &[u32], stage: &mut Stage) {
+    fn break_pieces(&mut self, pieces: &[u32], reason: impl Fn(&Collider) -> Reason, stage: &mut Stage) {
         for own in Vec::from_iter(pieces.iter().map(|&piece| (piece, self.wreckage.collider(piece)))) {
             self.wake(self.wreckage.pieces[own.0 as usize].cluster);
-            self.record_break(stage, own.1.key(), own.1.motion.centre);
+            self.record_break(stage, own.1.key(), own.1.motion.centre, reason(&own.1));
         }
         match *pieces {
             [piece] if self.wreckage.cluster_of(piece).pieces.len() == 1 => self.wreckage.snap(piece),
@@ -184,15 +195,16 @@ impl Debris {
         }
     }
 
-    /// Something else may have broken the victim since it was hit.
-    fn smash(&mut self, victim: &Collider, at: DVec3, goes_through: bool, velocity: Vec3, stage: &mut Stage) {
+    /// Something else may have broken the victim since it was hit. `hole` is where the blow goes through it.
+    fn smash(&mut self, victim: &Collider, hole: Option<DVec3>, velocity: Vec3, reason: Reason, stage: &mut Stage) {
         let freed = match (victim.owner, self.wreckage.find(victim.key())) {
             (Owner::Piece(_), Some(piece)) if self.wreckage.cluster_of(piece).pieces.len() > 1 => {
-                self.break_pieces(&[piece], stage);
+                self.break_pieces(&[piece], |_| reason, stage);
                 Some(piece)
             }
             (Owner::Frame(..), None) if self.still_stands(victim, stage) => {
-                if goes_through && self.pierce(victim, at, stage) { None } else { self.knock_out(victim, stage) }
+                let is_pierced = hole.is_some_and(|at| self.pierce(victim, at, reason, stage));
+                if is_pierced { None } else { self.knock_out(victim, reason, stage) }
             }
             _ => None,
         };

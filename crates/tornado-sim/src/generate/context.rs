@@ -142,6 +142,19 @@ impl Figures {
     }
 }
 
+/// Whether a push makes a bar bow out sooner than crush. One that was given a strength does neither.
+pub(crate) fn buckles(material: &Material, rod: &Rod, length: f64) -> bool {
+    let (unit, area) = (Figures::of(material.section), f64::from(rod.mass) / (material.density * length));
+    let inertia = unit.inertia * (area / unit.area) * (area / unit.area);
+    let crushing = material.compressive_strength.unwrap_or(material.tensile_strength) * area;
+    rod.compression != rod.tension
+        && euler_load(material.modulus, inertia, length).max(rod.compression.into()) < crushing
+}
+
+fn euler_load(modulus: f64, inertia: f64, length: f64) -> f64 {
+    PI * PI * modulus * inertia / (length * length)
+}
+
 /// A bar with pinned ends. It fails in a pull at the weaker of itself and its joints, and in a push by crushing or
 /// by Euler's buckling.
 fn size_bar(material: &Material, modulus: f64, width: f64, length: f64, mut random: Random) -> Rod {
@@ -151,7 +164,7 @@ fn size_bar(material: &Material, modulus: f64, width: f64, length: f64, mut rand
     let tearing = material.tensile_strength * area;
     let parting = material.joint_strength.unwrap_or(material.joint_efficiency * tearing);
     let crushing = material.compressive_strength.unwrap_or(material.tensile_strength) * area;
-    let buckling = PI * PI * modulus * inertia / (length * length);
+    let buckling = euler_load(modulus, inertia, length);
     let figure = |value: f64| value.clamp(1e-12, 1e30) as f32;
     Rod {
         stiffness: figure(modulus * area / length),

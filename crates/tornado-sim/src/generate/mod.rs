@@ -16,7 +16,7 @@ mod table;
 mod tower;
 mod town;
 
-pub(crate) use context::Context;
+pub(crate) use context::{Context, buckles};
 
 use crate::{
     Files, Result,

@@ -4,7 +4,7 @@ use super::{Context, Forecast, Generator};
 use crate::{
     Files, Result,
     model::{BuildingKind, Buildings, Frame, Member},
-    scene::{MaterialId, Tower},
+    scene::{Bracing, MaterialId, Tower},
 };
 use glam::DVec3;
 use std::ops::Range;
@@ -43,7 +43,8 @@ impl Generator for &Tower {
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
         let mut frame = Frame { buildings: Buildings::Whole(BuildingKind::Tower), ..Frame::default() };
-        add(&mut frame, 0.0, self.height, context.choose("steel"), context);
+        let (material, bracing) = (context.choose("steel"), self.bracing.unwrap_or_default());
+        Builder { frame: &mut frame, scale: self.height / HEIGHT, material, bracing, context }.add_tower(0.0);
         Ok(frame)
     }
 }
@@ -75,13 +76,14 @@ pub(super) struct Pylon {
 
 /// Adds a tower that stands on y = 0.
 pub(super) fn add(frame: &mut Frame, x: f64, height: f64, material: MaterialId, context: &Context) -> Pylon {
-    Builder { frame, scale: height / HEIGHT, material, context }.add_tower(x)
+    Builder { frame, scale: height / HEIGHT, material, bracing: Bracing::Cross, context }.add_tower(x)
 }
 
 struct Builder<'a> {
     frame: &'a mut Frame,
     scale: f64,
     material: MaterialId,
+    bracing: Bracing,
     context: &'a Context<'a>,
 }
 
@@ -93,12 +95,12 @@ impl Builder<'_> {
             self.add_storey(pair[0], pair[1]);
         }
         let peak = self.add_joint(x, DVec3::Y * HEIGHT);
-        rings[LEVELS.len() - 1].into_iter().for_each(|corner| self.add_angle([corner, peak], LACING));
+        rings[LEVELS.len() - 1].into_iter().for_each(|corner| self.add_angle([corner, peak], LACING, "peak"));
         let arms = ARMS.into_iter().flat_map(|(level, reach)| [(level, reach, [0, 1]), (level, -reach, [2, 3])]);
         let add_arm = |(level, reach, corners): (usize, f64, [usize; 2])| {
             let tip = self.add_joint(x, DVec3::new(0.0, LEVELS[level].0, reach));
             for ring in &rings[level..level + 2] {
-                corners.into_iter().for_each(|corner| self.add_angle([ring[corner], tip], LEG));
+                corners.into_iter().for_each(|corner| self.add_angle([ring[corner], tip], LEG, "arm"));
             }
             tip
         };
@@ -112,16 +114,23 @@ impl Builder<'_> {
     }
 
     fn add_storey(&mut self, low: [u32; 4], high: [u32; 4]) {
-        (0..4).for_each(|corner| self.add_angle([low[corner], high[corner]], LEG));
+        let diagonals = match self.bracing {
+            Bracing::None => 0,
+            Bracing::Single => 1,
+            Bracing::Cross => 2,
+        };
+        (0..4).for_each(|corner| self.add_angle([low[corner], high[corner]], LEG, "leg"));
         for (corner, next) in (0..4).map(|corner| (corner, (corner + 1) % 4)) {
-            for ends in [[low[corner], high[next]], [low[next], high[corner]], [high[corner], high[next]]] {
-                self.add_angle(ends, LACING);
+            for ends in [[low[corner], high[next]], [low[next], high[corner]]].into_iter().take(diagonals) {
+                self.add_angle(ends, LACING, "brace");
             }
+            self.add_angle([high[corner], high[next]], LACING, "strut");
         }
-        self.add_angle([high[0], high[2]], LACING);
+        self.add_angle([high[0], high[2]], LACING, "strut");
     }
 
-    fn add_angle(&mut self, ends: [u32; 2], [foot, top]: [f64; 2]) {
+    fn add_angle(&mut self, ends: [u32; 2], [foot, top]: [f64; 2], name: &str) {
+        self.frame.names.put(self.frame.members.len(), name);
         let [a, b] = ends.map(|end| self.frame.at(end));
         let width = foot * self.scale + (top - foot) * a.y / HEIGHT;
         let rod = self.context.size_propped_bar(self.material, self.frame.members.len(), width, a.distance(b), PIECES);

@@ -5,16 +5,18 @@
 
 mod condition;
 mod pressure;
+mod reasons;
 mod sway;
 
 pub(crate) use condition::{Condition, Conditions};
 pub(crate) use pressure::safe_pressure;
+pub use reasons::Uplift;
 pub(crate) use sway::Sway;
 
 use crate::{
     contact::Land,
     lanes::Level,
-    model::{Assembly, Connection, Exposure, Fate, Layout, Loading, Section},
+    model::{Assembly, Connection, Exposure, Fate, Layout, Loading, Reason, Section},
     support::time::TICK_SECONDS,
     wind::{self, Air, Probe, WindField},
 };
@@ -56,6 +58,7 @@ struct Total {
     seats: f32,
     /// Its own alone.
     wholeness: f32,
+    firmness: f32,
     standing: u16,
 }
 
@@ -97,6 +100,7 @@ pub(crate) struct Leaver {
     pub with: Option<u32>,
     /// The coefficient of the pressure that pushed it outward.
     pub suction: f32,
+    pub reason: Reason,
 }
 
 impl Examination {
@@ -144,6 +148,7 @@ impl Examination {
                 continue;
             }
             let firmness = self.firmness(index, section, is_strung);
+            self.totals[index].firmness = firmness;
             self.shares[index] = match firmness > 0.0 {
                 true => share(section.connection, &total, condition.lean, gravity) / firmness,
                 false => f32::INFINITY,
@@ -237,7 +242,11 @@ impl Examination {
             {
                 let pressure = self.gusts[layout.sections[component.section as usize].station as usize].pressure;
                 let suction = (force.dot(component.normal()) / (component.area * pressure).max(1.0)).clamp(0.0, 2.0);
-                verdict.leavers.push(Leaver { component: index, with, suction });
+                let reason = match with {
+                    Some(section) => self.reason_at(layout, section as usize, gravity),
+                    None => self.reason_for(layout, index as usize),
+                };
+                verdict.leavers.push(Leaver { component: index, with, suction, reason });
             }
         }
         verdict.leavers.sort_by_key(|leaver| leaver.with);

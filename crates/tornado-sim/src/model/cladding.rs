@@ -71,7 +71,13 @@ pub enum Part {
 
 impl std::fmt::Display for Part {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(match self {
+        formatter.pad(self.name())
+    }
+}
+
+impl Part {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
             Self::Frame => "frame",
             Self::Roof => "truss",
             Self::RoofSheet => "roof-sheet",
@@ -87,7 +93,7 @@ impl std::fmt::Display for Part {
             Self::Limb => "limb",
             Self::Foliage => "foliage",
             Self::Wire => "wire",
-        })
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Points and bars as a generator or a file gives them.
 
 use super::{
-    BuildingKind, Skin,
+    BuildingKind, Names, Skin,
     cladding::{Part, Role},
     mechanics::{Lump, Panel, Pin, Place, Rod},
 };
@@ -14,6 +14,7 @@ use std::{ops::Range, sync::Arc};
 pub(crate) struct Frame {
     pub joints: Vec<Joint>,
     pub members: Vec<Member>,
+    pub names: Names,
     pub faces: Vec<FrameFace>,
     pub skin: Option<Arc<Skin>>,
     /// By bar, or empty.

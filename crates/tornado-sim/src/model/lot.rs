@@ -1,9 +1,9 @@
 //! Which bars make up each thing that a person would call a building. It may be several islands, or part of one.
 
-use super::{BuildingKind, Buildings, Frame, Island};
+use super::{BuildingKind, Buildings, Frame, Island, Names};
 use crate::support::bounds::Bounds;
 use glam::{DVec2, Vec3Swizzles};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// One building or, in a city, a few hundred that are an island each.
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub(crate) struct Lot {
     pub frame: u32,
     /// The corners of that frame, as seen from above.
     pub corners: [[f64; 2]; 2],
+    /// From its first bar on.
+    pub names: Arc<Names>,
 }
 
 /// One building.
@@ -26,13 +28,23 @@ pub(crate) struct Site {
 impl Lot {
     /// With the frame's own ids.
     pub fn of_frame(frame: &Frame, bounds: Bounds) -> Vec<Self> {
-        let lot =
-            |kind, bars| Self { kind, bars, frame: 0, corners: [bounds.low, bounds.high].map(|at| at.xz().into()) };
+        let lot = |kind, bars: Range<u32>| Self {
+            kind,
+            names: frame.names.of(bars.clone()).into(),
+            bars,
+            frame: 0,
+            corners: [bounds.low, bounds.high].map(|at| at.xz().into()),
+        };
         match frame.buildings {
             _ if frame.members.is_empty() => Vec::new(),
             Buildings::Whole(kind) => vec![lot(kind, 0..frame.members.len() as u32)],
             Buildings::Several(kind, ref runs) => runs.iter().map(|bars| lot(kind, bars.clone())).collect(),
         }
+    }
+
+    /// That of a bar, among `lots` that are in order.
+    pub fn find(lots: &[Self], bar: u32) -> Option<&Self> {
+        lots.get(lots.partition_point(|lot| lot.bars.end <= bar)).filter(|lot| lot.bars.contains(&bar))
     }
 
     pub fn shift(&mut self, by: u32) {

@@ -2,6 +2,7 @@
 //! buildings that they make up.
 
 mod assembly;
+mod cause;
 mod cladding;
 mod copy;
 mod design;
@@ -13,6 +14,7 @@ mod kind;
 mod loading;
 mod lot;
 mod mechanics;
+mod names;
 mod patches;
 mod roster;
 mod separate;
@@ -23,6 +25,8 @@ pub use assembly::Surface;
 pub(crate) use assembly::{
     Assembly, Component, Connection, Depth, Exposure, Fate, Flex, Layout, Look, Make, Measures, NO_JOINT, Section,
 };
+pub use cause::Cause;
+pub(crate) use cause::Reason;
 pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
 pub(crate) use copy::Placing;
@@ -34,6 +38,7 @@ pub use kind::BuildingKind;
 pub(crate) use loading::{Exposed, Loading};
 pub(crate) use lot::{Lot, Site};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
+pub(crate) use names::Names;
 pub(crate) use patches::{Patch, PatchFace, Patches, drawn};
 pub(crate) use roster::{Holdings, NextIds, Parts, StructureRecord, Totals};
 pub(crate) use separate::separate;

@@ -114,7 +114,8 @@ fn beside(folder: &Path, file: &Path, files: &Files) -> PathBuf {
 fn what_it_is(path: &Path) -> Option<&'static str> {
     Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "csv" | "tsv" | "xlsx" | "xls" | "ods" => {
-            "this is a table, not a scene. Open a .toml file that names your two tables:\n\n\
+            "this is a table, not a scene. Give both of your tables, as in `tornado view points.csv bars.csv`, or name them \
+             in a .toml file:\n\n\
              version = 2\n[[tornado]]\n[[structure]]\nkind = 'table'\npoints = 'points.csv'\nbars = 'bars.csv'\n\n\
              A list of houses needs the columns `lat` and `lon`"
         }

@@ -19,10 +19,10 @@ pub use schema::Setting;
 pub use script::TimedKey;
 pub(crate) use script::{Action, Assignment, Command, Edit, Encoding, Entry, Focus, Script, Steering, Target};
 pub use tables::{
-    Barn, Bodies, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull, LatLon,
-    Lattice, Lerp, Map, Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole, PowerLine,
-    Roof, RoofJoints, Section, Shape, Sky, Solver, SolverKind, Species, Straight, Street, Structure, Suburb, Swirl,
-    Table, Tornado, Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
+    Barn, Bodies, Bracing, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull,
+    LatLon, Lattice, Lerp, Map, Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole,
+    PowerLine, Roof, RoofJoints, Section, Shape, Sky, Solver, SolverKind, Species, Spiral, Straight, Street, Structure,
+    Suburb, Swirl, Table, Tornado, Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
 };
 pub(crate) use tables::{BodyChange, Ease, Key, Punch};
 pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of, without_bulges};

@@ -41,7 +41,8 @@ pub(crate) const GUSTS: Tag = b"gust";
 pub(crate) const SKINS: Tag = b"skin";
 pub(crate) const HELD: Tag = b"HELD";
 pub(crate) const FEATURES: Tag = b"maps";
-const KNOWN: [Tag; 18] = [
+pub(crate) const NAMES: Tag = b"name";
+const KNOWN: [Tag; 19] = [
     TIME,
     SCENE,
     SCRIPT,
@@ -60,6 +61,7 @@ const KNOWN: [Tag; 18] = [
     SKINS,
     HELD,
     FEATURES,
+    NAMES,
 ];
 
 pub(crate) struct Writer(Vec<u8>);

@@ -6,7 +6,7 @@
 use crate::{
     Result,
     contact::Relief,
-    model::{BuildingKind, Ids, Lot, Lump, Mechanics, NextIds, Panel, Part, Pin, Place, Rod, Role, Triangle},
+    model::{BuildingKind, Ids, Lot, Lump, Mechanics, Names, NextIds, Panel, Part, Pin, Place, Rod, Role, Triangle},
     wind::{Gauge, Gauges, Station},
 };
 use glam::Vec3;
@@ -161,6 +161,9 @@ struct LotFields {
     bars: Range<u32>,
     frame: u32,
     corners: [[f64; 2]; 2],
+    /// These have a section of their own.
+    #[serde(skip)]
+    names: std::sync::Arc<Names>,
 }
 
 #[derive(Serialize, Deserialize)]

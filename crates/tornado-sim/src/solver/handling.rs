@@ -1,17 +1,20 @@
 //! What a caller can do to an island between two ticks.
 
-use super::{Break, State, sleep};
+use super::{Break, Cause, Reason, State, sleep};
 use crate::{model::Island, support::time::TICK_SECONDS};
 use glam::{DVec3, Vec3};
 
 /// Frees a bar at each end that shares its joint or is anchored, before the tick numbered `tick`.
-pub(crate) fn cut(island: &Island, state: &mut State, bar: usize, tick: u64) -> Vec<Break> {
+pub(crate) fn cut(island: &Island, state: &mut State, bar: usize, tick: u64, mut reason: Reason) -> Vec<Break> {
+    if matches!(reason.cause, Cause::Cut | Cause::Unsupported) {
+        reason.force = state.tensions.get(bar).map_or(0.0, |tension| tension.force.abs());
+    }
     let is_held = |state: &State, end: usize| {
         let point = state.bars[bar].ends[end];
         island.is_anchor(point) || state.bars.iter().filter(|link| link.ends.contains(&point)).count() > 1
     };
     let held: Vec<usize> = (0..2).filter(|&end| is_held(state, end)).collect();
-    let split = |end| Break::new(tick, island, bar, end, state.split(island, bar, end));
+    let split = |end| Break::new(tick, island, [bar, end], state.split(island, bar, end), reason);
     let breaks: Vec<Break> = held.into_iter().map(split).collect();
     if !breaks.is_empty() {
         sleep::wake_whole(island, state);

@@ -1,5 +1,6 @@
 //! Moving and breaking bars. There are two solvers, which give the same bits: a plain one and a fast one.
 
+mod breaks;
 mod fast;
 mod handling;
 mod holes;
@@ -12,10 +13,12 @@ mod spans;
 mod state;
 mod traits;
 
+pub(crate) use breaks::verlet_force;
+pub use breaks::{Break, End};
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, kick, strike};
 pub(crate) use holes::Holes;
-pub(crate) use physical::{Substepping, fit_substeps, shared_substeps, substeps_for_all};
+pub(crate) use physical::{Substepping, fit_substeps, panel_pressures, shared_substeps, substeps_for_all};
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
 pub(crate) use shape::Shape;
@@ -27,53 +30,11 @@ pub(crate) use traits::{BarState, ChunkBars, Chunks, Solver, StateOf, Step, Stor
 use crate::{
     contact::Land,
     lanes::Level,
-    model::Island,
+    model::{Cause, Island, Reason},
     scene::{IslandKeys, Scene},
     support::{executor::Workers, time::TICK_SECONDS},
     wind::WindField,
 };
-use glam::Vec3;
-use std::fmt;
-
-/// One of a bar's two ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    /// The end that a table calls `a`: index 0 of [`Bar::ends`](crate::Bar::ends).
-    A,
-    /// The end that a table calls `b`: index 1.
-    B,
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if *self == Self::A { "a" } else { "b" })
-    }
-}
-
-/// A bar's end splitting off its joint.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Break {
-    /// The tick in which it happened, counted from 0.
-    pub tick: u64,
-    /// The bar's id.
-    pub bar: u32,
-    /// The end that came away.
-    pub end: End,
-    /// Where, in metres.
-    pub position: [f64; 3],
-}
-
-impl Break {
-    pub(crate) fn at(tick: u64, bar: u32, end: End, position: glam::DVec3) -> Self {
-        Self { tick, bar, end, position: position.into() }
-    }
-
-    fn new(tick: u64, island: &Island, bar: usize, end: usize, at: Vec3) -> Self {
-        let position = island.to_world(at).into();
-        Self { tick, bar: island.bar_ids.get(bar), end: [End::A, End::B][end], position }
-    }
-}
 
 /// A scene's settings, in the form that a tick uses.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,10 @@
 //! The plain solver: one point at a time, then one bar at a time, in id order. It defines the right answer.
 
 use super::{
-    BarState, Break, ChunkBars, Chunks, Rules, State, StateOf, Step, Store, TICK_SQUARED, Tick, Zone,
+    BarState, Break, ChunkBars, Chunks, Reason, Rules, State, StateOf, Step, Store, TICK_SQUARED, Tick, Zone,
     physical::Work,
     sleep::{self, SleepCheck, Tally},
+    verlet_force,
 };
 use crate::{
     contact::response,
@@ -102,7 +103,8 @@ impl Plain {
             if extra.abs() > tick.rules.break_stretch
                 && let Some(end) = tick.rules.end_to_split(infos.map(|info| !info.moves), infos.map(|info| info.degree))
             {
-                breaks.push(Break::new(tick.number, island, bar, end, self.split(island, bar, end)));
+                let reason = Reason::axial(verlet_force(extra));
+                breaks.push(Break::new(tick.number, island, [bar, end], self.split(island, bar, end), reason));
             }
         }
     }

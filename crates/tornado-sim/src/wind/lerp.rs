@@ -2,14 +2,19 @@
 
 use crate::{
     lanes::{Real, V3, Vector},
-    scene::Lerp,
+    scene::{Lerp, Spiral},
 };
 use glam::{DVec3, Vec3};
+use std::f64::consts::TAU;
+
+/// The share of its round that a centre of a spiral spends on the way up.
+const CLIMBING: f64 = 0.8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Field {
-    /// From the pivot to the centre.
-    offset: Vec3,
+    /// From the pivot to each centre.
+    offsets: [Vec3; Spiral::MOST_CENTRES],
+    centres: usize,
     radius: f32,
     near: f32,
     t_near: f32,
@@ -20,14 +25,22 @@ pub(super) struct Field {
 }
 
 pub(super) fn range(lerp: &Lerp) -> f64 {
-    if lerp.radius > 0.0 { lerp.radius + lerp.orbit } else { 0.0 }
+    if lerp.radius > 0.0 {
+        lerp.radius + lerp.string().map_or(lerp.orbit, |spiral| spiral.flare.max(lerp.orbit))
+    } else {
+        0.0
+    }
 }
 
 impl Field {
     pub fn new(lerp: &Lerp, seconds: f64) -> Self {
         let pull = lerp.centripetal_force * lerp.force_multiplier;
+        let mut offsets = [Vec3::ZERO; _];
+        let centres =
+            offsets.iter_mut().zip(lerp.offsets(seconds)).map(|(own, offset)| *own = offset.as_vec3()).count();
         Self {
-            offset: lerp.offset(seconds).as_vec3(),
+            offsets,
+            centres,
             radius: lerp.radius as f32,
             near: lerp.near as f32,
             t_near: lerp.t_near as f32,
@@ -51,9 +64,15 @@ impl Field {
         self.way_to_centre(pivot, position).length() <= self.radius
     }
 
+    /// To the nearest one.
     #[inline(always)]
-    fn way_to_centre<F: Real>(&self, [x, z]: [F; 2], from: V3<F>) -> V3<F> {
-        V3 { x: x + self.offset.x, y: x.constant(self.offset.y), z: z + self.offset.z } - from
+    fn way_to_centre<F: Real>(&self, pivot: [F; 2], from: V3<F>) -> V3<F> {
+        let mut nearest = way_to(self.offsets[0], pivot, from);
+        for &offset in &self.offsets[1..self.centres] {
+            let way = way_to(offset, pivot, from);
+            nearest = V3::select(way.dot(way).less(nearest.dot(nearest)), way, nearest);
+        }
+        nearest
     }
 
     #[inline(always)]
@@ -65,10 +84,15 @@ impl Field {
     }
 }
 
+#[inline(always)]
+fn way_to<F: Real>(offset: Vec3, [x, z]: [F; 2], from: V3<F>) -> V3<F> {
+    V3 { x: x + offset.x, y: x.constant(offset.y), z: z + offset.z } - from
+}
+
 impl Lerp {
     /// The force toward the centre at this distance from it, in newtons. A negative one throws things out.
     pub fn force_at(&self, distance: f64) -> f64 {
-        Field::new(self, 0.0).inward(distance as f32).into()
+        Field::new(&Self { spiral: None, ..*self }, 0.0).inward(distance as f32).into()
     }
 
     /// The distance from the centre at which the force reverses, if it does inside the trigger volume.
@@ -77,10 +101,32 @@ impl Lerp {
         (self.reverse_threshold < 1.0 && distance > 0.0 && distance < self.radius).then_some(distance)
     }
 
-    /// From the pivot on the ground to the centre.
-    pub(crate) fn offset(&self, seconds: f64) -> DVec3 {
-        let (sin, cos) = libm::sincos((self.turn_rate * seconds % 360.0).to_radians());
-        DVec3::new(self.orbit * cos, self.low + (self.high - self.low) * (1.0 - cos) / 2.0, -self.orbit * sin)
+    /// Its spiral, if that has more than one centre.
+    pub(crate) fn string(&self) -> Option<Spiral> {
+        self.spiral.filter(|spiral| spiral.centres > 1)
+    }
+
+    /// From the pivot on the ground to each centre.
+    pub(crate) fn offsets(&self, seconds: f64) -> impl Iterator<Item = DVec3> {
+        let angle = (self.turn_rate * seconds % 360.0).to_radians();
+        let foot = self.low + (self.high - self.low) * (1.0 - libm::sincos(angle).1) / 2.0;
+        (0..self.string().map_or(1, |spiral| spiral.centres)).map(move |index| {
+            let [lag, orbit, height] =
+                self.string().map_or([0.0, self.orbit, foot], |it| self.on(it, index, foot, seconds));
+            let (sin, cos) = libm::sincos(angle - lag);
+            DVec3::new(orbit * cos, height, -orbit * sin)
+        })
+    }
+
+    /// How far a centre lags behind the spiral's foot in radians, how far out it is, and how high.
+    fn on(&self, Spiral { centres, top, flare, coils, climb }: Spiral, index: u8, foot: f64, seconds: f64) -> [f64; 3] {
+        let phase = (f64::from(index) / f64::from(centres) + CLIMBING * climb * seconds / top).fract();
+        let share = (phase / CLIMBING).min((1.0 - phase) / (1.0 - CLIMBING));
+        // On its way down it passes through the axis, where its angle can change with no jump.
+        let inward = (2.0 * share - 1.0) * (2.0 * share - 1.0);
+        let (wound, width) = if phase < CLIMBING { (share, 1.0) } else { (share.round(), inward * inward) };
+        let lag = (TAU * coils * wound).copysign(self.turn_rate);
+        [lag, (self.orbit + (flare - self.orbit) * share) * width, foot + (top - foot) * share]
     }
 
     fn slope(&self) -> f64 {

@@ -3,6 +3,7 @@
 use super::World;
 use crate::{
     Break, Error, Result,
+    model::Reason,
     scene::{Action, Command, Punch, Strike},
     solver,
     support::{bounds::Bounds, executor::Workers},
@@ -34,7 +35,7 @@ impl World {
         }
         let (islands, mut breaks) = (&self.model.islands, Vec::new());
         self.solver.edit(islands, index, &mut |state| {
-            breaks = solver::cut(&islands[index], state, bar, self.ticks);
+            breaks = solver::cut(&islands[index], state, bar, self.ticks, Reason::CUT);
             !breaks.is_empty()
         });
         self.count_breaks(breaks.len());

@@ -9,6 +9,7 @@ mod feed;
 mod geography;
 mod handling;
 mod holding;
+mod meters;
 mod options;
 mod prepared;
 mod profile;
@@ -26,13 +27,14 @@ mod weather;
 
 pub use bodies::{Body, Pad};
 pub use feed::{Feed, FeedItem, FeedPose, UnitMesh};
+pub use meters::{Meter, Reading};
 pub use options::Options;
 pub use prepared::Prepared;
 pub use profile::Profile;
 pub use queries::{Hit, Probe};
 pub use views::{
     Bar, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Counts, DamageState, Face, Fragment, FragmentId,
-    GroundView, Impact, ModelObject, Piece, Shown, SkinPose, Subject, Survey, Thing, Transform,
+    GroundView, Impact, Load, ModelObject, Piece, Shown, SkinPose, Subject, Survey, Thing, Transform,
 };
 pub use weather::{Core, Cube, FunnelView, VortexView};
 

@@ -10,8 +10,8 @@ use crate::{
     model::{Lot, Model},
     scene::{Encoding, Scene, Script, Structure},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, FEATURES, GROUND, GUSTS, HELD, LEADS, LOTS, PLAN, RAPIER,
-        SCENE, SCRIPT, SKINS, Sections, TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, FEATURES, GROUND, GUSTS, HELD, LEADS, LOTS, NAMES, PLAN,
+        RAPIER, SCENE, SCRIPT, SKINS, Sections, TIME, Writer, bars,
         designs::SavedDesigns,
         features::SavedFeatures,
         model::{SavedModel, fingerprint},
@@ -102,6 +102,9 @@ impl World {
             writer.record(FEATURES, &features);
         }
         writer.record(LOTS, &save_all(&self.model.lots));
+        if self.model.lots.iter().any(|lot| !lot.names.is_empty()) {
+            writer.record(NAMES, &Vec::from_iter(self.model.lots.iter().map(|lot| &lot.names)));
+        }
         writer.record(GROUND, &self.land.relief.as_ref().map(SavedRelief::new));
         writer.finish()
     }
@@ -263,7 +266,9 @@ impl World {
         let swarms = SavedSwarm::restore_all(sections.record(CUBES)?, &settings.tornadoes)?;
         let leads: Vec<Lead> = sections.record_if_any(LEADS)?.unwrap_or_default();
         ensure_sound(leads.iter().all(Lead::is_sound), "its tornadoes' travel is impossible")?;
-        let lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
+        let mut lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
+        let names: Vec<_> = sections.record_if_any(NAMES)?.unwrap_or_default();
+        lots.iter_mut().flatten().zip(names).for_each(|(lot, names)| lot.names = names);
         let gauges = sections.record_if_any::<SavedGauges>(GUSTS)?.unwrap_or_default().restore();
         ensure_sound(lots.as_deref().is_none_or(Lot::are_sound) && gauges.is_sound(), "its gauges are impossible")?;
         let debris = sections.record_if_any::<SavedDebris>(DEBRIS)?.map(|saved| saved.restore(model)).transpose()?;

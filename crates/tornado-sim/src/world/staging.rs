@@ -2,9 +2,15 @@
 
 use crate::{
     Error, Files, Result, fit,
-    import::mesh::{self, Shot, place},
-    scene::{Camera, Ease, Form, Key, Mesh, ModelRole, Scene, Structure},
-    support::files::{Resolver, normalised},
+    import::{
+        mesh::{self, Shot, place},
+        table,
+    },
+    scene::{Camera, Ease, Form, Key, Mesh, ModelRole, Scene, SolverKind, Structure, Table},
+    support::{
+        bounds::Bounds,
+        files::{Resolver, normalised},
+    },
 };
 use glam::{DAffine3, DMat4, DVec3};
 use std::path::Path;
@@ -23,16 +29,35 @@ impl Scene {
         let mesh = Mesh { role: Some(role), fit: !may_be_small, ..Mesh::new(file.as_ref()) };
         let mut model = mesh::read(&mesh.file, &Resolver::new(files.clone()))?;
         place::set_on_ground(&mut model, &mesh).map_err(|error| error.in_file(&mesh.file))?;
-        let size = crate::support::bounds::Bounds::around(model.vertices).size().min(DVec3::splat(400.0));
-        let (start, aside) = (-(size.x / 2.0 + 110.0).round(), -(size.z / 4.0 + 18.0).round());
+        let size = Bounds::around(model.vertices).size();
+        Self::storm_around(Form::Mesh(mesh), size, DVec3::ZERO)
+    }
+
+    /// A scene in which a vortex comes at the structure of these two [tables](crate::scene::Table), in real units. It reads
+    /// them, to fit the storm's path and the camera to the structure, and takes them in either order.
+    pub fn around_tables(points: impl AsRef<Path>, bars: impl AsRef<Path>, files: &Files) -> Result<Self> {
+        let mut physical = Self::latest();
+        physical.solver.kind = SolverKind::Physical;
+        let read =
+            |points: &Path, bars: &Path| Ok((Table::new(points, bars), table::read(points, bars, &physical, files)?));
+        let (points, bars) = (points.as_ref(), bars.as_ref());
+        let (table, frame) = read(points, bars).or_else(|error: Error| read(bars, points).map_err(|_: Error| error))?;
+        let bounds = Bounds::around(frame.joints.iter().map(|joint| joint.at));
+        Self::storm_around(Form::Table(table), bounds.size(), bounds.centre().round())
+    }
+
+    fn storm_around(form: Form, size: DVec3, DVec3 { x, z, .. }: DVec3) -> Result<Self> {
+        let size = size.min(DVec3::splat(400.0));
+        let (start, aside) = (x - (size.x / 2.0 + 110.0).round(), z - (size.z / 4.0 + 18.0).round());
         let (height, distance) = ((0.4 * size.y + 2.0).round(), (0.55 * size.x + 0.5 * size.z + size.y + 8.0).round());
         let text = format!(
             "version = 2\nsolver.kind = 'physical'\n\
-             camera = {{ target = [0, {height}, 0], distance = {distance}, yaw = 8, pitch = 8 }}\n\
+             camera = {{ target = [{x}, {height}, {z}], distance = {distance}, yaw = 8, pitch = 8 }}\n\
              [[tornado]]\nmodel = 'vortex'\nef = 3\ncore_radius = 20\n\
-             path = {{ kind = 'waypoints', points = [[{start}, {aside}], [2000, {aside}]], speed = 15 }}"
+             path = {{ kind = 'waypoints', points = [[{start}, {aside}], [{}, {aside}]], speed = 15 }}",
+            x + 2000.0
         );
-        Ok(Self { structures: vec![Structure::new(Form::Mesh(mesh))], ..Self::from_toml(&text)? })
+        Ok(Self { structures: vec![Structure::new(form)], ..Self::from_toml(&text)? })
     }
 
     /// Replaces the camera and its timed keys with the first camera of a glTF file, as its animation moves it. If the
@@ -69,7 +94,11 @@ impl Scene {
             key.set.iter().zip(&key.to).try_for_each(|(setting, to)| earlier.set(setting, &to.to_string()))?;
         }
         let since = scene.keys.iter().filter(|it| is_camera(it)).map(end).fold(0.0, f64::max);
-        if seconds > 0.0 && earlier.camera.target.is_some() && earlier.camera.distance.is_some() {
+        if seconds > 0.0
+            && earlier.camera.target.is_some()
+            && earlier.camera.distance.is_some()
+            && earlier.camera.position.is_none()
+        {
             camera.yaw = nearest_turn(camera.yaw, earlier.camera.yaw);
             let ease = (scene.version > 1).then_some(Ease::InOut);
             scene.keys.extend(keys(&[earlier.camera, camera], since, seconds - since, ease));
@@ -119,7 +148,7 @@ fn cameras(shot: &Shot, placement: DAffine3) -> (Vec<Camera>, f64) {
         roll = roll.max(libm::asin(right.y.abs().min(1.0)).to_degrees());
         let (target, pitch) =
             (Some((axes.w_axis.truncate() - back * distance).into()), libm::asin(back.y.clamp(-1.0, 1.0)).to_degrees());
-        Camera { target, follow: 0, distance: Some(distance), yaw, pitch, field_of_view: angle.to_degrees() }
+        Camera { target, distance: Some(distance), yaw, pitch, field_of_view: angle.to_degrees(), ..Camera::default() }
     });
     (cameras.collect(), roll)
 }

@@ -2,6 +2,9 @@
 
 use super::{World, profile::Stopwatch};
 use crate::{
+    generate,
+    model::{Cause, Model},
+    scene::{Scene, SolverKind},
     solver::{End, Tick},
     support::{executor::Workers, floats::StandardFloats, time::Advance},
     wind::Gauges,
@@ -106,6 +109,12 @@ impl World {
         let earlier = self.recent_breaks.len();
         self.solver.step(&tick, &mut self.recent_breaks);
         self.count_breaks(self.recent_breaks.len() - earlier);
+        if self.scene.solver.kind == SolverKind::Physical {
+            let pushed = self.recent_breaks[earlier..].iter_mut().filter(|it| it.cause == Cause::Compression);
+            pushed
+                .filter(|it| buckles(&self.model, &self.scene, it.bar) == Some(true))
+                .for_each(|it| it.cause = Cause::Buckling);
+        }
         self.release(self.islands_of(&self.recent_breaks[earlier..]));
         self.recent_breaks.append(&mut self.pending_breaks);
         self.recent_breaks[earlier..].sort_unstable_by_key(|event| (event.bar, event.end == End::B));
@@ -128,4 +137,11 @@ impl World {
             Venue::Here
         }
     }
+}
+
+/// The solver knows a bar's strength, and not what sets that.
+fn buckles(model: &Model, scene: &Scene, id: u32) -> Option<bool> {
+    let (island, bar) = model.find_bar(id).map(|(place, bar)| (&model.islands[place], bar))?;
+    let material = scene.material((*island.materials.get(bar)?)?)?;
+    Some(generate::buckles(material, &island.dynamics.mechanics()?.rods[bar], island.rest[bar].into()))
 }

@@ -158,7 +158,7 @@ pub struct Core {
     pub age: Option<f64>,
 }
 
-/// The centre of a `lerp` tornado, and the spheres around it. Lengths are in metres.
+/// A centre of a `lerp` tornado, and the spheres around it. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VortexView {
@@ -204,7 +204,8 @@ impl World {
                 }
                 Wind::Lerp(lerp) => {
                     let power = f32::from(lerp.centripetal_force * lerp.force_multiplier != 0.0);
-                    (lerp.radius, (lerp.low.max(lerp.high) + lerp.radius).max(0.0), 0.0, power, lerp.turn_rate < 0.0)
+                    let top = lerp.string().map_or(lerp.high, |spiral| spiral.top);
+                    (lerp.radius, (lerp.low.max(top) + lerp.radius).max(0.0), 0.0, power, lerp.turn_rate < 0.0)
                 }
                 Wind::Vortex(vortex) => {
                     let power = core.map_or(0.0, |core| (core.peak_speed / FULL_SPEED).min(1.0));
@@ -227,17 +228,22 @@ impl World {
         Some(Core { radius, peak_speed, pressure_drop, suction_vortices, suction_angle, age })
     }
 
-    /// The `lerp` tornadoes as they are now. Their pivots are among [`World::funnels`].
+    /// The centres of the `lerp` tornadoes as they are now: one for each, or all those of its spiral. Their
+    /// pivots are among [`World::funnels`].
     pub fn lerp_centres(&self) -> impl Iterator<Item = VortexView> {
-        self.funnels().filter_map(|funnel| {
+        let of_lerp = |funnel: FunnelView| {
             let Wind::Lerp(lerp) = &self.scene.tornadoes[funnel.tornado].wind else { return None };
-            let [centre, previous] = [(funnel.position, self.ticks), (funnel.previous, self.ticks.saturating_sub(1))]
-                .map(|(pivot, tick)| {
-                    self.land.above_ground(DVec3::from(pivot).with_y(0.0) + lerp.offset(seconds_at(tick))).into()
-                });
-            let (radius, reverse_radius) = (lerp.radius, lerp.reverse_radius());
-            Some(VortexView { tornado: funnel.tornado, centre, previous, radius, reverse_radius })
-        })
+            let [now, before] = [(funnel.position, self.ticks), (funnel.previous, self.ticks.saturating_sub(1))].map(
+                |(pivot, tick)| {
+                    let place = |offset| self.land.above_ground(DVec3::from(pivot).with_y(0.0) + offset).to_array();
+                    Vec::from_iter(lerp.offsets(seconds_at(tick)).map(place))
+                },
+            );
+            let (tornado, radius, reverse_radius) = (funnel.tornado, lerp.radius, lerp.reverse_radius());
+            let view = move |(centre, previous)| VortexView { tornado, centre, previous, radius, reverse_radius };
+            Some(now.into_iter().zip(before).map(view))
+        };
+        self.funnels().filter_map(of_lerp).flatten()
     }
 
     /// The same as [`World::lerp_centres`].

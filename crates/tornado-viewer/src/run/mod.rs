@@ -2,11 +2,13 @@
 
 pub mod baking;
 pub mod history;
+pub mod listener;
 pub mod playback;
 pub mod revision;
 pub mod route;
 pub mod session;
 pub mod simulation;
+pub mod speaker;
 pub mod take;
 pub mod watch;
 pub mod worker;

@@ -15,6 +15,58 @@ pub enum Revision {
     Turn(usize, f64),
     Remove(usize),
     KeyCamera(Camera),
+    /// Gives each of these keys this value, written in TOML.
+    Set(Vec<String>, String),
+}
+
+/// A number that a world is built from, and that is worth a slider.
+pub struct Rebuilt {
+    pub name: &'static str,
+    /// Those that it sets. It shows the value of the first.
+    pub keys: Vec<String>,
+    pub value: f64,
+    pub usual: [f64; 2],
+    pub whole: bool,
+    pub unit: &'static str,
+}
+
+pub fn rebuilt(scene: &Scene) -> Vec<Rebuilt> {
+    let count = |name, key: String, value, most| Rebuilt {
+        name,
+        keys: vec![key],
+        value,
+        usual: [0.0, most],
+        whole: true,
+        unit: "",
+    };
+    let mut all = vec![count("Seed", "seed".into(), scene.seed as f64, 100.0)];
+    all.extend(scene.structures.iter().enumerate().find_map(|(index, structure)| match &structure.form {
+        Form::Town(town) => Some(count("Towers", format!("structure.{index}.towers"), town.towers.into(), 150.0)),
+        Form::Suburb(suburb) => Some(count("Houses", format!("structure.{index}.houses"), suburb.houses.into(), 300.0)),
+        _ => None,
+    }));
+    if let Some(bodies) = scene.bodies.first() {
+        let keys = |key: &str| (0..scene.bodies.len()).map(|index| format!("bodies.{index}.{key}")).collect();
+        all.extend([
+            Rebuilt {
+                name: "Bodies' mass",
+                keys: keys("mass"),
+                value: bodies.mass,
+                usual: [0.1, 20.0],
+                whole: false,
+                unit: "kg",
+            },
+            Rebuilt {
+                name: "Bodies' damping",
+                keys: keys("damping"),
+                value: bodies.damping,
+                usual: [0.0, 3.0],
+                whole: false,
+                unit: "1/s",
+            },
+        ]);
+    }
+    all
 }
 
 /// Where one of the scene's own structures stands.
@@ -43,6 +95,7 @@ impl Revision {
             Self::Turn(index, yaw) => put(index, &|it| it.yaw = yaw),
             Self::Remove(index) => _ = (index < scene.structures.len()).then(|| scene.structures.remove(index)),
             Self::KeyCamera(camera) => scene.key_camera(world.seconds(), camera)?,
+            Self::Set(keys, value) => scene.set_all(&Vec::from_iter(keys.iter().map(|key| (&**key, &*value))))?,
             Self::Place(form, at) => {
                 let mut structure = Structure::new(*form);
                 [structure.at[0], structure.at[2]] = tidy(at).to_array();

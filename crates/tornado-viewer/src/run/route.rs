@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use tornado_render::{TornadoShape, outline};
-use tornado_sim::scene::{Path, PathKind, Swirl, Vortex};
+use tornado_sim::scene::{Lerp, Path, PathKind, Swirl, Vortex, Wind};
 use tornado_sim::{Result, World};
 
 /// How long a dragged tornado takes to reach the pointer, in seconds. It smooths a drag, whatever the frame rate.
@@ -26,6 +26,7 @@ pub struct Waypoints {
 
 pub struct Route {
     pub tornado: TornadoShape,
+    pub model: Model,
     /// The line of its path.
     pub ahead: Vec<DVec2>,
     /// The waypoints that it has yet to reach, if it has a few.
@@ -39,6 +40,7 @@ impl Route {
             let points = points_ahead(path, world.seconds());
             Self {
                 tornado: tornado.at(fraction),
+                model: Model::of(&world.scene().tornadoes[tornado.index].wind),
                 ahead: outline(path, world.seconds()),
                 waypoints: Waypoints { points, speed: path.speed, looped: path.looped },
             }
@@ -95,18 +97,49 @@ pub fn send(world: &mut World, tornado: usize, Waypoints { points, speed, looped
     world.set(&format!("tornado.{tornado}.path"), &path)
 }
 
-/// Adds a tornado that stands still and grows: a vortex like the scene's first if it has one, or else a swirl.
-pub fn add(world: &mut World, at: DVec2) -> Result<()> {
-    let key = format!("tornado.{}", world.scene().tornadoes.len());
-    let (model, growing, full) = match world.funnels().find_map(|funnel| funnel.core) {
-        Some(core) => {
-            let model = format!("model = 'vortex', core_radius = {:?}", core.radius);
-            (model, "peak_speed", core.peak_speed.round().clamp(Vortex::EF_GUSTS[0], 300.0))
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Model {
+    /// Real wind, in metres a second
+    Vortex,
+    /// A push around a swaying axis
+    Swirl,
+    /// A pull toward a centre, which throws things out again
+    Lerp,
+}
+
+impl Model {
+    fn of(wind: &Wind) -> Self {
+        match wind {
+            Wind::Swirl(_) => Self::Swirl,
+            Wind::Lerp(_) => Self::Lerp,
+            _ => Self::Vortex,
         }
-        None => ("model = 'swirl'".into(), "strength", Swirl::default().strength),
+    }
+}
+
+/// Adds a tornado that stands still and grows. A vortex is like the scene's first, if it has one.
+pub fn add(world: &mut World, model: Model, at: DVec2) -> Result<()> {
+    let key = format!("tornado.{}", world.scene().tornadoes.len());
+    let (model, growing, full) = match model {
+        Model::Vortex => {
+            let core = world.funnels().find_map(|funnel| funnel.core);
+            let (radius, speed) =
+                core.map_or((Vortex::default().core_radius, Vortex::EF_GUSTS[3]), |it| (it.radius, it.peak_speed));
+            let model = format!("model = 'vortex', fade_in = 0, core_radius = {radius:?}");
+            (model, "peak_speed", speed.round().clamp(Vortex::EF_GUSTS[0], 300.0))
+        }
+        Model::Swirl => ("model = 'swirl', fade_in = 0".into(), "strength", Swirl::default().strength),
+        Model::Lerp => {
+            let spiral = if world.scene().version > 1 { ", spiral = {}" } else { "" };
+            (
+                format!("model = 'lerp', funnel.cubes = 0{spiral}"),
+                "centripetal_force",
+                Lerp::default().centripetal_force,
+            )
+        }
     };
     let path = format!("{{ kind = 'still', centre = {} }}", place(at));
-    world.set(&key, &format!("{{ {model}, {growing} = 0, fade_in = 0, path = {path} }}"))?;
+    world.set(&key, &format!("{{ {model}, {growing} = 0, path = {path} }}"))?;
     world.glide(&format!("{key}.{growing}"), &full.to_string(), GROWTH_SECONDS)
 }
 

@@ -1,10 +1,12 @@
 //! The scene that is open: its simulation, the commands that wait for it, and whatever is about to replace it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tornado_export::Failure;
+use tornado_export::series::Trace;
 use tornado_sim::{Options, Scene, World, scene};
 
 use crate::run::baking::Baking;
@@ -55,6 +57,8 @@ pub struct Session {
     pub status: Status,
     /// Whether the status was renewed after the panels were laid out, so that they need another frame.
     status_is_new: bool,
+    /// By key: the value that each slider had when it was first shown. Starting again keeps these.
+    pub first_values: BTreeMap<String, f64>,
     pub commands: Vec<Command>,
     pub message: Message,
 }
@@ -75,6 +79,7 @@ impl Session {
             baking: None,
             outdated: true,
             status_is_new: true,
+            first_values: BTreeMap::new(),
             commands: Vec::new(),
         }
     }
@@ -161,14 +166,18 @@ impl Session {
             .ok()
     }
 
-    fn replace(&mut self, simulation: Simulation, source: Option<PathBuf>) -> Replacement {
+    fn replace(&mut self, mut simulation: Simulation, source: Option<PathBuf>) -> Replacement {
         let mut replacement = self.revised_at.take().map_or(Replacement::SameScene, Replacement::Revised);
         if replacement != Replacement::SameScene
             && simulation.warnings != self.simulation().map_or(&[][..], |it| &it.warnings)
         {
             self.message = Message::warnings(&simulation.warnings);
         }
+        if let Some(earlier) = self.worker.wait().filter(|_| source.is_none()) {
+            simulation.traces = earlier.traces.iter().map(|it| Trace::new(it.name.clone(), it.meter.clone())).collect();
+        }
         if let Some(source) = source {
+            self.first_values.clear();
             self.watch = watch(&source, &simulation.world);
             self.message = Message::warnings(&simulation.warnings);
             if std::mem::replace(&mut self.source, source) != self.source {
@@ -178,6 +187,7 @@ impl Session {
             }
         }
         self.commands.clear();
+        self.status = simulation.status();
         (self.worker, self.outdated) = (Worker::new(simulation), true);
         replacement
     }

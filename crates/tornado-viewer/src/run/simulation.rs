@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec2;
+use tornado_export::series::Trace;
 use tornado_render::Capture;
 use tornado_sim::scene::Setting;
-use tornado_sim::{Counts, Pad, Result, Scene, Simd, TICK_SECONDS, World};
+use tornado_sim::{BuildingId, Counts, Meter, Pad, Result, Scene, Simd, TICK_SECONDS, World};
 use web_time::Instant;
 
 use crate::run::history::{self, History};
-use crate::run::revision::Placement;
-use crate::run::route::{self, Route, Waypoints};
+use crate::run::listener::Listener;
+use crate::run::revision::{self, Placement, Rebuilt};
+use crate::run::route::{self, Model, Route, Waypoints};
 use crate::ui::force::ForceCurve;
+use crate::ui::pins::{self, Pin};
 use crate::ui::timeline::{Mark, Timeline};
 
 /// Ticks stop after as long as a frame takes, within these bounds in seconds, so that a slow scene runs in slow motion
@@ -32,6 +35,15 @@ pub enum Command {
     },
     /// Goes to a tick, or as far toward it as one frame allows.
     Seek(u64),
+    /// Starts a plot of the load on a bar, or on the building that has this part.
+    Pin(Pinned),
+    Unpin(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Pinned {
+    Bar(u32),
+    Building(BuildingId),
 }
 
 /// What becomes part of the take.
@@ -50,7 +62,7 @@ pub enum Change {
         tornado: usize,
         along: Waypoints,
     },
-    AddTornado(DVec2),
+    AddTornado(Model, DVec2),
     RemoveTornado(usize),
     /// Drops a group of the scene's bodies.
     Drop(usize),
@@ -67,6 +79,8 @@ pub struct Status {
     pub threads: usize,
     pub simd: Simd,
     pub settings: Vec<Setting>,
+    pub rebuilt: Vec<Rebuilt>,
+    pub pins: Vec<Pin>,
     pub routes: Vec<Route>,
     pub pads: Vec<Pad>,
     pub force_curves: Vec<ForceCurve>,
@@ -103,6 +117,8 @@ pub struct Simulation {
     /// What was doubtful about it.
     pub warnings: Vec<String>,
     pub capture: Capture,
+    pub traces: Vec<Trace>,
+    pub listener: Option<Listener>,
     /// How far the picture is between the last two ticks.
     pub fraction: f32,
     tick_seconds: Option<f64>,
@@ -138,6 +154,8 @@ impl Simulation {
             tuned: BTreeMap::new(),
             opening,
             capture: Capture::default(),
+            traces: Vec::new(),
+            listener: None,
             fraction: 1.0,
             tick_seconds: None,
         }
@@ -150,15 +168,33 @@ impl Simulation {
                 self.marks = Mark::all(&self.world);
                 self.history.forget_after(self.world.ticks());
                 self.capture.forget_track_after(self.world.ticks());
+                self.traces.iter_mut().for_each(|trace| trace.forget_after(self.world.ticks()));
             }
             Command::Step => self.step(),
             Command::Play { seconds, frame_seconds } => {
                 self.play(seconds, frame_seconds.clamp(TICK_BUDGET.0, TICK_BUDGET.1))
             }
             Command::Seek(goal) => self.seek(goal)?,
+            Command::Pin(subject) => self.pin(subject),
+            Command::Unpin(index) => _ = (index < self.traces.len()).then(|| self.traces.remove(index)),
         }
         self.follow_structures();
         Ok(())
+    }
+
+    fn pin(&mut self, subject: Pinned) {
+        let world = &self.world;
+        let named = match subject {
+            Pinned::Bar(id) => world.bar_name(id).map(|name| (name.into(), Meter::of_bar(id))),
+            Pinned::Building(id) => {
+                let building = world.damage().into_iter().find(|it| it.bars.start == id.0);
+                building.map(|it| it.name.or(it.id).unwrap_or(it.kind.to_string())).zip(world.meter_of_building(id))
+            }
+        };
+        if let Some((name, meter)) = named.filter(|(_, meter)| self.traces.iter().all(|it| it.meter != *meter)) {
+            self.traces.drain(..self.traces.len().saturating_sub(pins::MOST - 1));
+            self.traces.push_mut(Trace::new(name, meter)).record(world);
+        }
     }
 
     /// Timed keys may add and remove structures.
@@ -177,7 +213,7 @@ impl Simulation {
             }
             Change::Lead { tornado, goal } => route::lead(&mut self.world, tornado, goal)?,
             Change::Send { tornado, along } => route::send(&mut self.world, tornado, &along)?,
-            Change::AddTornado(at) => route::add(&mut self.world, at)?,
+            Change::AddTornado(model, at) => route::add(&mut self.world, model, at)?,
             Change::RemoveTornado(index) => {
                 self.world.remove_tornado(index)?;
                 self.tuned.retain(|key, _| !key.starts_with("tornado."));
@@ -212,7 +248,9 @@ impl Simulation {
         while seconds > 0.0 && started.elapsed().as_secs_f64() < budget {
             // Half a tick at a time, so that rounding never makes two fall due at once.
             let slice = seconds.min(TICK_SECONDS / 2.0);
-            self.fraction = self.observe(|world| world.advance(slice).fraction);
+            let advance = self.observe(|world| world.advance(slice));
+            self.fraction = advance.fraction;
+            self.listener.iter_mut().filter(|_| advance.ticks > 0).for_each(|listener| listener.hear(&self.world));
             seconds -= slice;
         }
     }
@@ -241,6 +279,7 @@ impl Simulation {
             let usual = self.tick_seconds.get_or_insert(cost.as_secs_f64());
             *usual += 0.05 * (cost.as_secs_f64() - *usual);
             self.capture.record_track(&self.world);
+            self.traces.iter_mut().for_each(|trace| _ = trace.record(&self.world));
             self.history.note(&self.world, cost);
         }
         outcome
@@ -271,6 +310,8 @@ impl Simulation {
             version: self.opening.version,
             placements: Placement::all(&self.opening),
             settings: self.settings(),
+            rebuilt: revision::rebuilt(&self.opening),
+            pins: self.traces.iter().map(Pin::new).collect(),
             timeline: Timeline::new(&self.history, self.world.ticks(), self.marks.clone()),
         }
     }

@@ -14,7 +14,9 @@ pub fn save(world: &World, camera: Camera, path: &Path) -> Result<(), Failure> {
     files::check_spares([&output], world)?;
     let mut scene = world.take()?;
     if !scene.timed_keys().any(|key| key.subject.starts_with("camera")) {
+        let shake = scene.camera.shake;
         scene.camera = camera;
+        scene.camera.shake = shake;
     }
     let text = scene.to_toml_in(path.parent().unwrap_or(Path::new("")))?;
     let (ticks, seconds) = (world.ticks(), world.seconds());

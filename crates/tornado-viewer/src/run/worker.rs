@@ -74,6 +74,12 @@ impl Worker {
         message
     }
 
+    /// The simulation, once it is back, unless that takes over a second.
+    pub fn wait(&mut self) -> Option<&Simulation> {
+        self.collect(Duration::from_secs(1));
+        self.idle()
+    }
+
     pub fn idle(&self) -> Option<&Simulation> {
         self.idle.as_deref()
     }

@@ -4,6 +4,7 @@ mod accessibility;
 mod directing;
 mod files;
 mod help;
+mod pins;
 mod sliders;
 mod stage;
 mod time;

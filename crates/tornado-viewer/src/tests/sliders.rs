@@ -65,3 +65,45 @@ fn a_number_can_be_pasted_with_its_unit() {
     assert_eq!(window.setting("tornado.0.reach"), 41.5);
     assert!(window.0.query_by_label_contains("copy it or its path").is_none());
 }
+
+#[test]
+fn a_reset_gives_the_value_that_the_scene_opened_with() {
+    let mut window = Window::open();
+    window.type_into("Reach", "44");
+    window.press(Key::R);
+    window.click("Reset Reach");
+    assert_eq!(window.setting("tornado.0.reach"), 30.0);
+}
+
+#[test]
+fn the_seed_the_towers_and_the_bodies_are_built_again_at_the_same_moment() {
+    let mut window = Window::with_scene(&format!("{SMALL_TOWN}[[bodies]]\n[[bodies]]\nat = [5, 2, 0]"));
+    window.press(Key::L);
+    window.click("BUILD");
+    window.0.run_steps(10);
+    for (name, value) in [("Seed", "7"), ("Towers", "2"), ("Bodies' mass", "5 kg"), ("Bodies' damping", "2")] {
+        window.type_into(name, value);
+        window.settle();
+    }
+    window.click("Reset Bodies' damping");
+    window.settle();
+    let text = SMALL_TOWN.replace("towers = 4", "towers = 2");
+    let scene =
+        Scene::from_toml(&format!("seed = 7\n{text}[[bodies]]\nmass = 5\n[[bodies]]\nmass = 5\nat = [5, 2, 0]"));
+    let mut wanted = World::new(&scene.unwrap()).unwrap();
+    wanted.run(50);
+    assert_eq!(window.world().hash(), wanted.hash());
+}
+
+#[test]
+fn an_added_tornado_has_the_chosen_model_and_a_click_gives_it_one_centre() {
+    let mut window = Window::with_scene("version = 2\n[[tornado]]");
+    window.click("Add tornado");
+    window.click("Lerp");
+    window.click_at(pos2(100.0, 650.0));
+    window.settle();
+    assert_eq!(window.world().lerp_centres().count(), 16);
+    window.click("One centre");
+    assert_eq!(window.world().lerp_centres().count(), 1);
+    window.assert_take_replays();
+}

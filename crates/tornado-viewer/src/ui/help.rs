@@ -14,6 +14,7 @@ const HEADING_HEIGHT: f32 = 36.0;
 
 const GESTURES: &[(&str, &str)] = &[
     ("Drag a knob", "Lead that tornado over the ground"),
+    ("Click", "Pin the plot of a bar's or a building's wind and load"),
     ("Drag", "Turn the camera"),
     ("Right drag", "Slide the camera over the ground"),
     ("Wheel", "Zoom"),

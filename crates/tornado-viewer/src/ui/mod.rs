@@ -7,6 +7,7 @@ pub mod keys;
 pub mod message;
 pub mod panel;
 pub mod paste;
+pub mod pins;
 pub mod sliders;
 pub mod theme;
 pub mod timeline;

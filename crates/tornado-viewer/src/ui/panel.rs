@@ -2,7 +2,6 @@
 
 use eframe::egui::{self, RichText, Ui};
 use tornado_export::words::{count, counted};
-use tornado_render::Look;
 use tornado_sim::Scene;
 
 use crate::run::session::Session;
@@ -30,21 +29,29 @@ pub fn show(
     );
     figures(ui, &session.status);
     // Above the sliders, so that it stays in view while they move.
-    ForceCurve::show(&session.status.force_curves, ui, selected);
+    ForceCurve::show(&session.status.force_curves, ui, selected, &mut session.commands);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        widgets::section(ui, "Look", false, |ui| look_settings(ui, &mut viewport.look, &session.status));
+        for (index, pin) in session.status.pins.iter().enumerate() {
+            pin.show(ui, index, session.status.seconds, &mut session.commands);
+        }
+        widgets::section(ui, "Look", false, |ui| look_settings(ui, viewport, &session.status, actions));
+        widgets::section(ui, "Build", false, |ui| {
+            let Stage { held, revisions, .. } = stage;
+            sliders::show_rebuilt(ui, &mut session.status.rebuilt, &mut session.first_values, held, revisions)
+        });
         widgets::section(ui, "Stage", false, |ui| {
             stage.show_controls(ui, &viewport.rig.camera(), &session.status, actions)
         });
         if !session.status.pads.is_empty() || session.status.counts.bodies > 0 {
             pads::show_buttons(ui, &session.status.pads, actions);
         }
-        sliders::show(ui, &mut session.status.settings, &mut session.commands);
+        sliders::show(ui, &mut session.status.settings, &mut session.first_values, &mut session.commands);
     });
 }
 
-fn look_settings(ui: &mut Ui, look: &mut Look, status: &Status) {
+fn look_settings(ui: &mut Ui, viewport: &mut Viewport, status: &Status, actions: &mut Vec<Action>) {
+    let look = &mut viewport.look;
     widgets::choice(ui, "Style", &mut look.style);
     widgets::choice(ui, "Colour by", &mut look.colouring);
     if status.has_faces {
@@ -56,7 +63,10 @@ fn look_settings(ui: &mut Ui, look: &mut Look, status: &Status) {
     }
     if !status.force_curves.is_empty() {
         ui.checkbox(&mut look.zones, "Vortex zones").on_hover_text(Action::ToggleZones.hint());
+        ui.checkbox(&mut look.trails, "Trails").on_hover_text(Action::ToggleTrails.hint());
     }
+    let sound = ui.checkbox(&mut viewport.speaker.is_some(), "Sound").on_hover_text(Action::ToggleSound.hint());
+    actions.extend(sound.changed().then_some(Action::ToggleSound));
 }
 
 fn scene_menu(ui: &mut Ui, actions: &mut Vec<Action>) {

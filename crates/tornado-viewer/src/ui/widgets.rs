@@ -6,7 +6,7 @@ use tornado_render::{Legend, Mark};
 use crate::ui::theme::{self, ACCENT, MUTED, RAISED};
 
 /// The width of the names in front of controls.
-const NAME_WIDTH: f32 = 112.0;
+const NAME_WIDTH: f32 = 104.0;
 
 /// A part of a panel that folds away.
 pub fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
@@ -30,17 +30,22 @@ pub fn row<T>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui, Response) 
 
 /// A row with a menu of the values that a command-line option takes.
 pub fn choice<T: clap::ValueEnum + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T) {
-    let title = |value: &T| value.to_possible_value().map(|value| sentence_case(value.get_name())).unwrap_or_default();
     row(ui, name, |ui, label| {
         let menu = egui::ComboBox::from_id_salt(name).width(ui.available_width()).selected_text(title(chosen));
-        let menu = menu.show_ui(ui, |ui| {
-            for value in T::value_variants() {
-                let about = value.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
-                ui.selectable_value(chosen, value.clone(), title(value)).on_hover_text(about.unwrap_or_default());
-            }
-        });
-        menu.response.labelled_by(label.id);
+        menu.show_ui(ui, |ui| options(ui, chosen)).response.labelled_by(label.id);
     });
+}
+
+/// A button for each of those values.
+pub fn options<T: clap::ValueEnum + PartialEq>(ui: &mut Ui, chosen: &mut T) {
+    for value in T::value_variants() {
+        let about = value.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
+        ui.selectable_value(chosen, value.clone(), title(value)).on_hover_text(about.unwrap_or_default());
+    }
+}
+
+fn title(value: &impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| sentence_case(value.get_name())).unwrap_or_default()
 }
 
 /// Figures side by side, each over its caption.
@@ -78,7 +83,7 @@ pub fn legend(ui: &mut Ui, legend: &Legend) {
                 ui.painter().rect_filled(patch, 0.0, paint(colour));
             }
             Mark::Text { at, align, ref text, colour } => {
-                let anchor = if align > 0.5 { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+                let anchor = [Align2::LEFT_CENTER, Align2::CENTER_CENTER, Align2::RIGHT_CENTER][(2.0 * align) as usize];
                 let font = egui::FontId::proportional(Legend::TEXT_SIZE);
                 ui.painter().text(rect.min + to_egui(at), anchor, text, font, paint(colour));
             }

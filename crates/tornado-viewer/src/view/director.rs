@@ -6,7 +6,7 @@ use eframe::egui::{self, Align2, Color32, CursorIcon, Key, Rect, Response, RichT
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tornado_render::TornadoShape;
 
-use crate::run::route::{Route, Waypoints};
+use crate::run::route::{Model, Route, Waypoints};
 use crate::run::simulation::{Change, Command};
 use crate::ui::theme::{self, ACCENT, MUTED, PANEL, TEXT};
 use crate::ui::widgets;
@@ -19,7 +19,7 @@ enum Tool {
     #[default]
     Move,
     /// The next click on the ground adds a tornado.
-    Add,
+    Add(Model),
     /// The path being drawn, which the tornado follows once it is finished.
     Draw(Waypoints),
 }
@@ -59,9 +59,9 @@ impl Director {
                 // A timed key has removed its tornado.
                 None => self.tool = Tool::Move,
             },
-            Tool::Add => {
+            &mut Tool::Add(model) => {
                 if let Some(place) = clicked {
-                    commands.push(Command::Change(Change::AddTornado(place.xz())));
+                    commands.push(Command::Change(Change::AddTornado(model, place.xz())));
                     self.tool = Tool::Move;
                 }
             }
@@ -111,7 +111,10 @@ impl Director {
         let pressed = |ui: &Ui, key| ui.input(|input| input.key_pressed(key));
         match &mut self.tool {
             Tool::Move => return self.choose_tool(ui, route, commands),
-            Tool::Add => _ = ui.label(RichText::new("Click the ground to add a tornado").color(MUTED)),
+            Tool::Add(model) => {
+                ui.label(RichText::new("Click the ground to add a tornado").color(MUTED));
+                widgets::options(ui, model);
+            }
             Tool::Draw(waypoints) => {
                 ui.label(RichText::new("Click to add a point, right-click to remove").color(MUTED));
                 ui.add(egui::DragValue::new(&mut waypoints.speed).range(0.1..=100.0).speed(0.1).suffix(" m/s"))
@@ -134,7 +137,7 @@ impl Director {
 
     fn choose_tool(&mut self, ui: &mut Ui, route: Option<&Route>, commands: &mut Vec<Command>) {
         if ui.button("Add tornado").clicked() {
-            self.tool = Tool::Add;
+            self.tool = Tool::Add(route.map_or(Model::Swirl, |route| route.model));
         }
         let Some(route) = route else { return };
         if ui.button("Draw path").on_hover_text("Draw a new path for the highlighted tornado").clicked() {

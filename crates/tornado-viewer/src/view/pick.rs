@@ -9,8 +9,8 @@ const SLACK: f64 = 0.3;
 /// The timber behind a panel is looked for within this many metres.
 const NEAR: f64 = 2.0;
 
-/// How far along a ray the nearest timber, panel or body is, and the bar to read out for it.
-pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(f64, Option<Bar>)> {
+/// The nearest timber, panel or body along a ray, and the bar to read out for it.
+pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(Hit, Option<Bar>)> {
     let is_panel = |bar: &Bar| bar.role == Role::Fitting;
     let is_shown = |subject: &Subject| {
         subject.thing != Thing::Ground
@@ -20,7 +20,8 @@ pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(f64, Option<Bar>
     let loosely = || world.cast_probe(Probe::Sphere { radius: SLACK }, from, direction, ray.length, is_shown).ok()?;
     let hit = world.cast_ray(from, direction, ray.length, is_shown).ok()?.or_else(loosely)?;
     let bar = bar_of(world, &hit.subject);
-    Some((hit.distance, if bar.as_ref().is_some_and(is_panel) { frame_near(world, &hit) } else { bar }))
+    let is_hidden = bar.as_ref().is_some_and(|bar| is_panel(bar) && world.component_as_built(bar.id).is_none());
+    Some((hit, if is_hidden { frame_near(world, &hit) } else { bar }))
 }
 
 fn bar_of(world: &World, subject: &Subject) -> Option<Bar> {
@@ -53,7 +54,7 @@ mod tests {
             let middle = |bar: &Bar| DVec3::from(bar.ends[0]).midpoint(bar.ends[1].into());
             let top = world.bars().max_by(|a, b| middle(a).y.total_cmp(&middle(b).y)).unwrap();
             let down = Ray { start: middle(&top) + DVec3::Y * 20.0, direction: DVec3::NEG_Y, length: 100.0 };
-            let (range, bar) = pick(&world, down, Models::Faces).unwrap();
+            let (Hit { distance: range, .. }, bar) = pick(&world, down, Models::Faces).unwrap();
             assert!((range - 20.0).abs() < 0.2, "{range}");
             assert!(middle(&bar.unwrap()).distance(middle(&top)) < 1e-3);
             for miss in [Ray { direction: DVec3::Y, ..down }, Ray { length: 19.0, ..down }] {

@@ -2,10 +2,11 @@
 
 use eframe::egui::{Align2, Grid, RichText, Stroke, Ui};
 use glam::DVec3;
-use tornado_export::words::{count, rough};
+use tornado_export::words::{self, count};
 use tornado_render::{Ground, Models, Ray};
-use tornado_sim::{Bar, Scene, World};
+use tornado_sim::{Bar, Hit, Load, Part, Thing, World};
 
+use crate::run::simulation::Pinned;
 use crate::ui::theme::{ACCENT, MUTED};
 use crate::ui::widgets;
 use crate::view::pick::pick;
@@ -21,6 +22,8 @@ pub struct Probe {
     stem: [DVec3; 2],
     /// Names and values.
     lines: Vec<(String, String)>,
+    /// What a click would pin.
+    pub subject: Option<Pinned>,
 }
 
 impl Probe {
@@ -28,7 +31,7 @@ impl Probe {
     pub fn along(world: &World, fraction: f32, ray: Ray, models: Models) -> Option<Self> {
         let ground = Ground::of(world).cast_ray(&ray);
         let hit = pick(world, Ray { length: ground.map_or(ray.length, |range| range + 1.0), ..ray }, models);
-        let (place, stem, title) = match hit {
+        let (place, stem, title) = match hit.map(|(hit, bar)| (hit.distance, bar)) {
             Some((range, None)) => (ray.at(range), [ray.at(range); 2], "Wind".into()),
             Some((range, Some(bar))) => (ray.at(range), bar.ends_at(fraction).map(DVec3::from), "Wind".into()),
             None => {
@@ -37,8 +40,9 @@ impl Probe {
             }
         };
         let mut lines = vec![(title, wind(world, place)?)];
-        lines.extend(hit.and_then(|(_, bar)| Some(describe(&bar?, world.scene()))).unwrap_or_default());
-        Some(Self { place, stem, lines })
+        lines.extend(hit.and_then(|(_, bar)| Some(describe(&bar?, world))).unwrap_or_default());
+        lines.extend(hit.and_then(|(hit, _)| load_on(world, &hit)).iter().flat_map(describe_load));
+        Some(Self { place, stem, lines, subject: hit.and_then(|(hit, bar)| pinned(world, &hit, bar)) })
     }
 
     pub fn show(&self, ui: &Ui, projection: &Projection) {
@@ -66,11 +70,40 @@ fn wind(world: &World, place: DVec3) -> Option<String> {
     Some(format!("{speed:.0} m/s, {:.0} mph", speed / MILE_AN_HOUR))
 }
 
-fn describe(bar: &Bar, scene: &Scene) -> Vec<(String, String)> {
-    let material = bar.material.and_then(|id| scene.material(id)).map(|material| format!(", {}", material.name));
-    let mut lines = vec![("Bar".into(), count(bar.id.into()) + &material.unwrap_or_default())];
+/// A bar of a frame, or else its whole building.
+fn pinned(world: &World, hit: &Hit, bar: Option<Bar>) -> Option<Pinned> {
+    let bar = bar.map(|bar| bar.id);
+    let is_frame =
+        hit.subject.part == Some(Part::Frame) && bar.is_some_and(|id| world.component_as_built(id).is_none());
+    hit.subject.building.filter(|_| !is_frame).map(Pinned::Building).or(bar.map(Pinned::Bar))
+}
+
+fn load_on(world: &World, hit: &Hit) -> Option<Load> {
+    let Thing::Fragment(fragment) = hit.subject.thing else { return None };
+    world.load(fragment.bar())
+}
+
+fn describe_load(load: &Load) -> Vec<(String, String)> {
+    let way = |pascals: f32| if pascals < 0.0 { "Push" } else { "Suction" };
+    let pressure = load.pressure.map(|it| (way(it), format!("{:.0} Pa", it.abs())));
+    let uplift =
+        load.uplift.iter().flat_map(|it| [("Uplift", it.force), ("Weight", it.weight), ("Fastening", it.fastening)]);
+    pressure
+        .into_iter()
+        .chain(uplift.map(|(name, force)| (name, newtons(force))))
+        .map(|(name, it)| (name.into(), it))
+        .collect()
+}
+
+fn describe(bar: &Bar, world: &World) -> Vec<(String, String)> {
+    let material =
+        bar.material.and_then(|id| world.scene().material(id)).map(|material| format!(", {}", material.name));
+    let name = world.bar_name(bar.id).unwrap_or_default();
+    let mut lines =
+        vec![("Bar".into(), format!("{name}, no. {}{}", count(bar.id.into()), material.unwrap_or_default()))];
     if let Some((force, [pull, push])) = bar.force.zip(bar.strength) {
         let (sense, strength) = if force < 0.0 { ("Compression", push) } else { ("Tension", pull) };
+        let sense = if world.component_as_built(bar.id).is_some() { "Force" } else { sense };
         lines.extend([(sense.into(), newtons(force.abs())), ("Strength".into(), newtons(strength))]);
     }
     lines.push(("Load".into(), format!("{:.0}% of breaking", 100.0 * bar.load)));
@@ -78,15 +111,13 @@ fn describe(bar: &Bar, scene: &Scene) -> Vec<(String, String)> {
 }
 
 fn newtons(force: f32) -> String {
-    match f64::from(force) {
-        ..1e3 => format!("{force:.0} N"),
-        force @ ..1e15 => format!("{} kN", rough(force / 1e3)),
-        _ => "unbreakable".into(),
-    }
+    if force < 1e15 { words::newtons(force.into()) } else { "unbreakable".into() }
 }
 
 #[cfg(test)]
 mod tests {
+    use tornado_sim::Scene;
+
     use super::*;
 
     #[test]

@@ -3,7 +3,7 @@
 use eframe::egui::Vec2;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tornado_render::{Camera, Ground, TornadoShape};
-use tornado_sim::{FeatureKind, World};
+use tornado_sim::{FeatureKind, World, scene};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const DISTANCES: (f64, f64) = (2.0, 20_000.0);
@@ -31,7 +31,11 @@ pub struct Rig {
     mode: Mode,
     /// Whether the camera has been slid away from the tornado since its mode was chosen.
     has_strayed: bool,
+    /// The scene's own camera, for as long as this stands at its `position`.
+    standing: Option<scene::Camera>,
     camera: Camera,
+    /// By the wind.
+    jolt: DVec2,
     pub ground: Ground,
 }
 
@@ -39,7 +43,23 @@ impl Rig {
     /// Goes to the scene's camera.
     pub fn reset(&mut self, world: &World, fraction: f32) {
         let mode = if world.scene().camera.target.is_some() { Mode::Orbit } else { Mode::Follow };
-        *self = Self { mode, has_strayed: false, camera: Camera::of(world, fraction), ground: Ground::of(world) };
+        let standing = Some(world.scene().camera.clone()).filter(|camera| camera.position.is_some());
+        *self = Self {
+            mode,
+            standing,
+            camera: Camera::steady(world, fraction),
+            ground: Ground::of(world),
+            ..Self::default()
+        };
+    }
+
+    /// The scene's camera for this one: fixed, or following a tornado.
+    pub fn to_scene(&self, follow: Option<usize>) -> scene::Camera {
+        self.standing.clone().unwrap_or_else(|| self.steady().to_scene(follow))
+    }
+
+    pub fn shake(&mut self, world: &World, fraction: f32) {
+        self.jolt = self.steady().shake(world, fraction);
     }
 
     pub fn mode(&self) -> Mode {
@@ -47,7 +67,7 @@ impl Rig {
     }
 
     pub fn choose(&mut self, mode: Mode) {
-        (self.mode, self.has_strayed) = (mode, false);
+        (self.mode, self.has_strayed, self.standing) = (mode, false, None);
     }
 
     /// Stands in the street that is nearest to what it looks at, and faces along it. With no street, it stands right there.
@@ -71,6 +91,10 @@ impl Rig {
     }
 
     pub fn camera(&self) -> Camera {
+        self.steady().jolted(self.jolt)
+    }
+
+    fn steady(&self) -> Camera {
         let camera = match self.mode {
             Mode::Overhead => {
                 let (target, distance) = (self.ground.at(self.camera.target.xz()), 1.6 * self.camera.distance);
@@ -84,6 +108,10 @@ impl Rig {
     /// Eases toward the tornado if the camera follows it. Returns whether there is still a way to go.
     pub fn follow(&mut self, tornado: Option<TornadoShape>, elapsed: f64) -> bool {
         let Some(tornado) = tornado.filter(|_| self.is_following()) else { return false };
+        if self.standing.is_some() {
+            self.camera = self.camera.facing(self.steady().eye(), &tornado);
+            return false;
+        }
         let gap = Camera::aim_at(&tornado, self.camera.distance) - self.camera.target;
         self.camera.target += gap * (1.0 - (-elapsed / EASE_SECONDS).exp());
         gap.length() > 0.02
@@ -94,7 +122,10 @@ impl Rig {
         if self.mode == Mode::Overhead {
             return self.pan(drag, height);
         }
-        let (eye, camera) = (self.camera().eye(), &mut self.camera);
+        if self.standing.is_some() {
+            self.choose(Mode::Fly);
+        }
+        let (eye, camera) = (self.steady().eye(), &mut self.camera);
         camera.yaw -= f64::from(drag.x) * RADIANS_PER_POINT;
         camera.pitch = (camera.pitch + f64::from(drag.y) * RADIANS_PER_POINT).clamp(-1.2, Camera::STEEPEST);
         if self.mode == Mode::Fly {
@@ -121,6 +152,7 @@ impl Rig {
         if self.mode == Mode::Fly {
             return self.fly(DVec3::Z * factor.ln());
         }
+        self.standing.take_if(|_| factor != 1.0);
         self.camera.distance = (self.camera.distance / factor).clamp(DISTANCES.0, DISTANCES.1);
     }
 
@@ -128,13 +160,13 @@ impl Rig {
         if by == DVec3::ZERO {
             return;
         }
-        self.has_strayed = true;
+        (self.has_strayed, self.standing) = (true, None);
         if self.mode == Mode::Follow {
             self.mode = Mode::Orbit;
         }
-        let before = self.camera();
+        let before = self.steady();
         self.camera.target += by;
-        let after = self.camera();
+        let after = self.steady();
         if self.mode == Mode::Fly {
             self.camera.target = after.eye() + after.forward() * after.distance;
         } else {

@@ -35,6 +35,8 @@ pub struct Stage {
     /// Where the selected one is being dragged to, and the yaw that it is being given. It is rebuilt once it is let go.
     goal: Option<DVec2>,
     yaw: Option<f64>,
+    /// The name and the value of a slider that rebuilds the world, while it is dragged.
+    pub held: Option<(&'static str, f64)>,
     pub revisions: Vec<Revision>,
 }
 

@@ -10,7 +10,9 @@ use tornado_render::{Frame, Gpu, Ground, Legend, Look, Picture, Quality, Rendere
 use tornado_sim::scene;
 use web_time::Instant;
 
+use crate::run::listener::Listener;
 use crate::run::simulation::Simulation;
+use crate::run::speaker::Speaker;
 use crate::view::projection::Projection;
 use crate::view::rig::Rig;
 
@@ -23,6 +25,8 @@ pub struct Viewport {
     pub gpu: Gpu,
     pub rig: Rig,
     pub look: Look,
+    /// While the sound is on.
+    pub speaker: Option<Speaker>,
     state: RenderState,
     renderer: Renderer,
     frame: Frame,
@@ -48,6 +52,7 @@ impl Viewport {
             gpu,
             rig: Rig::default(),
             look,
+            speaker: None,
             state: state.clone(),
             texture: None,
             size: shot.size,
@@ -128,6 +133,7 @@ impl Viewport {
         if self.scripted.replace(scripted.clone()).as_ref() != Some(scripted) {
             self.reset_camera(simulation);
         }
+        self.rig.shake(&simulation.world, simulation.fraction);
         let shot = self.shot();
         if !changed && self.captured == Some(shot) {
             return;
@@ -136,6 +142,12 @@ impl Viewport {
         self.renderer.load(&self.frame);
         (self.captured, self.drawn) = (self.frame.is_complete().then_some(shot), None);
         self.fraction = simulation.fraction;
+    }
+
+    /// Has the simulation heard from the camera, if the sound is on. It plays at `speed` times real time.
+    pub fn place_listener(&self, simulation: &mut Simulation, speed: f64) {
+        let (earlier, queue) = (simulation.listener.take(), self.speaker.as_ref().map(|it| it.queue.clone()));
+        simulation.listener = queue.map(|queue| Listener::moved(earlier, queue, self.rig.camera(), speed));
     }
 
     /// Whether the renderer has all that the view needs.

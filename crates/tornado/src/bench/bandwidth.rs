@@ -40,7 +40,7 @@ fn time_pass(words: &mut [u64], threads: usize) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells =
         |row: &Row| vec!["memory".into(), row.threads.to_string(), format!("{:.1}", row.bytes_per_second / 1e9)];
     Table {

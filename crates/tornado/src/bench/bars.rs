@@ -176,7 +176,7 @@ fn check_agreement(rows: &[Row]) -> Result<(), Failure> {
     })
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells = |row: &Row| {
         vec![
             row.case.to_owned(),

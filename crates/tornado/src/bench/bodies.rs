@@ -88,7 +88,7 @@ fn time(setup: &Setup, threads: usize) -> Result<Row, Failure> {
     })
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells = |row: &Row| {
         vec![
             row.case.to_owned(),

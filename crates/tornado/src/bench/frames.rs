@@ -86,7 +86,7 @@ fn along_the_street(frame: usize) -> Camera {
     Camera { target, distance: 20.0, yaw: 0.0, pitch: 0.0, ..Camera::default() }
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells = |row: &Row| {
         let milliseconds = format!("{:.1}", row.frame_seconds * 1e3);
         vec![row.case.to_owned(), row.device.clone(), row.quality.clone(), words::count(row.bars), milliseconds]

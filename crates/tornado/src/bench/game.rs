@@ -107,7 +107,7 @@ fn play() -> Result<Vec<Row>, Failure> {
     Ok(STAGES.iter().map(|&(name, _)| name).chain(["whole frame"]).zip(times).map(row).collect())
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells = |row: &Row| {
         let [median, slow] = [row.median_seconds, row.slow_seconds].map(|seconds| format!("{:.2}", seconds * 1e3));
         vec![row.stage.to_owned(), median, slow]

@@ -99,7 +99,7 @@ fn wreck(footprints: &'static str, scene: &Scene, threads: usize) -> Result<Row,
     })
 }
 
-pub fn table(rows: &[Row]) -> Table {
+pub fn table(rows: &[Row]) -> Table<'static> {
     let cells = |row: &Row| {
         vec![
             row.footprints.to_owned(),

@@ -12,6 +12,7 @@ mod render;
 mod run;
 mod scenes;
 mod setup;
+mod shoot;
 mod sweep;
 mod tracks;
 mod view;
@@ -31,6 +32,7 @@ Examples:
   tornado run town --seconds 60 --map map.png   Simulate a minute, and map the damage
   tornado render town -o storm.mp4              Film it
   tornado view my-town.osm                      Send a tornado through your own town
+  tornado view points.csv bars.csv              Or at your own tower
   tornado new -o mine.toml                      Start a scene of your own
   tornado view mine.toml --set tornado.0.reach=40
 
@@ -54,7 +56,7 @@ enum Command {
     View(view::Args),
     /// Simulate a scene with no window, and report the damage
     Run(run::Args),
-    /// Run a scene over the values of a key and many seeds, and plot the damage
+    /// Run a scene over the values of some keys and many seeds, and plot the damage
     Sweep(sweep::Args),
     /// Draw a still or a film, with no window
     Render(render::Args),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tornado_export::Failure;
 use tornado_export::files::{self, Output};
 use tornado_export::film::{self, Encoder, Format, Sequence};
+use tornado_export::sound::Soundtrack;
 use tornado_render::Picture;
 use tornado_sim::World;
 
@@ -65,6 +66,9 @@ impl Reel {
         if reel.pictures.is_numbered() && format != Format::Png {
             return Err(Failure::input(format!("{}: numbered frames are PNGs. End the name in .png", path.display())));
         }
+        if reel.depths.is_some() && format == Format::Wav {
+            return Err(Failure::input("--depth goes with pictures, and a .wav has none"));
+        }
         if reel.depths.as_ref().is_some_and(|depths| depths.is_numbered() == reel.is_still()) {
             return Err(Failure::input(
                 "--depth needs a file for each picture: depth.exr for a still, or depth-%04d.exr for a film",
@@ -116,9 +120,9 @@ impl Reel {
     }
 
     /// Returns how many bytes the pictures take.
-    pub fn finish(self) -> Result<u64, Failure> {
+    pub fn finish(self, sound: Option<&Soundtrack>) -> Result<u64, Failure> {
         let Target::One(path, mut output) = self.pictures else { return Ok(self.bytes) };
-        self.encoder.map_or(Ok(()), |encoder| encoder.finish(&mut output))?;
+        self.encoder.map_or(Ok(()), |encoder| encoder.finish(sound, &mut output))?;
         let depth = if let Some(Target::One(_, depth)) = self.depths { Some(depth) } else { None };
         files::commit_all([output].into_iter().chain(depth)).map(|()| size_of_file(&path))
     }

@@ -4,32 +4,38 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tornado_export::Failure;
-use tornado_export::film::{self, Exposure, Format};
+use tornado_export::film::{Format, Overlays, Readout};
+use tornado_export::sound::Soundtrack;
 use tornado_export::timing::Timing;
 use tornado_export::words;
-use tornado_render::{Camera, Capture, Colouring, Frame, Gpu, Look, Models, Quality, Renderer, Shot, Style};
-use tornado_sim::{TICK_SECONDS, World};
+use tornado_render::{Colouring, Gpu, Look, Models, Quality, Renderer, Shot, Style};
+use tornado_sim::TICK_SECONDS;
 
 use super::frames::FrameArgs;
 use super::reel::Reel;
 use super::setup::{self, Length, Machine, Overrides};
+use super::shoot::Shoot;
 use crate::console;
-
-/// The tornadoes' track is recorded every so many ticks.
-const TRACK_TICKS: u64 = 5;
-/// A blurred picture is the mean of so many.
-const BLUR_SAMPLES: u32 = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = setup::SCENE_HELP)]
     scene: PathBuf,
-    /// A .png for a still of the last moment, a .gif or .mp4 for a film, or NAME-%04d.png for numbered frames
+    /// A .png for a still of the last moment, a .gif or .mp4 for a film, NAME-%04d.png for numbered frames, or a .wav for sound alone
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Print one JSON object that describes what was written
     #[arg(long)]
     json: bool,
+    /// Write this over the top of the picture
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+    /// Show these under that, with commas between them
+    #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',')]
+    overlay: Vec<Readout>,
+    /// Give an MP4 the sound that is heard at the camera
+    #[arg(long)]
+    sound: bool,
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
@@ -63,6 +69,9 @@ struct PictureArgs {
     /// Show where a lerp vortex's pull begins, and where it throws out
     #[arg(long)]
     zones: bool,
+    /// Draw trails behind the bodies in a lerp vortex, in the colours of its pull and its push
+    #[arg(long)]
+    trails: bool,
     /// What to show of imported models
     #[arg(long, value_enum, default_value_t)]
     models: Models,
@@ -81,109 +90,59 @@ pub fn render(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
     let mut reel = Reel::new(&args.output, args.picture.depth.as_deref(), opened.inputs())?;
     let (format, ticks) = (reel.format, args.length.ticks());
-    if args.picture.alpha && format != Format::Png {
-        return Err(Failure::input("--alpha needs PNGs. For a film, write numbered frames, as in -o shot-%04d.png"));
-    }
     let (size, fps) =
         (args.picture.size.unwrap_or(format.default_size()), args.frames.fps.unwrap_or(format.default_fps()));
     let timing =
         if reel.is_still() { Timing::still(ticks) } else { args.frames.timing(ticks, fps)?.at_least_one_frame() };
-    setup::warn(reel.start(size, fps)?.as_slice());
+    let seconds = timing.frames as f64 / fps;
+    args.check(format, seconds)?;
+    let overlays = Overlays::new(args.caption.as_deref().unwrap_or_default(), &args.overlay)?;
+    setup::warn(&Vec::from_iter(reel.start(size, fps)?.into_iter().chain(overlays.warning())));
     let shot = Shot { size, look: args.picture.look(), ..Shot::default() };
-    let mut renderer = Renderer::new(&Gpu::headless()?, &shot)?;
+    let mut renderer = (format != Format::Wav).then(|| Renderer::new(&Gpu::headless()?, &shot)).transpose()?;
     if reel.is_still() && args.picture.motion_blur.is_none() {
         let advice =
             "has no effect on a still, which shows the moment at --seconds. For a film, write a .gif or an .mp4";
         setup::warn(&args.frames.given().map(|option| format!("{option} {advice}")).collect::<Vec<_>>());
     }
 
-    let mut world = opened.build(args.machine.options())?;
+    let world = opened.build(args.machine.options())?;
     reel.spare(&world, timing.frames)?;
     setup::warn(&world.survey().warnings);
-    let shutter = args.picture.motion_blur.map(|share| share * args.frames.speed / fps / TICK_SECONDS);
-    let shown = shoot(&mut world, &mut renderer, shot, (&timing, shutter), &mut reel)?;
-    let bytes = reel.finish()?;
-    setup::warn(
-        &world.notices().iter().map(ToString::to_string).chain(shown.idle_options(&shot.look)).collect::<Vec<_>>(),
-    );
-    report(args, size, timing.frames, bytes)
+    let sound_speed = (args.sound || format == Format::Wav).then_some(args.frames.speed);
+    let mut shoot = Shoot::new(world, shot, &timing, overlays, sound_speed);
+    if let Some(renderer) = &mut renderer {
+        let shutter = args.picture.motion_blur.map(|share| share * args.frames.speed / fps / TICK_SECONDS);
+        shoot.take_pictures(renderer, shutter, &mut reel)?;
+    }
+    let (sound, warnings) = shoot.finish();
+    let bytes = reel.finish(sound.as_ref())?;
+    setup::warn(&warnings);
+    if format == Format::Wav { report_sound(args, seconds, bytes) } else { report(args, size, timing.frames, bytes) }
 }
 
-/// Runs the world, and takes a picture of each moment. A shutter stays open for so many ticks after that.
-fn shoot(
-    world: &mut World,
-    renderer: &mut Renderer,
-    shot: Shot,
-    (timing, shutter): (&Timing, Option<f64>),
-    reel: &mut Reel,
-) -> Result<Shown, Failure> {
-    let (start, mut capture, mut frame) = (world.ticks(), Capture::default(), Frame::default());
-    capture.record_track(world);
-    let lead_in = console::progress("Simulating", timing.moment(0).ticks);
-    advance(world, start + timing.moment(0).ticks, &mut capture, |ticks| lead_in.inc(ticks));
-    drop(lead_in);
-    let (mut shown, samples, credit) = (Shown::default(), shutter.map_or(1, |_| BLUR_SAMPLES), world.credit());
-    for number in console::progress("Rendering", timing.frames).wrap_iter(0..timing.frames) {
-        let mut exposure = Exposure::default();
-        for sample in 0..samples {
-            let moment = timing.moment_after(number, shutter.unwrap_or(0.0) * f64::from(sample) / f64::from(samples));
-            advance(world, start + moment.ticks, &mut capture, drop);
-            let shot = Shot { camera: Camera::of(world, moment.fraction), ..shot };
-            capture.read(world, &shot, None, &mut frame);
-            exposure.add(&renderer.picture(&frame, moment.fraction)?);
-            if sample == samples / 2 {
-                reel.add_depth(number, shot.size, || Ok(renderer.depth(&shot, moment.fraction)?))?;
+impl Args {
+    /// Refuses what a format cannot hold. It lasts so many seconds.
+    fn check(&self, format: Format, seconds: f64) -> Result<(), Failure> {
+        Err(Failure::input(match format {
+            Format::Gif | Format::Mp4 | Format::Wav if self.picture.alpha => {
+                "--alpha needs PNGs. For a film, write numbered frames, as in -o shot-%04d.png"
             }
-        }
-        let mut picture = exposure.develop();
-        shown.lacks_legend |= frame.legend().is_some_and(|legend| !film::stamp_legend(legend, &mut picture));
-        credit.iter().for_each(|credit| film::stamp_credit(credit, &mut picture));
-        shown.note(world, &shot.look);
-        reel.add(number, &picture)?;
-    }
-    Ok(shown)
-}
-
-/// What the options had to act on, in any of the pictures.
-#[derive(Default)]
-struct Shown {
-    tornado: bool,
-    lerp: bool,
-    faces: bool,
-    bars_or_bodies: bool,
-    lacks_legend: bool,
-}
-
-impl Shown {
-    fn note(&mut self, world: &World, look: &Look) {
-        self.tornado |= world.funnels().next().is_some();
-        self.lerp |= world.lerp_centres().next().is_some();
-        self.faces = self.faces || look.models != Models::Faces && world.faces().next().is_some();
-        self.bars_or_bodies |= world.chunks().len() + world.bodies().len() > 0;
-    }
-
-    fn idle_options(&self, look: &Look) -> impl Iterator<Item = String> {
-        let faults = [
-            (look.wind && !self.tornado, "--wind shows nothing: there is no tornado"),
-            (look.zones && !self.lerp, "--zones shows nothing: no tornado has the model `lerp`"),
-            (look.models != Models::Faces && !self.faces, "--models has no effect: no structure has faces"),
-            (
-                look.colouring != Colouring::Natural && !self.bars_or_bodies,
-                "--colour has no effect: there are no bars or bodies",
-            ),
-            (self.lacks_legend, "the legend is left out, as it would cover too much. Give a larger --size"),
-        ];
-        faults.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into())
+            Format::Png | Format::Gif if self.sound => "--sound needs an .mp4. For the sound alone, write a .wav",
+            _ if (self.sound || format == Format::Wav) && seconds > Soundtrack::LONGEST_SECONDS => {
+                "sound may last up to an hour. Make it in parts, with --from and --seconds"
+            }
+            _ => return Ok(()),
+        }))
     }
 }
 
-fn advance(world: &mut World, ticks: u64, capture: &mut Capture, progress: impl Fn(u64)) {
-    while world.ticks() < ticks {
-        let slice = TRACK_TICKS.min(ticks - world.ticks());
-        world.run(slice);
-        capture.record_track(world);
-        progress(slice);
+fn report_sound(args: &Args, seconds: f64, bytes: u64) -> Result<(), Failure> {
+    let file = args.output.to_string_lossy();
+    if args.json {
+        return console::print_json(&json!({ "file": file, "seconds": seconds, "bytes": bytes }));
     }
+    console::print(format_args!("Wrote {file}: {} of sound, {}", words::seconds(seconds), words::bytes(bytes as usize)))
 }
 
 fn report(args: &Args, [width, height]: [u32; 2], frames: u64, bytes: u64) -> Result<(), Failure> {
@@ -205,6 +164,7 @@ impl PictureArgs {
             colouring: self.colour,
             wind: self.wind,
             zones: self.zones,
+            trails: self.trails,
             models: self.models,
             alpha: self.alpha,
         }

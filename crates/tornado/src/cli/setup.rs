@@ -14,7 +14,7 @@ use tornado_sim::{Files, Options, Scene, Simd, Survey, TICK_SECONDS, World};
 use super::geography::Geography;
 use crate::console;
 
-pub const SCENE_HELP: &str = "A built-in scene's name (see `tornado scenes`), a .toml scene, a .snapshot, an .obj, .gltf or .glb model, or a map";
+pub const SCENE_HELP: &str = "A built-in scene's name (see `tornado scenes`), a .toml scene, a .snapshot, an .obj, .gltf or .glb model, a map, or a table of points";
 
 const DEFAULT_SECONDS: f64 = 30.0;
 const MAX_SECONDS: f64 = 1e9;
@@ -24,6 +24,9 @@ const MAX_THREADS: u64 = 1024;
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Changing the scene")]
 pub struct Overrides {
+    /// A table of bars, if SCENE is the table of their points
+    #[arg(value_name = "BARS", help_heading = None)]
+    table: Option<PathBuf>,
     /// The seed of everything random, in place of the scene's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -84,6 +87,8 @@ pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
         return Err(Failure::input(
             "--role goes with an .obj, .gltf or .glb model. In a scene, give the structure a `role`",
         ));
+    } else if let Some(bars) = &overrides.table {
+        Start::Scene(Box::new(overrides.applied_to(around_tables(source, bars)?)?))
     } else if !is_snapshot(source) {
         let around = |role| Scene::around_model(source, role, &Files::default());
         Start::Scene(Box::new(overrides.applied_to(overrides.role.map_or_else(|| Scene::open(source), around)?)?))
@@ -98,9 +103,33 @@ pub fn open(source: &Path, overrides: &Overrides) -> Result<Opened, Failure> {
     } else {
         Start::Snapshot(source.to_owned(), overrides.clone().into())
     };
-    let is_built_in = Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name);
     let name = source.file_name().unwrap_or(source.as_os_str()).to_string_lossy().into_owned();
-    Ok(Opened { name, file: (!is_built_in).then(|| source.to_owned()), camera: overrides.camera_from.clone(), start })
+    Ok(Opened {
+        name,
+        file: (!is_built_in(source)).then(|| source.to_owned()),
+        camera: overrides.camera_from.clone(),
+        start,
+    })
+}
+
+fn around_tables(points: &Path, bars: &Path) -> Result<Scene, Failure> {
+    let is_scene = |path: &Path| {
+        is_built_in(path)
+            || is_snapshot(path)
+            || Mesh::is_model(path)
+            || path.extension().is_some_and(|it| it == "toml")
+    };
+    if is_scene(points) {
+        let bars = bars.display();
+        return Err(Failure::input(format!(
+            "unexpected argument `{bars}`: only a table of points is followed by a second file"
+        )));
+    }
+    Ok(Scene::around_tables(points, bars, &Files::default())?)
+}
+
+fn is_built_in(source: &Path) -> bool {
+    Scene::built_ins().iter().any(|built_in| source.as_os_str() == built_in.name)
 }
 
 pub fn is_snapshot(path: &Path) -> bool {

@@ -3,6 +3,8 @@
 mod bake;
 mod desk;
 mod editing;
+mod films;
+mod lessons;
 mod manual;
 mod maps;
 mod models;

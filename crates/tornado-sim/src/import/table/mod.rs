@@ -92,10 +92,13 @@ fn read_bars(path: &Path, files: &Files, points: &Directory, scene: &Scene, fram
         }
         let (rest, thickness, material) = (amount(row, rest)?, amount(row, thickness)?, materials.find(row, material)?);
         let spec = Spec { area: amount(row, area)?, modulus: amount(row, modulus)?, strength: amount(row, strength)? };
-        Entry::new(row, id, (Member { ends, rest, thickness, material, ..Member::default() }, spec))
+        let name = Box::<str>::from(row.cell(id));
+        Entry::new(row, id, (name, (Member { ends, rest, thickness, material, ..Member::default() }, spec)))
     })?;
     frame.warnings.extend(materials.misspelt.take().into_iter().map(|note| sheet.warning(note)));
-    (frame.members, frame.specs) = ids::in_order(entries, &sheet)?.into_iter().map(|entry| entry.item).unzip();
+    let entries = ids::in_order(entries, &sheet)?;
+    entries.iter().enumerate().for_each(|(bar, entry)| frame.names.put(bar, &entry.item.0));
+    (frame.members, frame.specs) = entries.into_iter().map(|entry| entry.item.1).unzip();
     Ok(())
 }
 

@@ -67,6 +67,8 @@ impl Tornado {
         match key {
             ["path" | "funnel", _] if !self.has_funnel() => false,
             ["path", name] => self.path.reads(name) && self.travels(),
+            ["funnel", "cubes"] | ["spiral", "centres"] => true,
+            ["spiral", _] => matches!(&self.wind, Wind::Lerp(lerp) if lerp.string().is_some()),
             ["funnel", _] => self.funnel.cubes > 0 && !matches!(self.wind, Wind::Vortex(_)),
             ["travel"] => self.travels(),
             _ => true,

@@ -143,12 +143,30 @@ pub struct Tower {
     /// To its tip.
     #[schemars(range(min = 15, max = 60), extend("x-unit" = "m"))]
     pub height: f64,
+    /// The diagonals in each of its faces. By default, `cross`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Bracing", extend("x-since" = 2))]
+    pub bracing: Option<Bracing>,
 }
 
 impl Default for Tower {
     fn default() -> Self {
-        Self { height: 30.0 }
+        Self { height: 30.0, bracing: None }
     }
+}
+
+/// How a tower's faces are braced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Bracing {
+    /// No diagonals, so that it folds.
+    None,
+    /// One diagonal in each storey.
+    Single,
+    /// Two, which cross.
+    #[default]
+    Cross,
 }
 
 /// Transmission towers in a row along x, with six wires that come down to the ground at both ends.

@@ -26,10 +26,28 @@ pub struct Camera {
     /// The angle from the top of the picture to the bottom.
     #[schemars(range(min = 1, max = 150), extend("x-unit" = "°"))]
     pub field_of_view: f64,
+    /// Where it stands, with y measured from the ground. It then turns to its `target` or its tornado, and `distance`, `yaw`
+    /// and `pitch` are not read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "[f64; 3]", extend("x-unit" = "m", "x-since" = 2))]
+    pub position: Option<[f64; 3]>,
+    /// How much the wind where it stands shakes it. At 1 it is like one that is held by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0, max = 10), extend("x-since" = 2))]
+    pub shake: Option<f64>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: None, follow: 0, distance: None, yaw: 26.0, pitch: 0.0, field_of_view: 55.0 }
+        Self {
+            target: None,
+            follow: 0,
+            distance: None,
+            yaw: 26.0,
+            pitch: 0.0,
+            field_of_view: 55.0,
+            position: None,
+            shake: None,
+        }
     }
 }

@@ -47,6 +47,42 @@ pub struct Lerp {
     /// The centre's height halfway through each turn.
     #[schemars(range(min = -1e6, max = 1e6), extend("x-unit" = "m", "x-usual" = [0, 20]))]
     pub high: f64,
+    /// A string of centres in place of the one. Everything feels only the nearest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Spiral", extend("x-since" = 2))]
+    pub spiral: Option<Spiral>,
+}
+
+/// A string of centres, which climb a spiral from where the single centre would be, and come back down its axis.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Spiral {
+    /// How many centres there are. One is the single centre of the Unity project.
+    #[schemars(range(min = 1, max = Spiral::MOST_CENTRES), extend("x-usual" = [1, 16]))]
+    pub centres: u8,
+    /// How high they climb.
+    #[schemars(range(min = 1, max = 1e6), extend("x-unit" = "m", "x-usual" = [10, 60]))]
+    pub top: f64,
+    /// How far from the path they circle at the top.
+    #[schemars(range(min = 0, max = 1e6), extend("x-unit" = "m", "x-usual" = [0, 15]))]
+    pub flare: f64,
+    /// How many turns the spiral makes.
+    #[schemars(range(min = 0, max = 100), extend("x-usual" = [0, 4]))]
+    pub coils: f64,
+    /// About how fast the centres climb.
+    #[schemars(range(min = 0, max = 1000), extend("x-unit" = "m/s", "x-usual" = [0, 5]))]
+    pub climb: f64,
+}
+
+impl Spiral {
+    pub(crate) const MOST_CENTRES: usize = 16;
+}
+
+impl Default for Spiral {
+    fn default() -> Self {
+        Self { centres: 16, top: 28.0, flare: 6.0, coils: 1.5, climb: 2.0 }
+    }
 }
 
 impl Default for Lerp {
@@ -65,6 +101,7 @@ impl Default for Lerp {
             turn_rate: 120.0,
             low: 4.0,
             high: 5.0,
+            spiral: None,
         }
     }
 }

@@ -24,7 +24,7 @@ mod vortex;
 
 pub use bodies::{Bodies, Floor, Shape, Wall};
 pub(crate) use bodies::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP};
-pub use buildings::{Barn, House, PowerLine, Roof, RoofJoints, Suburb, Tower, Walls};
+pub use buildings::{Barn, Bracing, House, PowerLine, Roof, RoofJoints, Suburb, Tower, Walls};
 pub use camera::Camera;
 pub(crate) use footprint::{plan_of, without_bulges};
 pub use geometry::Geometry;
@@ -32,7 +32,7 @@ pub use ground::Ground;
 pub use hull::Hull;
 pub(crate) use key::{BodyChange, Ease, Key, MOST_KEYS, Punch, Strike};
 pub use lat_lon::LatLon;
-pub use lerp::Lerp;
+pub use lerp::{Lerp, Spiral};
 pub use map::Map;
 pub(super) use material::MOST_MATERIALS;
 pub use material::{Material, MaterialId, Section};

@@ -35,6 +35,11 @@ pub struct Solver {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
     pub exact_debris: Option<bool>,
+    /// While a storm has more than so many pieces on the move, those that touch the ground lodge there, and
+    /// the wind lifts no more. That is faster, but leaves wreckage on the slabs. By default there is no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32", range(min = 100), extend("x-since" = 2))]
+    pub most_debris: Option<u32>,
 }
 
 impl Default for Solver {
@@ -48,6 +53,7 @@ impl Default for Solver {
             substeps: 0,
             contacts: None,
             exact_debris: None,
+            most_debris: None,
         }
     }
 }

@@ -115,7 +115,7 @@ impl Default for Swirl {
 #[non_exhaustive]
 pub struct Funnel {
     /// How many cubes there are.
-    #[schemars(range(max = 1_000_000))]
+    #[schemars(range(max = 1_000_000), extend("x-usual" = [0, 5000]))]
     pub cubes: u32,
     /// Their speed around the axis.
     #[schemars(range(min = -1000, max = 1000), extend("x-unit" = "m/s", "x-usual" = [0, 80]))]

@@ -59,6 +59,8 @@ pub(super) struct Pull<F, V> {
 pub(super) struct Rigid<'a> {
     pub rest: &'a Line,
     pub break_stretch: f32,
+    /// Left holding how far each bar was stretched, where any was overloaded.
+    pub stretches: &'a mut Line,
 }
 
 impl Law for Rigid<'_> {
@@ -74,6 +76,9 @@ impl Law for Rigid<'_> {
             back = F::select(still_b, whole.constant(0.0), F::select(still_a, -whole, back));
         }
         let overloaded = F::bits(whole.constant(self.break_stretch).less(extra.abs()), part) & lanes.awake;
+        if overloaded != 0 {
+            extra.store(self.stretches, part);
+        }
         Pull { span, shares: [forward, back], overloaded }
     }
 }

@@ -247,14 +247,15 @@ struct BarPass<'a> {
 impl Kernel for BarPass<'_> {
     #[inline(always)]
     fn run<F: Real>(mut self, token: F::Token) {
-        let (points, break_stretch) = (self.points, self.rules.break_stretch);
+        let (points, break_stretch, stretches) = (self.points, self.rules.break_stretch, &mut Line::default());
         for index in 0..self.task.batches.len() {
             let (batch, lanes) = (&self.task.batches[index], self.task.lanes[index]);
             // SAFETY: `each_task` lent this tile's points to this task's phase.
-            let overloaded =
-                unsafe { batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch }) };
+            let overloaded = unsafe {
+                batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch, stretches })
+            };
             if overloaded != 0 {
-                self.note_splits(index, overloaded);
+                self.note_splits(index, overloaded, stretches);
             }
         }
     }
@@ -336,7 +337,7 @@ impl GatheredBatch {
 #[allow(unsafe_code)]
 impl BarPass<'_> {
     #[cold]
-    fn note_splits(&mut self, batch: usize, overloaded: u16) {
+    fn note_splits(&mut self, batch: usize, overloaded: u16, stretches: &Line) {
         let Task { batches, lanes, bars, splits, .. } = self.task;
         for lane in lanes_of(overloaded) {
             let places = batches[batch].ends.each_ref().map(|places| places[lane]);
@@ -346,7 +347,13 @@ impl BarPass<'_> {
                 *degrees[end] -= 1;
                 // SAFETY: as above.
                 let position = Vec3::from_slice(&unsafe { self.points.quad(places[end]) });
-                splits.push(Split { member: 0, bar: bars[batch * ROW + lane] as usize, end, position });
+                splits.push(Split {
+                    member: 0,
+                    bar: bars[batch * ROW + lane] as usize,
+                    end,
+                    position,
+                    stretch: stretches.0[lane],
+                });
             }
         }
     }

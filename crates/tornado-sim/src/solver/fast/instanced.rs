@@ -26,6 +26,8 @@ pub(super) struct Instanced {
     rest: Vec<Line>,
     /// By batch, once the `physical` solver asks.
     constraints: Vec<DistanceConstraint<Line>>,
+    /// Those of the last batch that was overloaded.
+    stretches: Line,
 }
 
 struct Group {
@@ -62,8 +64,16 @@ impl Instanced {
     pub fn new(groups: &[Vec<&Island>]) -> Self {
         let joint_rows = groups.iter().map(|group| group[0].points()).sum();
         let (points, members, batches, rest) = (Points::default(), Vec::new(), Vec::new(), Vec::new());
-        let mut instanced =
-            Self { points, joint_rows, groups: Vec::new(), members, batches, rest, constraints: Vec::new() };
+        let mut instanced = Self {
+            points,
+            joint_rows,
+            groups: Vec::new(),
+            members,
+            batches,
+            rest,
+            constraints: Vec::new(),
+            stretches: Line::default(),
+        };
         instanced.points.reserve(joint_rows);
         let mut scheduler = Scheduler::new(joint_rows, 1);
         groups.iter().for_each(|group| instanced.add_group(group, &mut scheduler));
@@ -120,7 +130,13 @@ impl Instanced {
             if let Some(end) = rules.end_to_split(lanes.anchored(lane), slots.map(|slot| self.points.degrees[slot])) {
                 self.points.degrees[slots[end]] -= 1;
                 let member = self.groups[group as usize].first_member + lane;
-                splits.push(Split { member, bar: bar.into(), end, position: self.points.get(slots[end]).now });
+                splits.push(Split {
+                    member,
+                    bar: bar.into(),
+                    end,
+                    position: self.points.get(slots[end]).now,
+                    stretch: self.stretches.0[lane],
+                });
             }
         }
     }
@@ -218,7 +234,8 @@ impl Instanced {
         let (rows, rests) = (&mut self.points.now[..], &self.rest[first..]);
         for (index, (batch, rest)) in self.batches[first..].iter().zip(rests).enumerate() {
             prefetch(rests.as_ptr().wrapping_add(index + LOOK_AHEAD));
-            let overloaded = batch.relax::<F>(token, rows, &mut Rigid { rest, break_stretch });
+            let overloaded =
+                batch.relax::<F>(token, rows, &mut Rigid { rest, break_stretch, stretches: &mut self.stretches });
             if overloaded != 0 {
                 return Some((first + index, overloaded));
             }

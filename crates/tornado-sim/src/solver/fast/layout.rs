@@ -44,6 +44,7 @@ pub(super) struct Split {
     pub bar: usize,
     pub end: usize,
     pub position: Vec3,
+    pub stretch: f32,
 }
 
 /// Claims the slots of a member's starting points, as they are before any split.
@@ -66,7 +67,12 @@ pub(super) fn follow_splits(layout: &mut impl Layout, island: &Island, member: u
             let joint = layout.slot_of_point(member, island.topology.ends[bar][end] as usize);
             if layout.find_bar(member, bar).0[end] == joint {
                 layout.points_mut().degrees[joint] -= 1;
-                give_own_point(layout, island, Split { member, bar, end, position: Vec3::ZERO }, Point::default());
+                give_own_point(
+                    layout,
+                    island,
+                    Split { member, bar, end, position: Vec3::ZERO, stretch: 0.0 },
+                    Point::default(),
+                );
             }
         }
     }
@@ -84,7 +90,7 @@ pub(super) fn finish_split(layout: &mut impl Layout, island: &Island, split: Spl
 }
 
 fn give_own_point(layout: &mut impl Layout, island: &Island, split: Split, old: Point) {
-    let Split { member, bar, end, position } = split;
+    let Split { member, bar, end, position, .. } = split;
     let slot = layout.detach(member, bar, end);
     layout.points_mut().claim(slot, scramble(island.split_key(bar, end)), 1);
     layout.points_mut().set(slot, Point { now: position, ..old }, true);

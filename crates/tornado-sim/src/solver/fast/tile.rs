@@ -9,10 +9,11 @@ use super::{
     point_pass::point_pass,
 };
 use crate::{
-    model::Island,
+    model::{Island, Reason},
     solver::{
         BarState, Break, Spans, State, Tick,
         sleep::{self, SleepCheck},
+        verlet_force,
     },
     support::{bounds::Bounds, executor::Workers},
 };
@@ -155,14 +156,15 @@ impl Tile {
 
     fn step_verlet(&mut self, tick: &Tick) {
         with_layout!(&mut self.bars, layout => {
-            point_pass(layout.points_mut(), tick);
-            layout.bar_pass(tick, &mut self.splits);
-            for split in self.splits.drain(..) {
-                let island = &tick.islands[self.islands[split.member] as usize];
-                layout::finish_split(layout, island, split);
-                self.breaks.push(Break::new(tick.number, island, split.bar, split.end, split.position));
-            }
-        });
+                    point_pass(layout.points_mut(), tick);
+                    layout.bar_pass(tick, &mut self.splits);
+                    for split in self.splits.drain(..) {
+                        let island = &tick.islands[self.islands[split.member] as usize];
+                        layout::finish_split(layout, island, split);
+                        let reason = Reason::axial(verlet_force(split.stretch));
+        self.breaks.push(Break::new(tick.number, island, [split.bar, split.end], split.position, reason));
+                    }
+                });
     }
 
     fn review(&mut self, tick: &Tick) {

@@ -1,13 +1,22 @@
 //! What the air does to bars and panels.
 
-use super::{Node, drag::drag, panels::Envelope};
+use super::{Node, drag::drag, panels::Envelope, setup::lump_masses};
 use crate::{
     model::{Island, Mechanics},
     solver::{State, Tick},
     wind::{self, Probe},
 };
 
-pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, tick: &Tick, nodes: &mut [Node]) {
+/// By panel: what pushes it outward in this tick, in pascals, if it is still in its place.
+pub(crate) fn panel_pressures(island: &Island, mechanics: &Mechanics, state: &State, tick: &Tick) -> Vec<Option<f32>> {
+    let mut nodes = Vec::new();
+    lump_masses(island, mechanics, state, &mut nodes);
+    read_wind(island, state, tick, &mut nodes);
+    let envelope = Envelope::survey(island, mechanics, state, tick.holes.of(island), &mut nodes);
+    mechanics.panels.iter().map(|panel| envelope.pressure_on(panel, state, &nodes)).collect()
+}
+
+fn read_wind(island: &Island, state: &State, tick: &Tick, nodes: &mut [Node]) {
     let awake = nodes.iter_mut().zip(&state.points).filter(|(node, _)| node.awake);
     let probes = awake.map(|(node, at)| {
         (
@@ -16,6 +25,10 @@ pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, 
         )
     });
     wind::on_points(tick.level, tick.winds, island.origin, probes);
+}
+
+pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, tick: &Tick, nodes: &mut [Node]) {
+    read_wind(island, state, tick, nodes);
     nodes.iter_mut().filter(|node| node.awake).for_each(|node| node.force += node.air.force);
     let holes = tick.holes.of(island);
     let envelope = Envelope::survey(island, mechanics, state, holes, nodes);

@@ -16,9 +16,10 @@ mod plain;
 mod setup;
 mod substeps;
 
+pub(crate) use air::panel_pressures;
 pub(crate) use substeps::{fit_substeps, shared_substeps, substeps_for_all};
 
-use super::{Break, Rules, State, Tension, Tick};
+use super::{Break, Cause, Reason, Rules, State, Tension, Tick};
 use crate::{
     contact::response::{Contact, MOST_FACES},
     model::{Island, Mechanics},
@@ -168,7 +169,8 @@ impl Work {
             for (bar, end) in hinges::torn_ends(island, mechanics, state) {
                 let point = state.bars[bar].ends[end];
                 if island.is_anchor(point) || self.nodes[point as usize].degree > 1 {
-                    self.split(island, state, [bar, end], tick, breaks);
+                    let reason = Reason { cause: Cause::Bending, force: state.tensions[bar].force.abs() };
+                    breaks.push(self.split(island, state, [bar, end], tick, reason));
                 }
             }
         }
@@ -206,7 +208,8 @@ impl Work {
         let degrees = ends.map(|end| self.nodes.get(end as usize).map_or(1, |node| node.degree));
         let rules = Rules { uproot: true, ..tick.rules };
         if let Some(end) = rules.end_to_split(ends.map(|end| island.is_anchor(end)), degrees) {
-            self.split(island, state, [bar, end], tick, breaks);
+            let reason = Reason::axial(state.tensions[bar].force);
+            breaks.push(self.split(island, state, [bar, end], tick, reason));
         }
     }
 
@@ -216,9 +219,9 @@ impl Work {
         state: &mut State,
         [bar, end]: [usize; 2],
         tick: &Tick,
-        breaks: &mut Vec<Break>,
-    ) {
+        reason: Reason,
+    ) -> Break {
         self.nodes[state.bars[bar].ends[end] as usize].degree -= 1;
-        breaks.push(Break::new(tick.number, island, bar, end, state.split(island, bar, end)));
+        Break::new(tick.number, island, [bar, end], state.split(island, bar, end), reason)
     }
 }

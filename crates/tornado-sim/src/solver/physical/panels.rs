@@ -79,6 +79,12 @@ impl Envelope {
         }
     }
 
+    pub fn pressure_on(&self, panel: &Panel, state: &State, nodes: &[Node]) -> Option<f32> {
+        let normal = normal(panel, |corner| state.points[corner].now);
+        (nodes[panel.corners[0] as usize].leads_panel_in_place)
+            .then(|| self.outward_pressure(panel.place, normal, strongest_air(panel, nodes)))
+    }
+
     /// In pascals.
     fn outward_pressure(&self, place: Place, normal: Vec3, air: Air) -> f32 {
         let (heading, speed) = air.velocity.normalize_and_length();

@@ -8,6 +8,7 @@ use crate::{
     load_path::{Examination, Surroundings},
     model::{Make, Role, UNBREAKABLE},
     scene::SolverKind,
+    wind::WindField,
 };
 use glam::{DVec3, Quat, Vec2, Vec3};
 
@@ -16,19 +17,23 @@ fn placed((centre, rotation): (DVec3, Quat), offset: Vec3) -> [f64; 3] {
 }
 
 impl<'a> Reader<'a> {
+    fn winds(&self) -> Vec<WindField> {
+        let all = self.world.weather.fields(&self.world.scene, self.world.ticks);
+        all.filter(|wind| wind.reaches(self.assembly.bounds)).collect()
+    }
+
     /// In the wind of the coming tick.
-    pub fn loads(&self) -> Examination {
+    pub fn examine(&self) -> Examination {
         let (Self { world, assembly, condition, .. }, mut examination) = (*self, Examination::default());
-        let winds = Vec::from_iter(
-            world.weather.fields(&world.scene, world.ticks).filter(|wind| wind.reaches(assembly.bounds)),
-        );
-        if !winds.is_empty() {
-            let gravity = world.scene.gravity as f32;
-            examination
-                .read_wind(assembly, Surroundings { winds: &winds, land: &world.land, level: world.level, gravity });
-            examination.weigh(assembly, condition, None, gravity);
-        }
+        let (winds, gravity) = (&self.winds(), world.scene.gravity as f32);
+        examination.read_wind(assembly, Surroundings { winds, land: &world.land, level: world.level, gravity });
+        examination.weigh(assembly, condition, None, gravity);
         examination
+    }
+
+    /// Likewise, but empty in calm air.
+    pub fn loads(&self) -> Examination {
+        if self.winds().is_empty() { Examination::default() } else { self.examine() }
     }
 
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
@@ -46,7 +51,6 @@ impl<'a> Reader<'a> {
             .map_or([ends_of(built, 0.0); 2], |it| it.poses.map(|pose| ends_of(pose, own.half.y - it.shift.abs())));
         let (is_there, force) =
             (self.condition.holds(own, index), loads.forces.get(index).map_or(0.0, |force| force.length()));
-        let of_section = loads.shares.get(own.section as usize).filter(|_| is_there && own.carrier().is_none());
         let (is_wood, is_physical) =
             (matches!(own.make, Make::Timber | Make::Log), world.scene.solver.kind == SolverKind::Physical);
         Bar {
@@ -57,7 +61,7 @@ impl<'a> Reader<'a> {
             thickness: if found.is_some() { 2.0 * own.half.x.min(own.half.z) } else { 0.0 },
             colour: own.look.colour,
             material: (own.make == Make::Timber).then_some(assembly.design.stock.material),
-            load: (force / own.hold).max(of_section.map_or(0.0, |share| share.min(2.0))),
+            load: self.load(index, loads).share,
             force: is_physical.then_some(force),
             strength: is_physical.then_some([own.hold.min(UNBREAKABLE); 2]),
             awake: match found.and_then(|it| it.piece) {

@@ -10,7 +10,7 @@ use crate::{
     world::World,
 };
 use glam::{DVec2, Vec2, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::{fmt, ops::Range, sync::Arc};
 
 /// A bar whose middle has moved this many metres is gone from its place.
@@ -21,7 +21,7 @@ const GONE_SHARE: f32 = 1.0 / 3.0;
 const FALLEN: f32 = 0.25;
 
 /// How badly a building is damaged, from the least to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DamageState {

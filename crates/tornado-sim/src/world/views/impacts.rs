@@ -4,7 +4,7 @@ use super::FragmentId;
 use crate::{
     Break,
     debris::{Blow, Key, LEAST_IMPACT, Owner, patch_key},
-    model::{Assembly, BuildingKind, Component, Make, Part, Surface},
+    model::{Assembly, BuildingKind, Component, Lot, Make, Part, Surface},
     scene::MaterialId,
     world::World,
 };
@@ -150,8 +150,7 @@ impl World {
 
     /// `place` is that of the bar's island.
     fn building_of(&self, bar: u32, place: usize) -> Option<BuildingId> {
-        let lots = &self.model.lots;
-        let lot = lots.get(lots.partition_point(|lot| lot.bars.end <= bar)).filter(|lot| lot.bars.contains(&bar))?;
+        let lot = Lot::find(&self.model.lots, bar)?;
         Some(BuildingId(if lot.kind == BuildingKind::CityTower {
             self.model.islands[place].id()
         } else {

@@ -10,6 +10,7 @@ use tornado_export::Failure;
 use tornado_export::buildings::{self, Buildings};
 use tornado_export::damage::{Damage, Log};
 use tornado_export::files::fill;
+use tornado_export::series::Trace;
 use tornado_export::swath::{self, Swath};
 use tornado_export::{interrupt, map, tables, trail, words};
 use tornado_sim::{TICK_SECONDS, World};
@@ -18,6 +19,8 @@ use self::outputs::{Outputs, Paths};
 use super::setup::{self, Length, Machine, Overrides};
 use crate::console;
 
+const MOST_WATCHED: usize = 100;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = setup::SCENE_HELP)]
@@ -25,6 +28,9 @@ pub struct Args {
     /// Print one JSON object in place of the summary
     #[arg(long)]
     json: bool,
+    /// Follow the force on a bar by its name or number, on a part such as `roof` or `leg`, or on a building; repeatable
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    watch: Vec<String>,
     #[command(flatten)]
     length: Length,
     #[command(flatten)]
@@ -67,6 +73,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut world = opened.build(args.machine.options())?;
     let build_seconds = started.elapsed().as_secs_f64();
     outputs.check_against(&world)?;
+    let mut traces = watch(&args.watch, &world)?;
     if outputs.snapshot.is_some() {
         interrupt::allow_time_to_save();
     }
@@ -77,7 +84,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut log = Log::new(&world, args.length.ticks());
     let is_town = world.map_features().next().is_some();
     let mut swath = (outputs.swath.is_some() || outputs.map.is_some() && is_town).then(Swath::default);
-    let step_seconds = simulate(&mut world, &mut log, &mut swath, &mut outputs)?;
+    let step_seconds = simulate(&mut world, &mut log, &mut swath, &mut traces, &mut outputs)?;
     let swath = &swath.map(|swath| swath.bands()).unwrap_or_default();
 
     if log.follow_structures(&world) {
@@ -100,7 +107,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Vec::new()
     };
     let name = &opened.name;
-    outputs.finish(&map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures, swath })?;
+    outputs.finish(
+        &map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures, swath },
+        &traces,
+    )?;
     if let Some(snapshot) = args.files.save.as_ref().filter(|_| world.ticks() < log.timeline.ticks.end) {
         let (time, file) = (words::seconds(world.seconds()), snapshot.display());
         return Err(Failure::interrupted(format!("interrupted after {time}. To go on from there, run {file}")));
@@ -110,8 +120,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.json {
         return console::print_json(&report);
     }
-    let lines = [figures.clone(), buildings.figures(), report.figures(&log), args.files.figures()].concat();
+    let watched =
+        Vec::from_iter(traces.iter().map(|trace| ("Watched", format!("“{}” {}", trace.name, trace.outcome()))));
+    let lines = [figures.clone(), buildings.figures(), watched, report.figures(&log), args.files.figures()].concat();
     console::print_figures(&format!("{name} after {}", words::seconds(report.seconds)), &lines)
+}
+
+fn watch(names: &[String], world: &World) -> Result<Vec<Trace>, Failure> {
+    if names.len() > MOST_WATCHED {
+        return Err(Failure::input(format!(
+            "--watch takes up to {MOST_WATCHED} names. For every bar's force, use --bars"
+        )));
+    }
+    let meter = |name: &str| world.meter(name).map_err(|error| Failure::input(format!("--watch: {error}")));
+    names.iter().map(|name| Ok(Trace::new(name.clone(), meter(name)?))).collect()
 }
 
 /// Runs the log's ticks, and gives the wall time that they took.
@@ -119,14 +141,22 @@ fn simulate(
     world: &mut World,
     log: &mut Log,
     swath: &mut Option<Swath>,
-    Outputs { breaks: breaks_file, impacts: impacts_file, map, .. }: &mut Outputs,
+    traces: &mut [Trace],
+    Outputs { breaks: breaks_file, impacts: impacts_file, series, map, .. }: &mut Outputs,
 ) -> Result<f64, Failure> {
     let ticks = log.timeline.ticks.clone();
     let longest_slice = if map.is_some() || swath.is_some() { trail::TICKS.min(swath::TICKS) } else { 50 };
+    let longest_slice = if traces.is_empty() { longest_slice } else { 1 };
     let progress = console::progress("Simulating", ticks.end - ticks.start);
     let mut step_seconds = 0.0;
     fill(breaks_file, |out| tables::write_breaks_header(out))?;
     fill(impacts_file, |out| tables::write_impacts_header(out))?;
+    fill(series, |out| tables::write_series_header(out, traces))?;
+    let mut read_meters = |world: &World| {
+        let forces = Vec::from_iter(traces.iter_mut().map(|trace| trace.record(world).force));
+        fill(series, |out| tables::write_series_row(out, world.seconds(), &forces))
+    };
+    read_meters(world)?;
     if impacts_file.is_some() && !world.scene().has_contacts() {
         setup::warn(&["`--impacts` will be empty: contacts need `version = 2` and the `physical` solver".into()]);
     }
@@ -138,8 +168,9 @@ fn simulate(
 
         log.record(world);
         swath.iter_mut().for_each(|swath| swath.record(world));
-        fill(breaks_file, |out| tables::write_breaks(out, world.breaks()))?;
-        fill(impacts_file, |out| tables::write_impacts(out, world.impacts()))?;
+        fill(breaks_file, |out| tables::write_breaks(out, world, world.breaks()))?;
+        read_meters(world)?;
+        fill(impacts_file, |out| tables::write_impacts(out, world))?;
         if !progress.is_hidden() {
             let breaks = words::counted(world.counts().breaks, "break");
             progress.set_message(format!("{:.0} s, {breaks}", world.seconds()));
@@ -148,7 +179,7 @@ fn simulate(
     }
     let mut last_cuts = world.pending_breaks().to_vec();
     last_cuts.sort_by_key(|split| split.bar);
-    fill(breaks_file, |out| tables::write_breaks(out, &last_cuts))?;
+    fill(breaks_file, |out| tables::write_breaks(out, world, &last_cuts))?;
     Ok(step_seconds)
 }
 

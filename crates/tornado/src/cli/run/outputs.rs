@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use tornado_export::files::{self, Output, fill};
+use tornado_export::series::{self, Trace};
 use tornado_export::{Failure, geojson, map, tables};
 use tornado_sim::World;
 
@@ -16,10 +17,10 @@ pub struct Paths {
     /// A PNG from above: the track, and the damage along it
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// A CSV of the bars' last state: bar,ax,ay,az,bx,by,bz,load
+    /// A CSV of the bars' last state: bar,ax,ay,az,bx,by,bz,load, then force and name
     #[arg(long, value_name = "FILE")]
     bars: Option<PathBuf>,
-    /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z
+    /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z,name,force,cause
     #[arg(long, value_name = "FILE")]
     breaks: Option<PathBuf>,
     /// A CSV of every blow of 50 J or more: tick,x,y,z,speed,energy, then what hit what
@@ -37,6 +38,9 @@ pub struct Paths {
     /// A CSV of the funnel's cubes in the last state: cube,x,y,z
     #[arg(long, value_name = "FILE")]
     cubes: Option<PathBuf>,
+    /// The forces that --watch names, against time: a CSV with a row a tick, or a .png with the strengths drawn in
+    #[arg(long, value_name = "FILE", requires = "watch")]
+    series: Option<PathBuf>,
     /// A .snapshot of the last state, to resume later; Ctrl-C then keeps what was done
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -54,13 +58,19 @@ pub struct Outputs {
     pub swath: Option<Output>,
     bodies: Option<Output>,
     cubes: Option<Output>,
+    /// The first is written as the run goes.
+    pub series: Option<Output>,
+    plot: Option<Output>,
     pub snapshot: Option<Output>,
 }
 
 impl Paths {
     pub fn create(&self, inputs: &[PathBuf]) -> Result<Outputs, Failure> {
         let create = |path: &Option<PathBuf>| path.as_ref().map(Output::create).transpose();
+        let is_plot = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
         let outputs = Outputs {
+            series: create(&self.series.clone().filter(|path| !is_plot(path)))?,
+            plot: create(&self.series.clone().filter(is_plot))?,
             map: create(&self.map)?,
             bars: create(&self.bars)?,
             breaks: create(&self.breaks)?,
@@ -77,14 +87,15 @@ impl Paths {
             return Err(Failure::input(format!("{}: end a snapshot's name in .snapshot", path.display())));
         }
         self.map.iter().try_for_each(|map| setup::expect_extension(map, "png"))?;
+        self.series.iter().filter(|path| !is_plot(path)).try_for_each(|table| setup::expect_extension(table, "csv"))?;
         self.swath.iter().try_for_each(|swath| setup::expect_extension(swath, "geojson"))?;
         Ok(outputs)
     }
 
     /// The summary's lines about the files.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
-        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, save } = self;
-        let paths = [map, bars, breaks, impacts, buildings, swath, bodies, cubes, save].into_iter().flatten();
+        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, series, save } = self;
+        let paths = [map, bars, breaks, impacts, buildings, swath, bodies, cubes, series, save].into_iter().flatten();
         paths.map(|path| ("Wrote", path.display().to_string())).collect()
     }
 }
@@ -92,8 +103,8 @@ impl Paths {
 impl Outputs {
     /// All but the snapshot.
     fn reports(&self) -> impl Iterator<Item = &Output> {
-        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, .. } = self;
-        [map, bars, breaks, impacts, buildings, swath, bodies, cubes].into_iter().flatten()
+        let Self { map, bars, breaks, impacts, buildings, swath, bodies, cubes, series, plot, .. } = self;
+        [map, bars, breaks, impacts, buildings, swath, bodies, cubes, series, plot].into_iter().flatten()
     }
 
     /// Only a snapshot may replace the one that the run resumes from.
@@ -109,7 +120,7 @@ impl Outputs {
     }
 
     /// Writes the last state. No file takes its place until all of them are written.
-    pub fn finish(self, run: &map::Subject) -> Result<(), Failure> {
+    pub fn finish(self, run: &map::Subject, traces: &[Trace]) -> Result<(), Failure> {
         let Self {
             mut map,
             mut bars,
@@ -120,6 +131,8 @@ impl Outputs {
             mut swath,
             mut bodies,
             mut cubes,
+            series,
+            mut plot,
             mut snapshot,
         } = self;
         fill(&mut snapshot, |out| out.write_all(&run.world.snapshot()))?;
@@ -135,6 +148,9 @@ impl Outputs {
         fill(&mut bodies, |out| tables::write_bodies(out, run.world))?;
         fill(&mut cubes, |out| tables::write_cubes(out, run.world))?;
         fill(&mut map, |out| map::draw(run, out))?;
-        files::commit_all([map, bars, breaks, impacts, buildings, swath, bodies, cubes, snapshot].into_iter().flatten())
+        fill(&mut plot, |out| series::draw(run.name, traces, out))?;
+        files::commit_all(
+            [map, bars, breaks, impacts, buildings, swath, bodies, cubes, series, plot, snapshot].into_iter().flatten(),
+        )
     }
 }
