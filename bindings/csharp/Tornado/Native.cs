@@ -6,7 +6,12 @@ namespace TornadoSim
     /// <summary>The declarations of tornado.h.</summary>
     internal static class Native
     {
+#if (UNITY_IOS && !UNITY_EDITOR) || GODOT_IOS || IOS
+        // iOS links the static library into the program.
+        const string Library = "__Internal";
+#else
         const string Library = "tornado_capi";
+#endif
 
         public struct Handle { public ulong Id; }
         public struct Slice { public IntPtr Items; public UIntPtr Count; }

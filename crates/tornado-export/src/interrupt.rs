@@ -1,6 +1,5 @@
 //! What Ctrl-C does: remove unfinished files, then end the program, unless it has work to save first.
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
@@ -37,18 +36,20 @@ pub fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         // Without a handler Ctrl-C still ends the program, and harms no earlier file.
+        #[cfg(not(target_arch = "wasm32"))]
         keeping_nohup(|| drop(ctrlc::set_handler(clean_up_and_exit)));
     });
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 fn clean_up_and_exit() {
     if IS_PATIENT.load(Ordering::SeqCst) && !STOP_IS_WANTED.swap(true, Ordering::SeqCst) {
         return;
     }
     let unfinished = unfinished();
     for path in unfinished.iter() {
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
     }
     std::process::exit(INTERRUPTED.into());
 }
@@ -66,7 +67,7 @@ fn keeping_nohup(set_handler: impl FnOnce()) {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(not(any(unix, target_arch = "wasm32")))]
 fn keeping_nohup(set_handler: impl FnOnce()) {
     set_handler();
 }

@@ -1,8 +1,9 @@
 //! The peak gust at every place that a tornado passes, and the ground that reached each rating.
 
 use contour::ContourBuilder;
-use glam::{DVec2, I64Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use tornado_render::winds_at;
 use tornado_sim::World;
 
 use crate::rating;
@@ -48,14 +49,11 @@ impl Swath {
         let cells = self.cells_in_reach(world);
         let place = |cell: &I64Vec2| {
             let [x, z] = (cell.as_dvec2() * self.pitch).into();
-            [x, world.ground_height([x, z]) + HEIGHT, z]
+            DVec3::new(x, world.ground_height([x, z]) + HEIGHT, z)
         };
-        let (places, mut winds) = (Vec::from_iter(cells.iter().map(place)), vec![[0.0; 3]; cells.len()]);
-        // Only a place that is nowhere fails, and that stays calm.
-        _ = world.wind_velocity_at(&places, &mut winds);
-        for (cell, wind) in cells.into_iter().zip(winds) {
+        for (&cell, wind) in cells.iter().zip(winds_at(world, cells.iter().map(place))) {
             let recent = self.recent.entry(cell).or_default();
-            recent[slot] = Vec3::from(wind).xz().length();
+            recent[slot] = wind.xz().length();
             let peak = self.peaks.entry(cell).or_default();
             *peak = peak.max(recent.iter().sum::<f32>() / READINGS as f32);
         }

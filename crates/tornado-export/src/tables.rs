@@ -97,7 +97,7 @@ fn cell(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name,lat,lon,use,assessed,credit";
+pub const BUILDING_COLUMNS: &str = "first_bar,kind,x,z,peak_gust,state,bars_broken,frame_gone,roof_sheets_gone,roof_gone,outer_walls_gone,walls_gone,hits,id,dod,moved,fell_toward,name,lat,lon,use,assessed,credit";
 
 pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
     Table::write(out, |table| table.header("tick,bar,end,x,y,z,name,force,cause"))
@@ -168,7 +168,8 @@ pub fn write_bars(out: impl Write, world: &World, mut bars: impl Iterator<Item =
             "bar,ax,ay,az,bx,by,bz,load,name"
         })?;
         bars.try_for_each(|bar| {
-            let [[ax, ay, az], [bx, by, bz]] = &bar.ends.map(|end| end.map(Exact));
+            // Never with an exponent: programs compare these columns with release 1's as text.
+            let [[ax, ay, az], [bx, by, bz]] = &bar.ends;
             let (id, load, name) = (&bar.id, &Exact(bar.load), &name_of(world, bar.id));
             match bar.force {
                 Some(force) => table.row(&[id, ax, ay, az, bx, by, bz, load, &Exact(force), name]),

@@ -15,7 +15,7 @@ mod random;
 mod tests;
 mod view;
 
-pub use capture::{Capture, outline};
+pub use capture::{Capture, outline, winds_at};
 pub use draw::{gpu::Gpu, picture::Picture, renderer::Renderer};
 pub use error::Error;
 pub use frame::{Frame, ground::Ground, tornado::TornadoShape};

@@ -64,6 +64,26 @@ fn keep_this_version() {
     }
 }
 
+/// Scenes of version 2 and their snapshots, with the breaks, buildings and hash of each. Never renew them.
+const SCENES_2: [(&str, u64, usize, u64); 4] = [
+    ("cottage", 75, 1, 0xa27a57f5f2bb9198),
+    ("pylon", 138, 1, 0xe09fa6dd171009ce),
+    ("arena", 0, 0, 0xd59117d2a18c454a),
+    ("hamlet", 1338, 51, 0x06edd679feff8d19),
+];
+
+#[test]
+fn kept_scenes_of_version_2_and_their_snapshots_open_whole() {
+    let kept = |file: String| format!("{}/tests/{file}", env!("CARGO_MANIFEST_DIR"));
+    for (name, breaks, buildings, hash) in SCENES_2 {
+        let saved = resume(&std::fs::read(kept(format!("snapshots/scene-2-{name}.snapshot"))).unwrap()).unwrap();
+        assert_eq!((saved.counts().breaks, saved.damage().len(), saved.hash()), (breaks, buildings, hash), "{name}");
+        let built = World::new(&Scene::open(kept(format!("scenes/version-2-{name}.toml"))).unwrap()).unwrap();
+        assert_eq!((built.counts().bars, built.damage().len()), (saved.counts().bars, buildings), "{name}");
+        assert_resumes(saved, 20, &options(2, Simd::Auto));
+    }
+}
+
 fn resume(bytes: &[u8]) -> tornado_sim::Result<World> {
     World::from_snapshot(bytes, &options(1, Simd::Auto))
 }

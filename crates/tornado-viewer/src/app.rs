@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
-use eframe::egui::{self, Align2, Context, Event, Margin, Rect, Ui, ViewportCommand};
+use egui::{Align2, Context, Event, Margin, Rect, Ui, ViewportCommand};
 use tornado_export::{Failure, film};
-use tornado_sim::scene::{Form, Mesh, ModelRole};
+use tornado_sim::scene::{Camera, Form, Mesh, ModelRole};
 
+use crate::IS_PAGE;
 use crate::run::playback::Playback;
 use crate::run::session::{Launch, Replacement, Session};
 use crate::run::simulation::{Change, Command};
@@ -23,7 +24,7 @@ use crate::view::rig::Mode;
 use crate::view::stage::Stage;
 use crate::view::viewport::Viewport;
 
-/// In a window narrower than this, the side panel would leave no room for the view.
+/// In a window narrower than this, the side panel would leave no room for the view. An upright one has it underneath.
 const NARROWEST_WITH_PANEL: f32 = 640.0;
 const MAX_PASTED_FILES: usize = 1000;
 
@@ -40,17 +41,21 @@ pub struct Viewer {
     pub(crate) playback: Playback,
     pub(crate) viewport: Viewport,
     /// Some actions wait here until the simulation is idle.
-    actions: Vec<Action>,
+    pub(crate) actions: Vec<Action>,
+    /// Those that read or write files, for the page to carry out.
+    pub(crate) requests: Vec<Action>,
     keyboard: Keyboard,
     desktop: Desktop,
-    director: Director,
+    pub(crate) director: Director,
     stage: Stage,
     probe: Option<Probe>,
     dialog: Option<FileDialog>,
     /// Where the take is to be saved and baked, once the simulation is idle.
     saving: Option<PathBuf>,
     baking: Option<PathBuf>,
-    shows_panels: bool,
+    pub(crate) shows_panels: bool,
+    /// Whether tornadoes have their knobs while the panels are hidden.
+    pub(crate) keeps_knobs: bool,
     shows_keys: bool,
     title: String,
     /// Told of the failure that closes the window.
@@ -59,12 +64,13 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(
-        context: &eframe::CreationContext<'_>,
+        context: &Context,
+        state: &egui_wgpu::RenderState,
         launch: Launch,
         desktop: Desktop,
         report: Sender<Failure>,
     ) -> Result<Self, Failure> {
-        theme::apply(&context.egui_ctx);
+        theme::apply(context);
         let mut session = Session::new(launch);
         if !desktop.drops_files && matches!(session.message, Message::None) {
             session.message = Message::Info(help::NO_DROPS.into(), 10.0);
@@ -74,7 +80,7 @@ impl Viewer {
             keyboard: Keyboard::default(),
             desktop,
             playback: Playback::default(),
-            viewport: Viewport::new(context.wgpu_render_state.as_ref().ok_or(tornado_render::Error::NoAdapter)?)?,
+            viewport: Viewport::new(state)?,
             actions: vec![Action::ResetCamera],
             director: Director::default(),
             probe: None,
@@ -82,7 +88,9 @@ impl Viewer {
             saving: None,
             baking: None,
             stage: Stage::default(),
-            shows_panels: true,
+            requests: Vec::new(),
+            shows_panels: !IS_PAGE,
+            keeps_knobs: IS_PAGE,
             shows_keys: false,
             title: String::new(),
             report,
@@ -111,7 +119,7 @@ impl Viewer {
         }
     }
 
-    fn catch_up(&mut self, now: f64) {
+    pub(crate) fn catch_up(&mut self, now: f64) {
         if let Some(replacement) = self.session.catch_up(now) {
             self.playback.reset();
             match replacement {
@@ -127,13 +135,21 @@ impl Viewer {
             self.session.revise(&mut self.stage.revisions);
         }
         self.baking.take_if(|path| self.session.try_bake(path));
+        let camera = self.scene_camera();
+        self.saving.take_if(|path| self.session.try_save(camera, path));
+    }
+
+    /// The view, as a take keeps it.
+    pub(crate) fn scene_camera(&self) -> Camera {
         let rig = &self.viewport.rig;
-        let follow = (rig.mode() == Mode::Follow).then_some(self.director.selected);
-        self.saving.take_if(|path| self.session.try_save(rig.to_scene(follow), path));
+        rig.to_scene((rig.mode() == Mode::Follow).then_some(self.director.selected))
     }
 
     fn act(&mut self, action: Action) {
         match (action, self.session.simulation()) {
+            (Action::Open | Action::Save | Action::Screenshot | Action::PlaceModel | Action::Bake, _) if IS_PAGE => {
+                self.requests.push(action)
+            }
             (Action::PlayOrPause, _) => self.playback.paused ^= true,
             (Action::Step, _) => {
                 self.playback.paused = true;
@@ -198,9 +214,13 @@ impl Viewer {
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
-        if ui.available_width() >= NARROWEST_WITH_PANEL {
-            let side = egui::Panel::right("settings").exact_size(320.0).frame(theme::panel(Margin::symmetric(14, 12)));
-            side.resizable(false).show(ui, |ui| {
+        let is_wide = ui.available_width() >= NARROWEST_WITH_PANEL;
+        if is_wide || ui.available_height() >= 1.2 * ui.available_width() {
+            let side = match is_wide {
+                true => egui::Panel::right("settings").exact_size(320.0),
+                false => egui::Panel::bottom("settings below").exact_size(0.55 * ui.available_height()),
+            };
+            side.frame(theme::panel(Margin::symmetric(14, 12))).resizable(false).show(ui, |ui| {
                 panel::show(
                     ui,
                     &mut self.session,
@@ -248,6 +268,8 @@ impl Viewer {
         if self.shows_panels {
             self.stage.show(ui, &projection, &self.session.status.placements);
             self.director.show(ui, &view, &projection, &self.session.status.routes, &mut self.session.commands);
+        } else if self.keeps_knobs {
+            self.director.show_knobs(ui, &projection, &self.session.status.routes, &mut self.session.commands);
         }
         self.show_overlays(ui.ctx(), view.rect);
     }
@@ -265,7 +287,9 @@ impl Viewer {
                 ui.add(egui::ProgressBar::new(progress).desired_width(220.0).desired_height(6.0).fill(theme::ACCENT));
             });
         }
-        self.session.message.show(context, view);
+        if !IS_PAGE {
+            self.session.message.show(context, view);
+        }
         self.shows_keys = self.shows_keys && help::show(context, self.desktop.drops_files);
         self.show_dialog(context);
     }
@@ -309,10 +333,8 @@ impl Viewer {
         let is_waiting = self.saving.is_some() || self.baking.is_some() || !self.stage.revisions.is_empty();
         is_at_rest && self.session.is_idle() && self.actions.is_empty() && !is_waiting
     }
-}
 
-impl eframe::App for Viewer {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         if let Err(failure) = self.viewport.gpu.check() {
             _ = self.report.send(failure.into());

@@ -1,4 +1,4 @@
-//! The window.
+//! The window, on a desktop and in a web page.
 //!
 //! This crate is internal to the `tornado` program: any release may change any of it. Build on `tornado-sim`.
 //!
@@ -6,57 +6,26 @@
 //! ticks, so the controls answer however slow the scene is.
 
 mod app;
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
+#[cfg(not(target_arch = "wasm32"))]
 mod display;
+#[cfg(target_arch = "wasm32")]
+mod page;
 mod run;
 #[cfg(test)]
 mod tests;
 mod ui;
 mod view;
 
-use std::sync::Arc;
-
-use eframe::{egui, egui_wgpu};
-use tornado_export::Failure;
-use tornado_render::Gpu;
-
-use app::{Desktop, Viewer};
-pub use display::{check_display, display_available};
+#[cfg(target_arch = "wasm32")]
+pub use page::Page;
 pub use run::session::{Launch, Loader};
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    desktop::open,
+    display::{check_display, display_available},
+};
 
-/// Shows the window until it is closed. Call [`check_display`] first.
-pub fn open(launch: Launch) -> Result<(), Failure> {
-    let (report, failures) = std::sync::mpsc::channel();
-    let desktop = Desktop { drops_files: !display::uses_wayland(), has_dialogs: true };
-    let create: eframe::AppCreator<'_> =
-        Box::new(|context| Ok(Box::new(Viewer::new(context, launch, desktop, report)?)));
-    eframe::run_native("tornado", window_options(), create).map_err(explain)?;
-    failures.try_recv().map_or(Ok(()), Err)
-}
-
-fn window_options() -> eframe::NativeOptions {
-    let setup = egui_wgpu::WgpuSetupCreateNew {
-        device_descriptor: Arc::new(Gpu::requirements),
-        ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
-    };
-    let mut options = eframe::NativeOptions {
-        viewport: egui::ViewportBuilder::default()
-            .with_title("Tornado")
-            .with_app_id("tornado")
-            .with_inner_size([1280.0, 720.0])
-            .with_min_inner_size([480.0, 320.0]),
-        dithering: false,
-        event_loop_builder: Some(Box::new(display::choose_backend)),
-        ..Default::default()
-    };
-    options.wgpu_options.wgpu_setup = setup.into();
-    options
-}
-
-fn explain(error: eframe::Error) -> Failure {
-    use egui_wgpu::WgpuError::{CreateSurfaceError, RequestAdapterError};
-    match error {
-        eframe::Error::Wgpu(RequestAdapterError(_) | CreateSurfaceError(_)) => tornado_render::Error::NoAdapter.into(),
-        eframe::Error::WinitEventLoop(_) => display::unreachable(),
-        other => Failure::other(format!("cannot open the window: {other}\n`tornado run` needs no window.")),
-    }
-}
+/// Whether this is the viewer of the web page. That has one thread and no files, and the page shows its messages.
+const IS_PAGE: bool = cfg!(target_arch = "wasm32");

@@ -15,7 +15,7 @@ use crate::rating;
 pub const HOUSE: u8 = 2;
 /// The gust at which the scale expects each of a house's degrees, from the first, in mph.
 const EXPECTED: [f64; 10] = [65.0, 79.0, 96.0, 97.0, 121.0, 122.0, 132.0, 152.0, 170.0, 200.0];
-const DEGREES: usize = EXPECTED.len() + 1;
+pub(crate) const DEGREES: usize = EXPECTED.len() + 1;
 /// In metres: a point further than this from a house is not of that house.
 const NEAREST: f64 = 40.0;
 

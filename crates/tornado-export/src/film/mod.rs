@@ -104,7 +104,7 @@ pub fn save_png(picture: &Picture, path: &Path) -> Result<(), Failure> {
     output.commit()
 }
 
-fn write_png(picture: &Picture, output: impl Write) -> io::Result<()> {
+pub fn write_png(picture: &Picture, output: impl Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(output, picture.size[0], picture.size[1]);
     let pixels = picture.rgba.as_chunks::<4>().0;
     let has_alpha = pixels.iter().any(|pixel| pixel[3] < u8::MAX);

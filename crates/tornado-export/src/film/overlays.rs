@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use tornado_render::{Camera, Picture};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use tornado_render::{Camera, Picture, winds_at};
 use tornado_sim::{TICK_SECONDS, World};
 
 use super::label::{self, LINE};
@@ -60,7 +60,7 @@ impl Overlays {
     pub fn follow(&mut self, world: &World) {
         let places = if self.readouts.is_empty() { Vec::new() } else { masts(world) };
         let share = 1.0 - ((std::mem::replace(&mut self.seconds, world.seconds()) - world.seconds()) / MEMORY).exp();
-        let speeds = Vec::from_iter(winds(world, &places).map(|wind| f64::from(wind.xz().length())));
+        let speeds = Vec::from_iter(winds_at(world, places).iter().map(|wind| f64::from(wind.xz().length())));
         if self.speeds.len() != speeds.len() {
             self.speeds.clone_from(&speeds);
         }
@@ -76,10 +76,7 @@ impl Overlays {
             Readout::Clock => format!("{:.1} s", (world.seconds() + f64::from(fraction - 1.0) * TICK_SECONDS).max(0.0)),
             Readout::Wind => format!("Peak wind {}", words::gust(self.peak())),
             Readout::WindHere => {
-                format!(
-                    "Wind here {}",
-                    words::gust(winds(world, &[camera.eye().into()]).map(Vec3::length).sum::<f32>().into())
-                )
+                format!("Wind here {}", words::gust(winds_at(world, [camera.eye()])[0].length().into()))
             }
             Readout::Rating => rating::label(self.peak()),
         };
@@ -125,21 +122,14 @@ fn wrapped<'a>(items: impl Iterator<Item = &'a str>, gap: &str, size: f64, room:
 }
 
 /// Around the tornado that the camera follows. A level wind is the same anywhere.
-fn masts(world: &World) -> Vec<[f64; 3]> {
+fn masts(world: &World) -> Vec<DVec3> {
     let funnel = world.funnels().take(world.scene().camera.follow + 1).last();
     let (centre, radius) = funnel.map_or((DVec2::ZERO, 0.0), |it| {
         (DVec3::from(it.position).xz(), it.core.map_or(0.3 * it.reach, |core| core.radius))
     });
     let ways = (0..DIRECTIONS).map(|step| DVec2::from_angle(TAU * f64::from(step) / f64::from(DIRECTIONS)));
     let places = ways.flat_map(|way| RADII.map(|share| centre + way * share * radius));
-    places.map(|at| [at.x, world.ground_height(at.into()) + MAST, at.y]).collect()
-}
-
-fn winds(world: &World, places: &[[f64; 3]]) -> impl Iterator<Item = Vec3> + use<> {
-    let mut velocities = vec![[0.0; 3]; places.len()];
-    // A place too far off to be asked about is calm.
-    _ = world.wind_velocity_at(places, &mut velocities);
-    velocities.into_iter().map(Vec3::from)
+    places.map(|at| DVec3::new(at.x, world.ground_height(at.into()) + MAST, at.y)).collect()
 }
 
 #[cfg(test)]

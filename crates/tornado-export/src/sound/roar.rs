@@ -4,7 +4,8 @@ use std::f64::consts::PI;
 
 use biquad::{Biquad, DirectForm1, Type};
 use fastrand::Rng;
-use glam::{DVec3, Vec3};
+use glam::DVec3;
+use tornado_render::winds_at;
 use tornado_sim::{FunnelView, World};
 
 use super::{Ear, RATE, filter, white};
@@ -60,9 +61,7 @@ impl Roar {
             let ((level, near), pan) = (loudness(&funnel, ear), ear.pan(funnel.position.into()));
             (power, nearness) = ([0, 1].map(|side| power[side] + (level * pan[side]).powi(2)), nearness.max(near));
         }
-        let mut wind = [[0.0; 3]];
-        let speed =
-            world.wind_velocity_at(&[ear.place.into()], &mut wind).map_or(0.0, |()| Vec3::from(wind[0]).length());
+        let speed = winds_at(world, [ear.place])[0].length();
         let (speed, storm) = (f64::from(speed), power.map(f64::sqrt));
         let rush = GALE[1] * (speed / GALE[0]).powf(1.5);
         // The air takes the high notes out of what is far off.

@@ -7,10 +7,8 @@ use tornado_sim::BuildingDamage;
 
 use super::Outcome;
 use crate::buildings::Row;
+use crate::compare::DEGREES;
 use crate::{Failure, geojson, tables};
-
-/// From untouched to the highest that a house has.
-const DEGREES: usize = 11;
 
 #[derive(Default)]
 pub struct Chances {

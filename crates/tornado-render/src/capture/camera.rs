@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3};
 use tornado_sim::{TICK_SECONDS, World};
 
+use super::winds_at;
 use crate::frame::ground::Ground;
 use crate::frame::tornado::TornadoShape;
 use crate::view::camera::{Camera, fit};
@@ -24,9 +25,8 @@ impl Camera {
 
     /// How the wind turns a camera here, if the scene lets it.
     pub fn shake(&self, world: &World, fraction: f32) -> DVec2 {
-        let (Some(shake), mut wind) = (world.camera_at(fraction).shake, [[0.0; 3]]) else { return DVec2::ZERO };
-        let speed =
-            world.wind_velocity_at(&[self.eye().into()], &mut wind).map_or(0.0, |()| Vec3::from(wind[0]).length());
+        let Some(shake) = world.camera_at(fraction).shake else { return DVec2::ZERO };
+        let speed = winds_at(world, [self.eye()])[0].length();
         let seconds = world.seconds() + (f64::from(fraction) - 1.0) * TICK_SECONDS;
         let tremor = |(rate, share): (f64, f64)| {
             DVec2::new((TAU * rate * seconds).sin(), (TAU * 1.19 * rate * seconds + rate).sin()) * share

@@ -21,6 +21,7 @@ pub use self::guides::outline;
 use self::scraps::Scraps;
 use self::track::Track;
 use self::trails::Trails;
+pub use self::wind::winds_at;
 use crate::frame::boxes::BoxInstance;
 use crate::frame::ground::Ground;
 use crate::frame::tornado::TornadoShape;
@@ -54,6 +55,16 @@ impl Capture {
         self.track.record(world);
         self.trails.record(world);
         self.scraps.record(world);
+    }
+
+    /// Like [`Capture::record_track`], for the scar alone, which costs next to nothing.
+    pub fn record_scar(&mut self, world: &World) {
+        self.track.record(world);
+    }
+
+    /// One for a new renderer, which has only this one's scar.
+    pub fn afresh(&self) -> Self {
+        Self { track: self.track.unsent(), ..Self::default() }
     }
 
     /// Call this when the world has been changed at a tick that it went back to.

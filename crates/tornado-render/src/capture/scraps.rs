@@ -7,6 +7,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 use tornado_sim::{Break, Cube, Part, Surface, TICK_SECONDS, World};
 
+use super::winds_at;
 use crate::frame::components::ComponentInstance;
 use crate::random::random;
 use crate::view::palette::{self, Rgb};
@@ -129,7 +130,7 @@ impl Scraps {
         self.aloft.retain_mut(|scrap| {
             // Its flutter is a wind of its own, which changes a few times a second.
             let flutter = Vec3::from([0, 1, 2].map(|axis| random([scrap.seed, (self.ticks / 12) as u32, axis]))) - 0.5;
-            let wind = Vec3::from(winds.next().unwrap_or_default());
+            let wind = winds.next().unwrap_or_default();
             let headwind = wind + flutter * (0.3 * wind.length() + 2.0) - scrap.velocity;
             let drag = headwind.length() * 9.81 / (scrap.fall * scrap.fall) * seconds;
             scrap.velocity += headwind * (drag / (1.0 + drag)) - Vec3::Y * gravity * seconds;
@@ -153,7 +154,7 @@ impl Scraps {
         let due = first..self.lying.len().min(first + (self.lying.len() * ticks).div_ceil(REVIEW_TICKS));
         let winds = winds_at(world, self.lying.range(due.clone()).map(|scrap| scrap.position + DVec3::Y));
         self.reviewed = due.end;
-        for (index, wind) in due.zip(winds.into_iter().map(Vec3::from)).rev() {
+        for (index, wind) in due.zip(winds).rev() {
             // The grass holds on to some, which mark the storm's path.
             let is_lifted =
                 wind.length() > LIFTING * self.lying[index].fall && !self.lying[index].seed.is_multiple_of(3);
@@ -190,14 +191,6 @@ impl Scraps {
             ComponentInstance::scrap([(position - origin).as_vec3(); 2], [rotation; 2], half, colour, seed)
         }));
     }
-}
-
-fn winds_at(world: &World, places: impl Iterator<Item = DVec3>) -> Vec<[f32; 3]> {
-    let places = Vec::from_iter(places.map(<[f64; 3]>::from));
-    let mut winds = vec![[0.0; 3]; places.len()];
-    // It refuses only places that are out of the world, where a calm will do.
-    _ = world.wind_velocity_at(&places, &mut winds);
-    winds
 }
 
 /// How a scrap was turned a tick ago, and how it is now.

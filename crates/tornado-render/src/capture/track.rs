@@ -47,6 +47,10 @@ impl Track {
         self.forgotten += excess;
     }
 
+    pub fn unsent(&self) -> Self {
+        Self { footprints: self.footprints.clone(), newest: self.newest.clone(), sent: None, ..*self }
+    }
+
     /// Forgets the footprints of later ticks.
     pub fn forget_after(&mut self, tick: u64) {
         let kept = self.count_at(tick) - self.forgotten;

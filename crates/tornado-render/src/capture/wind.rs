@@ -70,3 +70,11 @@ fn seeds(tornado: &TornadoShape) -> Vec<[f64; 3]> {
     }
     seeds
 }
+
+/// The wind's velocity at each place. If one is out of the world, all are calm.
+pub fn winds_at(world: &World, places: impl IntoIterator<Item = DVec3>) -> Vec<Vec3> {
+    let places = Vec::from_iter(places.into_iter().map(<[f64; 3]>::from));
+    let mut winds = vec![Vec3::ZERO; places.len()];
+    _ = world.wind_velocity_at(&places, bytemuck::cast_slice_mut(&mut winds));
+    winds
+}

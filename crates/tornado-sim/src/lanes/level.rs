@@ -21,9 +21,11 @@ pub enum Simd {
     Avx512,
     /// Four lanes, on any 64-bit Arm.
     Neon,
+    /// Four lanes, in WebAssembly that was built with `-C target-feature=+simd128`.
+    Simd128,
 }
 
-const ALL: [Simd; 6] = [Simd::Auto, Simd::Off, Simd::Sse2, Simd::Neon, Simd::Avx2, Simd::Avx512];
+const ALL: [Simd; 7] = [Simd::Auto, Simd::Off, Simd::Sse2, Simd::Neon, Simd::Simd128, Simd::Avx2, Simd::Avx512];
 
 impl Simd {
     /// The levels that this CPU can run, slowest first.
@@ -39,6 +41,7 @@ impl Simd {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 }
@@ -76,6 +79,8 @@ pub(crate) enum Level {
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(fearless_simd::WasmSimd128),
 }
 
 impl Level {
@@ -100,6 +105,8 @@ impl Level {
             Simd::Avx512 => fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => fearless_simd::Level::new().as_neon().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Simd::Simd128 => fearless_simd::Level::new().as_wasm_simd128().map(Self::Simd128),
             _ => None,
         }
     }
@@ -115,6 +122,8 @@ impl Level {
             Self::Avx512(token) => run_with::<_, fearless_simd::f32x16<_>>(token, kernel),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(token) => run_with::<_, Pair<fearless_simd::f32x4<_>>>(token, kernel),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(token) => run_with::<_, Pair<fearless_simd::f32x4<_>>>(token, kernel),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Refusing what the machine cannot hold, before trying to.
 
 use crate::{Error, Result};
+#[cfg(not(target_arch = "wasm32"))]
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Less than this is not worth asking the system about.
@@ -18,7 +19,14 @@ pub(crate) fn ensure_room(bytes: u64, what: &str, hint: &str) -> Result<()> {
     }
 }
 
+/// A browser does not tell, and ends a page that asks for too much. Memory that was freed cannot be counted, so this is a fixed budget.
+#[cfg(target_arch = "wasm32")]
+fn available() -> Option<u64> {
+    Some(1_000_000_000)
+}
+
 /// The least of what the machine, the process's cgroup and its `ulimit` leave. `None` where the system does not say.
+#[cfg(not(target_arch = "wasm32"))]
 fn available() -> Option<u64> {
     let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
@@ -40,7 +48,7 @@ fn left_by_ulimit(process: &Process) -> Option<u64> {
     used.into_iter().filter_map(|(resource, used)| Some(resource.get_soft().ok()?.saturating_sub(used))).min()
 }
 
-#[cfg(not(unix))]
+#[cfg(not(any(unix, target_arch = "wasm32")))]
 fn left_by_ulimit(_: &Process) -> Option<u64> {
     None
 }

@@ -105,3 +105,13 @@ fn rays_find_it_in_the_air_and_at_rest() {
         }
     }
 }
+
+#[test]
+fn beyond_the_most_debris_pieces_lodge_and_under_it_nothing_changes() {
+    let [free, roomy, tight] = ["", "solver.most_debris = 1000000", "solver.most_debris = 100"].map(|limit| {
+        let mut world = world(&storm(0.0, limit));
+        world.run(350);
+        (world.counts().awake_bars, world.counts().breaks)
+    });
+    assert!(roomy == free && 0 < tight.0 && 4 * tight.0 < 3 * free.0, "{free:?} {roomy:?} {tight:?}");
+}

@@ -109,13 +109,10 @@ fn draco_and_meshopt_read_like_the_plain_file_and_damage_to_them_is_no_panic() {
     }
 }
 
+/// It is of [`street`] under an EF4, with its second house held. Never renew it.
 #[test]
 fn a_stored_snapshot_of_a_model_opens_whole() {
     let path = beside_this("street.snapshot");
-    if std::env::var_os("TORNADO_RENEW").is_some() {
-        std::fs::write(&path, street().world(&passing(4), "role = 'auto'\n[[key]]\nat = 0\nhold = 'b'").snapshot())
-            .unwrap();
-    }
     let world = World::open_snapshot(&path, &Options::default()).unwrap();
     let area: f64 = surface(&world).iter().map(|[a, b, c]| (b.0 - a.0).cross(c.0 - a.0).length() / 2.0).sum();
     assert!((area / street().area() - 1.0).abs() < 0.001);

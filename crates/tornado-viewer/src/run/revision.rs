@@ -62,7 +62,7 @@ pub fn rebuilt(scene: &Scene) -> Vec<Rebuilt> {
                 value: bodies.damping,
                 usual: [0.0, 3.0],
                 whole: false,
-                unit: "1/s",
+                unit: "/s",
             },
         ]);
     }

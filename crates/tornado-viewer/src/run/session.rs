@@ -44,7 +44,7 @@ pub enum Replacement {
 pub struct Session {
     pub source: PathBuf,
     load: Loader,
-    options: Options,
+    pub options: Options,
     watch: Watch,
     /// The next world, and where it comes from unless it is this one started again.
     build: Option<(Build, Option<PathBuf>)>,
@@ -96,8 +96,16 @@ impl Session {
     /// Starts on another scene. This one goes on until that is built, and also if it cannot be.
     pub fn open(&mut self, source: PathBuf) {
         let (load, path) = (self.load.clone(), source.clone());
-        self.revised_at = None;
-        self.build = Some((Build::start(self.options.clone(), move |options| load(&path, options)), Some(source)));
+        self.open_with(source, move |options| load(&path, options));
+    }
+
+    /// Likewise, for a world that goes by this name.
+    pub fn open_with(
+        &mut self,
+        source: PathBuf,
+        build: impl FnOnce(Options) -> Result<World, Failure> + Send + 'static,
+    ) {
+        (self.build, self.revised_at) = (Some((Build::start(self.options.clone(), build), Some(source))), None);
     }
 
     pub fn restart(&mut self, scene: Scene) {
@@ -144,14 +152,19 @@ impl Session {
     }
 
     pub fn watches_files(&self) -> bool {
-        self.watch.is_active()
+        self.watch.is_active() && !crate::IS_PAGE
+    }
+
+    /// Takes the simulation back, if its work is done or very nearly.
+    pub fn collect(&mut self) {
+        if let Some(message) = self.worker.collect(LONGEST_WAIT) {
+            self.message = message;
+        }
     }
 
     /// Catches up with what other threads and programs have done since the last frame. `now` is in seconds.
     pub fn catch_up(&mut self, now: f64) -> Option<Replacement> {
-        if let Some(message) = self.worker.collect(LONGEST_WAIT) {
-            self.message = message;
-        }
+        self.collect();
         if let Some(baking) = self.baking.take_if(|baking| baking.is_finished()) {
             self.message = baking.finish();
         }

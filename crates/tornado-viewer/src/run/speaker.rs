@@ -31,7 +31,14 @@ impl Queue {
         waiting.drain(..waiting.len().saturating_sub(MOST_WAITING));
     }
 
+    /// For the page, which plays them itself.
+    #[cfg(target_arch = "wasm32")]
+    pub fn take(&self) -> Vec<f32> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).samples.drain(..).flatten().collect()
+    }
+
     /// It fades to silence when it has run dry.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "the page takes the samples"))]
     fn fill(&self, out: &mut [Sample]) {
         let Waiting { samples, is_playing, last, level } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for slot in out {
@@ -95,6 +102,11 @@ fn play(queue: Queue) -> Played {
         device.build_output_stream(config, move |out: &mut [f32], _| queue.fill(out.as_chunks_mut().0), drop, None)?;
     stream.play()?;
     Ok(Box::new(stream))
+}
+
+#[cfg(target_arch = "wasm32")]
+fn play(_: Queue) -> Played {
+    Ok(Box::new(()))
 }
 
 #[cfg(test)]

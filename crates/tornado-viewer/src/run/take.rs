@@ -5,21 +5,27 @@ use std::path::Path;
 
 use tornado_export::Failure;
 use tornado_export::files::{self, Output};
-use tornado_sim::World;
 use tornado_sim::scene::Camera;
+use tornado_sim::{Scene, World};
 
-/// Writes the scene that plays this run again, seen through `camera` unless keys move its own.
+/// The scene that plays this run again, seen through `camera` unless keys move its own.
+pub fn scene(world: &World, camera: Camera) -> Result<Scene, Failure> {
+    let mut scene = world.take()?;
+    if !scene.timed_keys().any(|key| key.subject.starts_with("camera")) {
+        let shake = std::mem::replace(&mut scene.camera, camera).shake;
+        scene.camera.shake = shake;
+    }
+    Ok(scene)
+}
+
+pub fn heading(world: &World) -> String {
+    format!("# A take, saved at tick {} ({:.2} s).\n", world.ticks(), world.seconds())
+}
+
 pub fn save(world: &World, camera: Camera, path: &Path) -> Result<(), Failure> {
     let mut output = Output::create(path)?;
     files::check_spares([&output], world)?;
-    let mut scene = world.take()?;
-    if !scene.timed_keys().any(|key| key.subject.starts_with("camera")) {
-        let shake = scene.camera.shake;
-        scene.camera = camera;
-        scene.camera.shake = shake;
-    }
-    let text = scene.to_toml_in(path.parent().unwrap_or(Path::new("")))?;
-    let (ticks, seconds) = (world.ticks(), world.seconds());
-    output.fill(|output| write!(output, "# A take, saved at tick {ticks} ({seconds:.2} s).\n{text}"))?;
+    let text = scene(world, camera)?.to_toml_in(path.parent().unwrap_or(Path::new("")))?;
+    output.fill(|output| write!(output, "{}{text}", heading(world)))?;
     output.commit()
 }

@@ -1,4 +1,6 @@
 //! Builds and steps the simulation on other threads. The simulation is handed back and forth, so nothing is shared.
+//!
+//! The page has no threads. There all of the viewer runs in a worker of the browser's, and does this work at once.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,22 +11,31 @@ use std::time::Duration;
 use tornado_export::Failure;
 use tornado_sim::{Options, World};
 
+use crate::IS_PAGE;
 use crate::run::simulation::{Command, Simulation};
 use crate::ui::message::Message;
+
+type Built = Result<Box<Simulation>, Failure>;
 
 /// A world that is being built.
 pub struct Build {
     /// The bits of the share that is done.
     progress: Arc<AtomicU64>,
-    thread: JoinHandle<Result<Simulation, Failure>>,
+    work: Work,
+}
+
+enum Work {
+    Done(Built),
+    Going(JoinHandle<Built>),
 }
 
 impl Build {
     pub fn start(mut options: Options, build: impl FnOnce(Options) -> Result<World, Failure> + Send + 'static) -> Self {
         let progress = Arc::new(AtomicU64::new(0));
         let shared = progress.clone();
-        options.progress = Some(Arc::new(move |share| shared.store(share.to_bits(), Ordering::Relaxed)));
-        Self { progress, thread: std::thread::spawn(move || build(options).map(Simulation::new)) }
+        options.progress.get_or_insert(Arc::new(move |share| shared.store(share.to_bits(), Ordering::Relaxed)));
+        let build = move || build(options).map(|world| Box::new(Simulation::new(world)));
+        Self { progress, work: if IS_PAGE { Work::Done(build()) } else { Work::Going(std::thread::spawn(build)) } }
     }
 
     pub fn progress(&self) -> f32 {
@@ -32,34 +43,47 @@ impl Build {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.is_finished()
+        !matches!(&self.work, Work::Going(thread) if !thread.is_finished())
     }
 
     pub fn finish(self) -> Result<Simulation, Failure> {
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let built = match self.work {
+            Work::Done(built) => built,
+            Work::Going(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        };
+        built.map(|simulation| *simulation)
     }
+}
+
+type Job = (Box<Simulation>, Vec<Command>);
+type Outcome = (Box<Simulation>, Option<Message>);
+
+fn carry_out((mut simulation, commands): Job) -> Outcome {
+    let outcomes = commands.into_iter().map(|command| simulation.execute(command));
+    let message = outcomes.fold(None, |earlier, outcome| outcome.err().map(Message::error).or(earlier));
+    (simulation, message)
 }
 
 /// Owns a simulation, which is either idle here or away with a list of commands.
 pub struct Worker {
     idle: Option<Box<Simulation>>,
-    jobs: Sender<(Box<Simulation>, Vec<Command>)>,
-    finished: Receiver<(Box<Simulation>, Option<Message>)>,
+    send: Box<dyn Fn(Job) + Send>,
+    finished: Receiver<Outcome>,
 }
 
 impl Worker {
     pub fn new(simulation: Simulation) -> Self {
-        let (jobs, inbox) = channel::<(Box<Simulation>, Vec<Command>)>();
-        let (outbox, finished) = channel();
-        std::thread::spawn(move || {
-            for (mut simulation, commands) in inbox {
-                let outcomes = commands.into_iter().map(|command| simulation.execute(command));
-                let message = outcomes.fold(None, |earlier, outcome| outcome.err().map(Message::error).or(earlier));
-                // Fails only once the window has no more use for this simulation.
-                _ = outbox.send((simulation, message));
-            }
-        });
-        Self { idle: Some(Box::new(simulation)), jobs, finished }
+        let (outbox, finished): (Sender<Outcome>, _) = channel();
+        // Sending fails only once the window has no more use for this simulation.
+        let work = move |job| _ = outbox.send(carry_out(job));
+        let send: Box<dyn Fn(Job) + Send> = if IS_PAGE {
+            Box::new(work)
+        } else {
+            let (jobs, inbox) = channel();
+            std::thread::spawn(move || inbox.into_iter().for_each(work));
+            Box::new(move |job| jobs.send(job).expect("the worker lives as long as its channel"))
+        };
+        Self { idle: Some(Box::new(simulation)), send, finished }
     }
 
     /// Gets the simulation back if it finishes within `timeout`, and returns what its commands had to say.
@@ -67,7 +91,8 @@ impl Worker {
         if self.idle.is_some() {
             return None;
         }
-        let outcome = self.finished.recv_timeout(timeout);
+        // Waiting takes the system's clock, which the page lacks.
+        let outcome = if IS_PAGE { Ok(self.finished.try_recv().ok()?) } else { self.finished.recv_timeout(timeout) };
         assert!(!matches!(outcome, Err(RecvTimeoutError::Disconnected)), "the simulation's thread has stopped");
         let (simulation, message) = outcome.ok()?;
         self.idle = Some(simulation);
@@ -91,7 +116,7 @@ impl Worker {
     /// Sends the simulation off with the commands, which stay queued if it is still away.
     pub fn dispatch(&mut self, commands: &mut Vec<Command>) {
         if let Some(simulation) = self.idle.take_if(|_| !commands.is_empty()) {
-            self.jobs.send((simulation, std::mem::take(commands))).expect("the worker lives as long as its channel");
+            (self.send)((simulation, std::mem::take(commands)));
         }
     }
 }

@@ -12,7 +12,7 @@ mod view;
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Key, accesskit::Role, pos2, vec2};
+use egui::{Key, accesskit::Role, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;
@@ -48,7 +48,7 @@ impl Window {
         let builder = Harness::builder().with_size(vec2(900.0, 800.0)).with_step_dt(0.05).wgpu();
         let mut window = Self(
             builder.build_eframe(|context| {
-                let mut viewer = Viewer::new(context, launch, desktop, std::sync::mpsc::channel().0).unwrap();
+                let mut viewer = Viewer::in_window(context, launch, desktop, std::sync::mpsc::channel().0).unwrap();
                 (viewer.playback.paused, viewer.viewport.look.style) = (true, Style::Plain);
                 viewer
             }),

@@ -99,6 +99,7 @@ fn the_seed_the_towers_and_the_bodies_are_built_again_at_the_same_moment() {
 fn an_added_tornado_has_the_chosen_model_and_a_click_gives_it_one_centre() {
     let mut window = Window::with_scene("version = 2\n[[tornado]]");
     window.click("Add tornado");
+    window.0.run_steps(3);
     window.click("Lerp");
     window.click_at(pos2(100.0, 650.0));
     window.settle();

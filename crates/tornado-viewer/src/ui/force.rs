@@ -1,6 +1,6 @@
 //! The plot of a lerp vortex's force.
 
-use eframe::egui::{RichText, Ui, WidgetInfo, accesskit};
+use egui::{RichText, Ui, WidgetInfo, accesskit};
 use egui_plot::{HLine, Line, Plot};
 use tornado_export::words::rough;
 use tornado_sim::World;

@@ -1,6 +1,6 @@
 //! The sheet that lists the keys and gestures.
 
-use eframe::egui::{self, Context, RichText, Ui};
+use egui::{Context, RichText, Ui};
 
 use crate::ui::keys::KEYS;
 use crate::ui::theme::{self, ACCENT};

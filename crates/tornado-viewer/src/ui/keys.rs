@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eframe::egui::{self, Context, Event, Key};
+use egui::{Context, Event, Key};
 
 use crate::view::rig::Mode;
 

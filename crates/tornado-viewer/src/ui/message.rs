@@ -1,6 +1,6 @@
 //! A message over the view.
 
-use eframe::egui::{Align2, Context, Rect, RichText, Ui, accesskit};
+use egui::{Align2, Context, Rect, RichText, Ui, accesskit};
 
 use crate::ui::{theme, widgets};
 

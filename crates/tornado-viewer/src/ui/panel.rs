@@ -1,6 +1,6 @@
 //! The side panel: what is happening, and the settings.
 
-use eframe::egui::{self, RichText, Ui};
+use egui::{RichText, Ui};
 use tornado_export::words::{count, counted};
 use tornado_sim::Scene;
 

@@ -1,6 +1,6 @@
 //! The plots of wind and load that a click pins to the panel.
 
-use eframe::egui::{self, Color32, RichText, Ui, WidgetInfo, accesskit};
+use egui::{Color32, RichText, Ui, WidgetInfo, accesskit};
 use egui_plot::{HLine, Line, Plot, VLine};
 use tornado_export::series::Trace;
 use tornado_export::words;

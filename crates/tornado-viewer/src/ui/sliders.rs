@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{self, Ui, vec2};
+use egui::{Ui, vec2};
 use tornado_export::words;
 use tornado_sim::scene::Setting;
 
@@ -96,7 +96,9 @@ impl Slider<'_> {
         let decimals = (2.5 - (high - low).log10()).clamp(0.0, 5.0) as usize;
         let is_held = widgets::row(ui, self.name, |ui, label| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - RESET_WIDTH - 8.0;
+            // At the right it would be under the scroll bar, which takes the clicks.
+            self.show_reset(ui, value);
+            ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - 4.0;
             let slider = egui::Slider::new(value, low..=high).show_value(false).clamping(egui::SliderClamping::Edits);
             let slider = ui.scope(|ui| {
                 ui.spacing_mut().interact_size.y = 14.0;
@@ -110,7 +112,6 @@ impl Slider<'_> {
             let number =
                 ui.add_sized(vec2(VALUE_WIDTH, 20.0), number.update_while_editing(false)).labelled_by(label.id);
             label.on_hover_text(self.about);
-            self.show_reset(ui, value);
             slider.inner.is_pointer_button_down_on() || number.dragged()
         });
         *value = if self.whole { value.round() } else { *value };
@@ -118,8 +119,9 @@ impl Slider<'_> {
     }
 
     fn show_reset(&self, ui: &mut Ui, value: &mut f64) {
-        let button = egui::Button::new("⟲").frame(false).small().min_size(vec2(RESET_WIDTH, 20.0));
+        let button = egui::Button::new("").frame(false).small().min_size(vec2(RESET_WIDTH, 20.0));
         let button = ui.add_enabled(*value != self.first, button).accessible_name(format!("Reset {}", self.name));
+        widgets::paint_undo_arrow(ui, &button);
         if button.on_hover_text(format!("Back to {}", words::trimmed(self.first, 5))).clicked() {
             *value = self.first;
         }

@@ -1,6 +1,6 @@
 //! Colours, type and spacing.
 
-use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
+use egui::{Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
 
 pub const PANEL: Color32 = Color32::from_rgb(21, 25, 31);
 pub const RAISED: Color32 = Color32::from_rgb(32, 38, 47);

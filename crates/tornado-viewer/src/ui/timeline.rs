@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use eframe::egui::accesskit::{Action, ActionData};
-use eframe::egui::{self, Align2, CursorIcon, Rect, Sense, Ui, pos2, vec2};
+use egui::accesskit::{Action, ActionData};
+use egui::{Align2, CursorIcon, Rect, Sense, Ui, pos2, vec2};
 use tornado_export::words::{bytes, count, seconds};
 use tornado_sim::{TICK_SECONDS, World};
 

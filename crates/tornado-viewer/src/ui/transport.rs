@@ -1,6 +1,6 @@
 //! The bar under the view: time and the camera.
 
-use eframe::egui::{self, Align, Layout, RichText, Ui};
+use egui::{Align, Layout, RichText, Ui};
 
 use crate::run::playback::{Playback, SPEEDS};
 use crate::run::simulation::Status;

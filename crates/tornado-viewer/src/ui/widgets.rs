@@ -1,6 +1,6 @@
 //! Small widgets that the panels are made of.
 
-use eframe::egui::{self, Align, Align2, Color32, Layout, Rect, Response, RichText, Sense, Ui, vec2};
+use egui::{Align, Align2, Color32, Layout, Rect, Response, RichText, Sense, Ui, vec2};
 use tornado_render::{Legend, Mark};
 
 use crate::ui::theme::{self, ACCENT, MUTED, RAISED};
@@ -113,4 +113,15 @@ fn card(context: &egui::Context, view: Rect, anchor: Align2, answers: bool, cont
         ui.set_max_width((view.width() - 48.0).clamp(100.0, 720.0));
         theme::card().show(ui, contents);
     });
+}
+
+/// On a button, if that is enabled. The font has no such sign.
+pub fn paint_undo_arrow(ui: &Ui, button: &egui::Response) {
+    if button.enabled() {
+        let stroke = (1.3, ui.style().interact(button).text_color());
+        let arc = (0..=12).map(|step| button.rect.center() + 5.0 * egui::Vec2::angled(0.42 * step as f32 - 2.5));
+        let tip = button.rect.center() + 5.0 * egui::Vec2::angled(-2.5);
+        ui.painter().line(arc.collect(), stroke);
+        ui.painter().line(vec![tip - egui::vec2(0.0, 4.0), tip, tip + egui::vec2(4.0, 0.0)], stroke);
+    }
 }

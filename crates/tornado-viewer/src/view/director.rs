@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use eframe::egui::{self, Align2, Color32, CursorIcon, Key, Rect, Response, RichText, Sense, Stroke, Ui, Vec2};
+use egui::{Align2, Color32, CursorIcon, Key, Rect, Response, RichText, Sense, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tornado_render::TornadoShape;
 
@@ -12,7 +12,8 @@ use crate::ui::theme::{self, ACCENT, MUTED, PANEL, TEXT};
 use crate::ui::widgets;
 use crate::view::projection::Projection;
 
-const HANDLE_RADIUS: f32 = 10.0;
+/// On the page it must suit a finger.
+const HANDLE_RADIUS: f32 = if crate::IS_PAGE { 15.0 } else { 10.0 };
 
 #[derive(Default)]
 enum Tool {
@@ -49,11 +50,9 @@ impl Director {
         }
         let clicked = view.interact_pointer_pos().filter(|_| view.clicked()).and_then(|point| projection.ground(point));
         let route = routes.iter().find(|route| route.tornado.index == self.selected);
-        let led_to = self.held.take().flatten();
+        self.held.take_if(|_| !matches!(self.tool, Tool::Move));
         match &mut self.tool {
-            Tool::Move => {
-                routes.iter().for_each(|route| commands.extend(self.show_tornado(ui, projection, route, led_to)))
-            }
+            Tool::Move => self.show_knobs(ui, projection, routes, commands),
             Tool::Draw(waypoints) => match route {
                 Some(route) => edit(ui, projection, &route.tornado, waypoints, clicked),
                 // A timed key has removed its tornado.
@@ -69,6 +68,12 @@ impl Director {
         widgets::overlay(ui.ctx(), view.rect, Align2::LEFT_TOP, |ui| {
             _ = ui.horizontal_wrapped(|ui| self.show_tools(ui, route, commands))
         });
+    }
+
+    /// Those by which tornadoes are led, with no other tool.
+    pub fn show_knobs(&mut self, ui: &Ui, projection: &Projection, routes: &[Route], commands: &mut Vec<Command>) {
+        let led_to = self.held.take().flatten();
+        routes.iter().for_each(|route| commands.extend(self.show_tornado(ui, projection, route, led_to)));
     }
 
     /// Whether the camera should stay where it is.

@@ -1,6 +1,6 @@
 //! Dropping rigid bodies, from the white squares or from buttons.
 
-use eframe::egui::{self, Color32, CursorIcon, Response, RichText, Ui};
+use egui::{Color32, CursorIcon, Response, RichText, Ui};
 use tornado_export::words::counted;
 use tornado_sim::Pad;
 

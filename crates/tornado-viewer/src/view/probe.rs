@@ -1,6 +1,6 @@
 //! The read-out for what is under the pointer: the wind there, and the bar.
 
-use eframe::egui::{Align2, Grid, RichText, Stroke, Ui};
+use egui::{Align2, Grid, RichText, Stroke, Ui};
 use glam::DVec3;
 use tornado_export::words::{self, count};
 use tornado_render::{Ground, Models, Ray};
@@ -39,7 +39,7 @@ impl Probe {
                 (foot + DVec3::Y * MAST, [foot, foot + DVec3::Y * MAST], format!("Wind, {MAST} m up"))
             }
         };
-        let mut lines = vec![(title, wind(world, place)?)];
+        let mut lines = vec![(title, wind(world, place))];
         lines.extend(hit.and_then(|(_, bar)| Some(describe(&bar?, world))).unwrap_or_default());
         lines.extend(hit.and_then(|(hit, _)| load_on(world, &hit)).iter().flat_map(describe_load));
         Some(Self { place, stem, lines, subject: hit.and_then(|(hit, bar)| pinned(world, &hit, bar)) })
@@ -62,12 +62,10 @@ impl Probe {
     }
 }
 
-fn wind(world: &World, place: DVec3) -> Option<String> {
+fn wind(world: &World, place: DVec3) -> String {
     const MILE_AN_HOUR: f64 = 0.44704;
-    let mut velocity = [[0.0; 3]];
-    world.wind_velocity_at(&[place.into()], &mut velocity).ok()?;
-    let speed = f64::from(glam::Vec3::from(velocity[0]).length());
-    Some(format!("{speed:.0} m/s, {:.0} mph", speed / MILE_AN_HOUR))
+    let speed = f64::from(tornado_render::winds_at(world, [place])[0].length());
+    format!("{speed:.0} m/s, {:.0} mph", speed / MILE_AN_HOUR)
 }
 
 /// A bar of a frame, or else its whole building.

@@ -1,6 +1,6 @@
 //! Converts between the world and the part of the window that shows it.
 
-use eframe::egui::{Pos2, Rect, Stroke, Ui, vec2};
+use egui::{Pos2, Rect, Stroke, Ui, vec2};
 use glam::{DVec2, DVec3};
 use tornado_render::{Ground, Ray, Shot};
 

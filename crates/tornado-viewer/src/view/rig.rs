@@ -1,6 +1,6 @@
 //! Moves the camera: by itself, and by the mouse and keys.
 
-use eframe::egui::Vec2;
+use egui::Vec2;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tornado_render::{Camera, Ground, TornadoShape};
 use tornado_sim::{FeatureKind, World, scene};

@@ -1,6 +1,6 @@
 //! Setting the stage: placing, moving and turning structures, and framing the shot.
 
-use eframe::egui::{self, Color32, Rect, RichText, Ui, vec2};
+use egui::{Color32, Rect, RichText, Ui, vec2};
 use glam::{DVec2, Vec3Swizzles};
 use tornado_render::Camera;
 use tornado_sim::scene::Form;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use eframe::egui::{self, Color32, Key, PointerButton, Rect, Response, Sense, Ui, pos2};
-use eframe::egui_wgpu::RenderState;
+use egui::{Color32, Key, PointerButton, Rect, Response, Sense, Ui, pos2};
+use egui_wgpu::RenderState;
 use glam::DVec3;
 use tornado_export::{Failure, film};
 use tornado_render::{Frame, Gpu, Ground, Legend, Look, Picture, Quality, Renderer, Shot, TornadoShape};

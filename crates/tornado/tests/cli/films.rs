@@ -18,7 +18,10 @@ fn a_film_and_a_wav_have_the_same_sound_for_as_long_as_the_pictures() {
     });
     let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     assert!(alone.len().abs_diff(96_000) <= 1 && film.len().abs_diff(96_000) < 2048, "{} {}", alone.len(), film.len());
-    assert!(product(&film, &alone) > 0.9 * product(&alone, &alone) && product(&alone, &alone) > 96.0);
+    let power = product(&alone, &alone);
+    assert!(power > 96.0 && (product(&film, &film) / power - 1.0).abs() < 0.2);
+    // AAC replaces some noise with its own. Out of step by a frame, they would have nothing in common.
+    assert!(product(&film, &alone) > 0.4 * power);
     assert_eq!(desk.files(), 2);
     desk.refuse("render cottage --sound -o film.gif", ".wav");
     desk.refuse("render cottage --seconds 4000 -o long.wav", "an hour");

@@ -51,7 +51,7 @@ fn two_tables_open_with_no_scene_and_their_names_stay_text() {
     assert!((series[1][1].parse::<f64>().unwrap() / 981.0 - 1.0).abs() < 0.02, "{series:?}");
     assert!(desk.json("run p.csv b.csv --seconds 12")["buildings"][0]["peak_gust"].as_f64().unwrap() > 50.0);
 
-    desk.refuse("run p.csv b.csv --watch roap", "`=rope`");
+    desk.refuse("run p.csv b.csv --watch roap", "=rope");
     desk.refuse("run p.csv b.csv --series s.csv", "--watch");
     desk.refuse("run p.csv b.csv --bars b.csv", "b.csv");
     desk.refuse("run town b.csv", "unexpected argument");

@@ -37,7 +37,7 @@ fn the_files_agree_with_the_report() {
 
     let [bars, breaks, cubes] = ["bars.csv", "breaks.csv", "cubes.csv"].map(|name| desk.rows(name));
     let headers = [&bars, &breaks, &cubes].map(|rows| rows[0].join(","));
-    assert_eq!(headers, ["bar,ax,ay,az,bx,by,bz,load", "tick,bar,end,x,y,z", "cube,x,y,z"]);
+    assert_eq!(headers, ["bar,ax,ay,az,bx,by,bz,load,name", "tick,bar,end,x,y,z,name,force,cause", "cube,x,y,z"]);
     assert_eq!(
         (report["bars"].clone(), report["breaks"].clone()),
         ((bars.len() - 1).into(), (breaks.len() - 1).into())

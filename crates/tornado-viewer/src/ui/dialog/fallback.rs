@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Context, Key, RichText, Ui};
+use egui::{Context, Key, RichText, Ui};
 
 use super::{Outcome, Purpose};
 use crate::ui::paste;

@@ -6,14 +6,12 @@
 mod fallback;
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
-use eframe::egui::{Context, Id, Modal};
+use egui::{Context, Id, Modal};
 use tornado_sim::scene::Map;
-use web_time::Instant;
 
 use self::fallback::Fallback;
 use crate::ui::theme;
@@ -126,17 +124,24 @@ fn show_waiting(context: &Context) -> bool {
     !sheet.inner
 }
 
+/// The page has a dialog of its own.
+#[cfg(target_arch = "wasm32")]
+fn ask_system(_: Purpose, _: &Path, _: &str) -> Receiver<Answer> {
+    channel().1
+}
+
 /// macOS must be asked from the main thread. Another waits, so that the window goes on.
+#[cfg(not(target_arch = "wasm32"))]
 fn ask_system(purpose: Purpose, folder: &Path, name: &str) -> Receiver<Answer> {
     let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
-    let file: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
+    let file: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
         Purpose::Open => Box::pin(dialog.add_filter("Scenes and models", purpose.extensions()).pick_file()),
         Purpose::Place => Box::pin(dialog.add_filter("Models", purpose.extensions()).pick_file()),
         Purpose::Bake => Box::pin(dialog.add_filter("Bakes", purpose.extensions()).set_file_name(name).save_file()),
         Purpose::Save => Box::pin(dialog.add_filter("Scenes", purpose.extensions()).set_file_name(name).save_file()),
     };
-    let (opened, (sender, answer)) = (Instant::now(), channel());
+    let (opened, (sender, answer)) = (web_time::Instant::now(), channel());
     std::thread::spawn(move || {
         sender.send((pollster::block_on(file).map(|file| file.path().into()), opened.elapsed()))
     });

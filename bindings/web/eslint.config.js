@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default [
+  { ignores: ["types"] },
+  js.configs.recommended,
+  ...typescript.configs.strict,
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
