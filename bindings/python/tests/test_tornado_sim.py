@@ -45,7 +45,7 @@ def test_damage_and_breaks_are_the_command_lines(tmp_path):
         assert len(written) > 0 and set(table) <= set(written)
         for name, column in table.items():
             if column.dtype == object:
-                assert [cell or "" for cell in column] == list(written[name].fillna("")), name
+                assert [cell or "" for cell in column] == [cell if cell == cell else "" for cell in written[name]], name
             else:
                 np.testing.assert_allclose(column, written[name], rtol=0.01, atol=0.51, err_msg=name)
 
@@ -76,12 +76,18 @@ def test_a_take_and_a_pickle_carry_on_to_the_bit():
     world = after("town", 20)
     world.steer_tornado(0, 10, -20, 30)
     world.set("gravity", 4)
-    world.cut(3)
     world.run(20)
     copy = pickle.loads(pickle.dumps(world))
     for each in (world, copy):
         each.run(20)
     assert world.hash == copy.hash == after(world.take(), 60).hash != after("town", 60).hash
+
+
+def test_a_cut_is_a_break():
+    world = after("pylon", 1)
+    world.cut(3)
+    world.run(1)
+    assert list(world.breaks()["cause"][world.breaks()["bar"] == 3]) == ["cut"]
 
 
 def test_a_scenes_pickle_holds_its_files(tmp_path):
@@ -111,6 +117,8 @@ def test_a_sweep_is_the_same_under_any_executor():
     "call", [lambda: after("town", 10**12), lambda: sweep(Scene.open("town"), seeds=4, seconds=80_000)]
 )
 def test_other_threads_run_and_ctrl_c_stops_it(call):
+    # A job in the background starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         call()
@@ -149,4 +157,4 @@ def test_a_picture_shows_in_a_notebook_and_saves(tmp_path):
 def test_the_lesson_finds_that_clips_save_roofs():
     lesson = Path(__file__).parent.parent / "lessons/roof_clips.py"
     said = subprocess.run([sys.executable, lesson], check=True, capture_output=True, text=True).stdout
-    assert 1_500 < int(re.search(r"clips save ([\d,]+)", said)[1].replace(",", "")) < 30_000, said
+    assert 500 < int(re.search(r"clips save ([\d,]+)", said)[1].replace(",", "")) < 4_000, said

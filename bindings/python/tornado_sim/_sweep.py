@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 from collections.abc import Iterable, Mapping
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import Any
 
@@ -37,10 +37,7 @@ def sweep(
         raise ValueError(f"seconds must be from 0 to {LONGEST_SECONDS}, not {seconds}")
     changes, ticks = plan(scene, vary or {}, seeds), round(seconds * TICKS_PER_SECOND)
     scenes = [scene.changed(change) for change in changes]
-    if executor is None:
-        tables = run_here(scenes, ticks)
-    else:
-        tables = list(executor.map(run, scenes, [ticks] * len(scenes)))
+    tables = run_here(scenes, ticks) if executor is None else run_all(executor, scenes, ticks)
     counts = [len(table["hash"]) for table in tables]
     varied = {key: column([change[key] for change in changes]).repeat(counts) for key in changes[0]}
     return varied | {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
@@ -78,11 +75,27 @@ def run(scene: Scene, ticks: int, stop: Event | None = None) -> Columns:
     return {"hash": np.full(len(damage["kind"]), world.hash, dtype=object)} | damage
 
 
+def run_all(executor: Executor, scenes: list[Scene], ticks: int, stop: Event | None = None) -> list[Columns]:
+    futures = [executor.submit(run, scene, ticks, stop) for scene in scenes]
+    try:
+        return [result_of(future) for future in futures]
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def result_of(future: Future[Columns]) -> Columns:
+    """Ctrl-C does not end an endless wait on every system."""
+    while not wait([future], timeout=0.1).done:
+        pass
+    return future.result()
+
+
 def run_here(scenes: list[Scene], ticks: int) -> list[Columns]:
     """Ctrl-C reaches only the main thread, which must tell the others."""
     stop = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:
-            return list(pool.map(lambda scene: run(scene, ticks, stop), scenes))
+            return run_all(pool, scenes, ticks, stop)
         finally:
             stop.set()

@@ -76,6 +76,8 @@ export async function download(page, name) {
 }
 
 export async function screenshot(page, name) {
+  // The status comes as a frame is sent, and software takes a while to draw that.
+  await page.waitForTimeout(1500);
   await page.screenshot({ path: `${shots}${name}.png` });
   return read(`${shots}${name}.png`);
 }

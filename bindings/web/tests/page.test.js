@@ -7,6 +7,7 @@ import * as kit from "./kit.js";
 const { button, list, message, play, still, tornado, visit } = kit;
 const hashOf = (scene, ticks) => tornado("run", scene, "--ticks", ticks).hash;
 const linkOf = (text) => `#take=${deflateSync(text).toString("base64url")}`;
+const LED = /set = "tornado.0.path.centre"/;
 const TENT = "v 0 0 0\nv 4 0 0\nv 0 0 4\nv 1 3 1\nf 1 2 3\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
 
 function pick(page, name, text) {
@@ -19,7 +20,8 @@ async function knob(page, name) {
   const { height } = await page.locator("canvas").boundingBox();
   const inView = orange.filter(({ y }) => y < height);
   assert.ok(inView.length > 300, "the knob is shown");
-  return inView[inView.length >> 1];
+  const median = (axis) => inView.map((pixel) => pixel[axis]).sort((a, b) => a - b)[inView.length >> 1];
+  return { x: median("x"), y: median("y") };
 }
 
 /** Pauses, and returns its take, which the command line must play to the same hash. */
@@ -75,7 +77,7 @@ test("a dragged and rated tornado is replayed to the bit by its link", async (t)
   await list(page, "Rating").selectOption("EF4");
   await play(page, 20);
   const { hash, ticks, text } = await checkedTake(page);
-  assert.match(text, /steer/);
+  assert.match(text, LED);
   assert.match(text, /ef = 4|"tornado.0.ef"/);
   const table = readFileSync(await kit.download(page, "Download the damage table"), "utf8");
   assert.match(table, /^first_bar,kind,[^]*,house,/);
@@ -92,12 +94,14 @@ test("on a phone it fits, and a finger leads the tornado", async (t) => {
   await still(page, 450);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
   const [{ x, y }, session] = [await knob(page, "phone"), await page.context().newCDPSession(page)];
-  await button(page, "Play").tap();
   for (const [type, touchPoints] of [["touchStart", [{ x, y }]], ["touchMove", [{ x: x + 60, y }]], ["touchEnd", []]]) {
     await session.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await play(page, 3);
+    // A quicker swipe is a fling, which the next tap would only stop.
+    await page.waitForTimeout(400);
   }
-  assert.match((await checkedTake(page)).text, /steer/);
+  await button(page, "Play").tap();
+  await play(page, 10);
+  assert.match((await checkedTake(page)).text, LED);
   await button(page, "Panels").tap();
   await page.locator("header").waitFor({ state: "hidden" });
   await kit.screenshot(page, "phone panels");
@@ -119,8 +123,8 @@ test("keys lead it, bodies drop, and sound plays only on request", async (t) => 
   await button(page, "Sound").click();
   await page.waitForFunction(() => window.isHeard);
   const { text } = await checkedTake(page);
-  assert.match(text, /steer/);
-  assert.match(text, /drop/);
+  assert.match(text, LED);
+  assert.match(text, /set = "bodies.0.times/);
 });
 
 test("a model, a map, a track and a scene open", async (t) => {

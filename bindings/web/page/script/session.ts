@@ -104,10 +104,11 @@ export class Session {
   }
 
   private lackGraphics(reason: string, wasWebgpu: boolean): void {
+    console.warn(reason);
     this.triesWebgpu = false;
     if (wasWebgpu) return this.open(this.building ?? builtIn(FIRST_SCENE));
     this.stop();
-    say(`This browser gives neither WebGPU nor WebGL 2. Turn on its graphics acceleration, or try another. (${reason})`, true);
+    say("This browser gives neither WebGPU nor WebGL 2. Turn on its graphics acceleration, or try another.", true);
   }
 
   private finishOpening(fault: string | null): void {

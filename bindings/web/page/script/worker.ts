@@ -1,7 +1,7 @@
 // Runs the viewer, so that a long build or a slow frame never holds up the page.
 
 import init, { Page } from "../../types/tornado_page.js";
-import { type Command, type Export, type Opening, type Report, type Size, type Status, reasonOf } from "./messages.js";
+import { type Command, type Export, type Input, type Opening, type Report, type Size, type Status, reasonOf } from "./messages.js";
 
 /** So many frames in a row, each within so many milliseconds, earn a better picture. */
 const QUICK = { frames: 45, milliseconds: 22 };
@@ -16,6 +16,7 @@ class Runner {
   private size: Size = { width: 1, height: 1, scale: 1 };
   private status: Status | null = null;
   private files: File[] = [];
+  private inputs: Input[] = [];
   private isScheduled = false;
   private isLost = false;
   private lastFrame = 0;
@@ -34,7 +35,7 @@ class Runner {
     if (command.kind === "act") this.page.act(command.name);
     if (command.kind === "rate") this.page.rate(command.rating);
     if (command.kind === "lead") this.page.lead(command.right, command.away);
-    if (command.kind === "input") this.page.input(JSON.stringify(command.input));
+    if (command.kind === "input") this.inputs.push(command.input);
     if (command.kind === "export") report(await this.export(command.what));
     this.schedule();
   }
@@ -77,13 +78,21 @@ class Runner {
     });
   }
 
+  /** A press or a release has a frame to itself. In a slow frame, a whole drag would count as a click at its end. */
+  private passInputs(): void {
+    const button = this.inputs.findIndex((input) => input.kind === "button");
+    const due = this.inputs.splice(0, button < 0 ? Infinity : Math.max(button, 1));
+    for (const input of due) this.page.input(JSON.stringify(input));
+  }
+
   private frame(): boolean {
+    this.passInputs();
     const [wantsAnother, now] = [this.draw(false), performance.now()];
     this.quickFrames = now - this.lastFrame < QUICK.milliseconds ? this.quickFrames + 1 : 0;
     if (this.quickFrames === QUICK.frames) this.page.raiseQuality();
     [this.lastFrame, this.status] = [now, JSON.parse(this.page.status()) as Status];
     report({ kind: "status", status: this.status, samples: this.page.samples() });
-    return wantsAnother;
+    return wantsAnother || this.inputs.length > 0;
   }
 
   private draw(isBare: boolean): boolean {
