@@ -24,6 +24,15 @@ async function knob(page, name) {
   return { x: median("x"), y: median("y") };
 }
 
+async function checkPanels(page, name) {
+  await button(page, "Panels").click();
+  await page.locator("header").waitFor({ state: "hidden" });
+  await page.waitForTimeout(2000);
+  const [picture, { width, height }] = [await kit.screenshot(page, name), await page.locator("canvas").boundingBox()];
+  const dark = kit.pixels(picture, (red, green, blue) => red < 26 && green < 30 && blue < 36);
+  assert.ok(dark.filter(({ y }) => y > height / 2 && y < height).length > 0.1 * width * height, "panels are drawn");
+}
+
 /** Pauses, and returns its take, which the command line must play to the same hash. */
 async function checkedTake(page) {
   await button(page, "Pause").click();
@@ -46,9 +55,7 @@ for (const graphics of ["WebGL 2", "WebGPU"]) {
     }
     const picture = kit.read(await kit.download(page, "Download a picture"));
     assert.ok(kit.pixels(picture, kit.isGrass).length > 0.05 * picture.width * picture.height);
-    await button(page, "Panels").click();
-    await page.locator("header").waitFor({ state: "hidden" });
-    await kit.screenshot(page, `${graphics} panels`);
+    await checkPanels(page, `${graphics} panels`);
   });
 
   test(`${graphics}: after its graphics are lost it carries on from the same state`, async (t) => {
@@ -102,9 +109,7 @@ test("on a phone it fits, and a finger leads the tornado", async (t) => {
   await button(page, "Play").tap();
   await play(page, 10);
   assert.match((await checkedTake(page)).text, LED);
-  await button(page, "Panels").tap();
-  await page.locator("header").waitFor({ state: "hidden" });
-  await kit.screenshot(page, "phone panels");
+  await checkPanels(page, "phone panels");
 });
 
 test("keys lead it, bodies drop, and sound plays only on request", async (t) => {

@@ -17,6 +17,8 @@ class Runner {
   private status: Status | null = null;
   private files: File[] = [];
   private inputs: Input[] = [];
+  /** The viewer acts on a command as a frame ends, so it takes another to show. */
+  private isBehind = false;
   private isScheduled = false;
   private isLost = false;
   private lastFrame = 0;
@@ -37,6 +39,7 @@ class Runner {
     if (command.kind === "lead") this.page.lead(command.right, command.away);
     if (command.kind === "input") this.inputs.push(command.input);
     if (command.kind === "export") report(await this.export(command.what));
+    this.isBehind = true;
     this.schedule();
   }
 
@@ -86,13 +89,15 @@ class Runner {
   }
 
   private frame(): boolean {
+    const wasBehind = this.isBehind || this.inputs.length > 0;
+    this.isBehind = false;
     this.passInputs();
     const [wantsAnother, now] = [this.draw(false), performance.now()];
     this.quickFrames = now - this.lastFrame < QUICK.milliseconds ? this.quickFrames + 1 : 0;
     if (this.quickFrames === QUICK.frames) this.page.raiseQuality();
     [this.lastFrame, this.status] = [now, JSON.parse(this.page.status()) as Status];
     report({ kind: "status", status: this.status, samples: this.page.samples() });
-    return wantsAnother || this.inputs.length > 0;
+    return wantsAnother || wasBehind;
   }
 
   private draw(isBare: boolean): boolean {
