@@ -19,7 +19,7 @@ test("speed", async (t) => {
   for (const [name, ticks] of Object.entries({ town: 1500, arena: 500, suburb: 1000 })) {
     let [native, web] = [Infinity, Infinity];
     for (let round = 0; round < ROUNDS; round++) {
-      native = Math.min(native, tornado("run", name, "--ticks", ticks, ...NATIVE).wall_seconds);
+      native = Math.min(native, tornado("run", name, "--ticks", ticks, ...NATIVE).step_seconds);
       web = Math.min(web, await page.evaluate(secondsInPage, [name, ticks]));
     }
     t.diagnostic(`${name}: ${native.toFixed(2)} s native, ${web.toFixed(2)} s in the page, ${(native / web).toFixed(2)} as fast`);
