@@ -34,6 +34,7 @@ const SETUPS: [Setup; 5] = [
         name: "in the vortex",
         settings: &[
             ("tornado.0.path", "{ kind = 'still', centre = [15, 15] }"),
+            ("tornado.0.spiral.centres", "1"),
             ("bodies.0.at", "[15, 0.2, 15]"),
             ("bodies.0.spacing", "1"),
         ],
@@ -43,6 +44,7 @@ const SETUPS: [Setup; 5] = [
         name: "four in the vortex",
         settings: &[
             ("tornado.0.path", "{ kind = 'still', centre = [15, 15] }"),
+            ("tornado.0.spiral.centres", "1"),
             ("bodies.0", "{ shape = 'cube', size = 0.3, at = [15, 0.2, 15], grid = [10, 10, 10], spacing = 1 }"),
             ("bodies.1", "{ shape = 'sphere', size = 0.4, at = [15, 10.2, 15], grid = [10, 10, 10], spacing = 1 }"),
             ("bodies.2", "{ shape = 'cylinder', size = 0.5, at = [15.5, 0.7, 15.5], grid = [10, 10, 10] }"),
