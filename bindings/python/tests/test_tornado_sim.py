@@ -83,11 +83,11 @@ def test_a_take_and_a_pickle_carry_on_to_the_bit():
     assert world.hash == copy.hash == after(world.take(), 60).hash != after("town", 60).hash
 
 
-def test_a_cut_is_a_break():
+def test_a_cut_is_a_break_at_each_end():
     world = after("pylon", 1)
     world.cut(3)
     world.run(1)
-    assert list(world.breaks()["cause"][world.breaks()["bar"] == 3]) == ["cut"]
+    assert list(world.breaks()["cause"][world.breaks()["bar"] == 3]) == ["cut", "cut"]
 
 
 def test_a_scenes_pickle_holds_its_files(tmp_path):

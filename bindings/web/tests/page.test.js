@@ -27,10 +27,12 @@ async function knob(page, name) {
 async function checkPanels(page, name) {
   await button(page, "Panels").click();
   await page.locator("header").waitFor({ state: "hidden" });
-  await page.waitForTimeout(2000);
-  const [picture, { width, height }] = [await kit.screenshot(page, name), await page.locator("canvas").boundingBox()];
-  const dark = kit.pixels(picture, (red, green, blue) => red < 26 && green < 30 && blue < 36);
-  assert.ok(dark.filter(({ y }) => y > height / 2 && y < height).length > 0.1 * width * height, "panels are drawn");
+  const { width, height } = await page.locator("canvas").boundingBox();
+  for (let tries = 0; ; tries++) {
+    const dark = kit.pixels(await kit.screenshot(page, name), (red, green, blue) => red < 26 && green < 30 && blue < 36);
+    if (dark.filter(({ y }) => y > height / 2 && y < height).length > 0.1 * width * height) return;
+    assert.ok(tries < 20, "panels are drawn");
+  }
 }
 
 /** Pauses, and returns its take, which the command line must play to the same hash. */
