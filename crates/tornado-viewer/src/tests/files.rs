@@ -100,3 +100,41 @@ fn a_map_opens_with_its_credit_and_a_button_goes_down_into_its_street() {
     let way = (to - from).normalize();
     assert!((camera.eye() - from).cross(way).length() < 0.1 && camera.forward().dot(way).abs() > 0.99, "{camera:?}");
 }
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_map_opens_and_its_tornado_follows_a_drawn_path() {
+    let mut window = Window::open();
+    let path = window.1.path().join("hamlet.osm");
+    std::fs::write(&path, include_str!("../../../tornado-sim/tests/maps/files/hamlet.osm")).unwrap();
+    window.0.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    window.settle();
+    window.settle();
+    window.0.get_by_label_contains("OpenStreetMap contributors");
+    // Its warnings lie over the ground.
+    window.0.run_steps(3);
+    window.click("Dismiss");
+    window.press(Key::O);
+    let (point, start) = (pos2(100.0, 640.0), window.tornadoes()[0]);
+    let goal = window.ground_at(point);
+    window.click("Draw path");
+    window.0.run_steps(3);
+    window.click_at(point);
+    window.0.get_by_label("Waypoint 1");
+    window.click("Go");
+    window.play(20);
+    let way = (window.tornadoes()[0] - start).normalize();
+    assert!(way.dot((goal - start).normalize()) > 0.999, "{way} from {start} to {goal}");
+}
