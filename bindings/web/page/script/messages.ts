@@ -25,7 +25,6 @@ export interface Status {
   hasPads: boolean;
   hasPanels: boolean;
   hasSound: boolean;
-  isTyping: boolean;
   message: { text: string; isError: boolean } | null;
   requests: ("Open" | "Save" | "Screenshot" | "PlaceModel" | "Bake")[];
 }

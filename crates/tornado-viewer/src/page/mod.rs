@@ -193,7 +193,7 @@ impl Page {
             "name": session.name(), "ticks": ticks, "hash": hash, "breaks": session.status.counts.breaks,
             "goal": playback.goal, "isPaused": playback.paused && !self.plays_on, "rating": rating, "camera": camera,
             "hasPads": !session.status.pads.is_empty(), "hasPanels": shows_panels, "hasSound": viewport.speaker.is_some(),
-            "isTyping": self.context.text_edit_focused(), "message": message, "requests": requests,
+            "message": message, "requests": requests,
         });
         status.to_string()
     }

@@ -156,15 +156,15 @@ impl Tile {
 
     fn step_verlet(&mut self, tick: &Tick) {
         with_layout!(&mut self.bars, layout => {
-                    point_pass(layout.points_mut(), tick);
-                    layout.bar_pass(tick, &mut self.splits);
-                    for split in self.splits.drain(..) {
-                        let island = &tick.islands[self.islands[split.member] as usize];
-                        layout::finish_split(layout, island, split);
-                        let reason = Reason::axial(verlet_force(split.stretch));
-        self.breaks.push(Break::new(tick.number, island, [split.bar, split.end], split.position, reason));
-                    }
-                });
+            point_pass(layout.points_mut(), tick);
+            layout.bar_pass(tick, &mut self.splits);
+            for split in self.splits.drain(..) {
+                let island = &tick.islands[self.islands[split.member] as usize];
+                layout::finish_split(layout, island, split);
+                let reason = Reason::axial(verlet_force(split.stretch));
+                self.breaks.push(Break::new(tick.number, island, [split.bar, split.end], split.position, reason));
+            }
+        });
     }
 
     fn review(&mut self, tick: &Tick) {
