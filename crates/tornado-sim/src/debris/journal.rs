@@ -7,6 +7,8 @@ const MOST_NOTES: usize = 1 << 17;
 pub(crate) enum Note {
     /// This cluster has fallen asleep.
     Rested(u32),
+    /// This cluster is new, or has other pieces than it had.
+    Rebuilt(u32),
     /// The island or the assembly with this id has lost something, or has other pieces than it had.
     Changed(u32),
 }

@@ -254,6 +254,7 @@ impl Debris {
             self.wreckage.clusters[index as usize].surface(land);
             self.leave_trail(index);
             let first = self.wreckage.clusters[index as usize].pieces[0];
+            self.journal.add(Note::Rebuilt(index));
             self.journal.add(Note::Changed(self.wreckage.pieces[first as usize].block.island));
         }
         self.make_room();

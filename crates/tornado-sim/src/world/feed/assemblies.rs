@@ -6,17 +6,38 @@ use crate::{
     debris::{Bookmark, Note, Pose, between, motion_of},
     model::Assembly,
     scene::Shape,
+    wind::WindField,
     world::views::Reader,
 };
 use glam::{DVec2, Quat, Vec3};
 use smallvec::SmallVec;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::LazyCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 /// An assembly that has been added.
 struct Drawn {
     digest: u64,
-    /// By component: the ids of the whole, and of its halves.
-    items: Vec<[Option<u32>; 3]>,
+    components: Vec<DrawnComponent>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct DrawnComponent {
+    /// The ids of the whole, and of its halves.
+    items: [Option<u32>; 3],
+    is_loose: bool,
+    /// Those that its items go with.
+    clusters: [Option<u32>; 2],
+}
+
+/// What has happened to clusters since the last update.
+#[derive(Default)]
+struct ClusterChanges {
+    /// In order.
+    rebuilt: Vec<u32>,
+    /// Those whose poses must be given even if they sleep.
+    rested: Vec<u32>,
 }
 
 /// An item that goes with a cluster.
@@ -66,24 +87,27 @@ impl Assemblies {
             due.extend(self.damaged.iter().chain(world.debris.conditions.0.keys()).map(|&id| (id, true)));
         }
         due.extend(self.drawn.keys().take_while(|_| sheet.has_moved).map(|&id| (id, true)));
-        let mut rested = Vec::new();
+        let mut changes = ClusterChanges::default();
         for &note in notes.unwrap_or_default() {
             match note {
-                Note::Rested(cluster) => rested.push(cluster),
+                Note::Rested(cluster) => changes.rested.push(cluster),
+                Note::Rebuilt(cluster) => changes.rebuilt.push(cluster),
                 Note::Changed(id) => _ = due.entry(id).or_insert(false),
             }
         }
+        changes.rebuilt.sort_unstable();
         self.riders.resize_with(world.debris.wreckage.clusters.len(), SmallVec::new);
         let swaying = self.find_swaying(world);
-        due.iter().for_each(|(&id, &is_all)| self.read_again(world, id, is_all, &mut rested, sheet));
+        due.iter().for_each(|(&id, &is_all)| self.read_again(world, id, is_all, &mut changes, sheet));
         let trees = due.keys().chain(&swaying).copied().collect::<BTreeSet<_>>();
-        trees.into_iter().for_each(|id| self.sway(world, id, sheet));
-        self.move_clusters(world, rested, sheet);
+        let winds = LazyCell::new(|| world.latest_winds());
+        trees.into_iter().for_each(|id| self.sway(world, id, &winds, sheet));
+        self.move_clusters(world, changes.rested, sheet);
     }
 
     fn drop_those_gone(&mut self, world: &World, sheet: &mut Sheet) {
         let gone = self.drawn.extract_if(.., |&id, drawn| find(world, id).is_none_or(|it| it.digest != drawn.digest));
-        sheet.removed.extend(gone.flat_map(|(_, drawn)| drawn.items).flatten().flatten());
+        sheet.removed.extend(gone.flat_map(|(_, drawn)| drawn.components).flat_map(|it| it.items).flatten());
         self.met = 0;
     }
 
@@ -96,7 +120,7 @@ impl Assemblies {
             is_new.then(|| {
                 self.drawn.insert(
                     assembly.id(),
-                    Drawn { digest: assembly.digest, items: vec![[None; 3]; assembly.ids.len()] },
+                    Drawn { digest: assembly.digest, components: vec![DrawnComponent::default(); assembly.ids.len()] },
                 )
             })?;
             Some(assembly.id())
@@ -109,8 +133,8 @@ impl Assemblies {
         [std::mem::replace(&mut self.swaying, now.clone()), now].concat()
     }
 
-    /// Adds and removes an assembly's items. Its clusters that must be given even if they sleep go into `rested`.
-    fn read_again(&mut self, world: &World, id: u32, is_all: bool, rested: &mut Vec<u32>, sheet: &mut Sheet) {
+    /// Adds and removes an assembly's items.
+    fn read_again(&mut self, world: &World, id: u32, is_all: bool, changes: &mut ClusterChanges, sheet: &mut Sheet) {
         let Some((drawn, assembly)) = self.drawn.get_mut(&id).zip(find(world, id)) else { return };
         let (reader, wreckage, mut riders) = (Reader::still(world, assembly), &world.debris.wreckage, Vec::new());
         let seen = reader.exposure();
@@ -119,12 +143,19 @@ impl Assemblies {
         } else {
             self.damaged.insert(id)
         };
-        for (index, items) in drawn.items.iter_mut().enumerate() {
-            let is_standing = reader.condition.holds(&reader.components()[index], index);
-            if is_standing && !is_all && items[0].is_some() {
+        for (index, (shown, own)) in drawn.components.iter_mut().zip(reader.components()).enumerate() {
+            let is_loose = !reader.condition.holds(own, index);
+            let is_current = match is_loose {
+                true => {
+                    shown.is_loose
+                        && shown.clusters.iter().flatten().all(|it| changes.rebuilt.binary_search(it).is_err())
+                }
+                false => shown.items[0].is_some() || own.look.depth > seen,
+            };
+            if is_current && !is_all {
                 continue;
             }
-            let mut old = std::mem::take(items);
+            let mut old = std::mem::replace(shown, DrawnComponent { is_loose, ..Default::default() }).items;
             for found in reader.find(index).into_iter().flatten() {
                 let (view, half) =
                     (reader.view(index, found, seen), usize::from(found.shift != 0.0) + usize::from(found.shift > 0.0));
@@ -133,7 +164,7 @@ impl Assemblies {
                 }
                 let is_new = is_all || old[half].is_none();
                 let (item, scale) = (old[half].take().unwrap_or_else(|| add(&view, sheet)), view.extents.into());
-                items[half] = Some(item);
+                shown.items[half] = Some(item);
                 match found.piece.map(|piece| wreckage.pieces[piece as usize].cluster) {
                     Some(cluster) => {
                         let ([(from, turn), _], (centre, rotation)) =
@@ -141,7 +172,8 @@ impl Assemblies {
                         let (centre, rotation) =
                             (turn.inverse() * (centre - from).as_vec3(), turn.inverse() * rotation);
                         riders.push((cluster as usize, Rider { id: item, centre, rotation, scale }));
-                        rested.extend(is_new.then_some(cluster));
+                        shown.clusters[half / 2] = Some(cluster);
+                        changes.rested.extend(is_new.then_some(cluster));
                     }
                     None if assembly.flex.height == 0.0 => sheet.put(item, found.poses[0], scale),
                     None => {}
@@ -154,14 +186,14 @@ impl Assemblies {
     }
 
     /// Gives what stands of a tree or a pole.
-    fn sway(&self, world: &World, id: u32, sheet: &mut Sheet) {
+    fn sway(&self, world: &World, id: u32, winds: &[Vec<WindField>; 2], sheet: &mut Sheet) {
         let Some((drawn, assembly)) = self.drawn.get(&id).zip(find(world, id).filter(|it| it.flex.height > 0.0)) else {
             return;
         };
-        let reader = Reader::new(world, assembly);
+        let reader = Reader::in_winds(world, assembly, winds);
         let sway = reader.sway_at(sheet.fraction);
-        for (index, (own, items)) in reader.components().iter().zip(&drawn.items).enumerate() {
-            if let Some(item) = items[0].filter(|_| reader.condition.holds(own, index)) {
+        for (index, (own, shown)) in reader.components().iter().zip(&drawn.components).enumerate() {
+            if let Some(item) = shown.items[0].filter(|_| reader.condition.holds(own, index)) {
                 let motion = motion_of(assembly, index, &sway);
                 sheet.put(item, (motion.centre, motion.rotation), 2.0 * own.half);
             }

@@ -24,8 +24,12 @@ impl<'a> Reader<'a> {
 
     /// In the wind of the coming tick.
     pub fn examine(&self) -> Examination {
+        self.examine_in(&self.winds())
+    }
+
+    fn examine_in(&self, winds: &[WindField]) -> Examination {
         let (Self { world, assembly, condition, .. }, mut examination) = (*self, Examination::default());
-        let (winds, gravity) = (&self.winds(), world.scene.gravity as f32);
+        let gravity = world.scene.gravity as f32;
         examination.read_wind(assembly, Surroundings { winds, land: &world.land, level: world.level, gravity });
         examination.weigh(assembly, condition, None, gravity);
         examination
@@ -33,7 +37,8 @@ impl<'a> Reader<'a> {
 
     /// Likewise, but empty in calm air.
     pub fn loads(&self) -> Examination {
-        if self.winds().is_empty() { Examination::default() } else { self.examine() }
+        let winds = self.winds();
+        if winds.is_empty() { Examination::default() } else { self.examine_in(&winds) }
     }
 
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {

@@ -7,6 +7,7 @@ use crate::{
     model::{self, Assembly, BuildingKind, Depth, Make, Part, Surface},
     scene::Shape,
     support::polygon::{self, Polygon},
+    wind::WindField,
     world::{Body, World},
 };
 use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
@@ -130,17 +131,19 @@ impl<'a> Reader<'a> {
     }
 
     pub fn new(world: &'a World, assembly: &'a Assembly) -> Self {
+        if assembly.flex.height > 0.0 {
+            Self::in_winds(world, assembly, &world.latest_winds())
+        } else {
+            Self::still(world, assembly)
+        }
+    }
+
+    /// Quicker than [`Reader::new`] for many assemblies, which can share [`World::latest_winds`].
+    pub fn in_winds(world: &'a World, assembly: &'a Assembly, winds: &[Vec<WindField>; 2]) -> Self {
         let mut reader = Self::still(world, assembly);
-        let is_swaying = world.is_swaying(assembly);
-        for (sway, ago) in reader.sways.iter_mut().zip(0..).filter(|_| is_swaying) {
-            let tick = world.ticks.saturating_sub(ago);
-            *sway = Sway::new(
-                assembly,
-                sway.lean,
-                &Vec::from_iter(world.weather.fields(&world.scene, tick)),
-                &world.land,
-                tick,
-            );
+        let is_swaying = winds[0].iter().any(|wind| wind.reaches(assembly.bounds));
+        for ((sway, winds), ago) in reader.sways.iter_mut().zip(winds).zip(0..).filter(|_| is_swaying) {
+            *sway = Sway::new(assembly, sway.lean, winds, &world.land, world.ticks.saturating_sub(ago));
         }
         reader
     }
@@ -263,6 +266,11 @@ impl World {
         self.model
             .find_component(bar)
             .map(|(place, index)| Reader::still(self, &self.model.assemblies[place]).first_view(index))
+    }
+
+    /// Those of this tick, and of the one before.
+    pub(in crate::world) fn latest_winds(&self) -> [Vec<WindField>; 2] {
+        [0, 1].map(|ago| self.weather.fields(&self.scene, self.ticks.saturating_sub(ago)).collect())
     }
 
     /// The places of the assemblies that sway.

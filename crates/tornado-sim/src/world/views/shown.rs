@@ -250,9 +250,11 @@ impl World {
             true
         });
         due.sort_unstable();
+        let winds = std::cell::LazyCell::new(|| self.latest_winds());
         for place in due {
             let (assembly, is_swaying, mut halves) = (&all[place], swaying.binary_search(&place).is_ok(), Vec::new());
-            let reader = if is_swaying { Reader::new(self, assembly) } else { Reader::still(self, assembly) };
+            let reader =
+                if is_swaying { Reader::in_winds(self, assembly, &winds) } else { Reader::still(self, assembly) };
             let is_awake = self.report_wood(reader, is_swaying, fraction, &mut shown.bars, &mut halves, visit);
             if let Some(own) = shown.restless.get_mut(&assembly.id()) {
                 own.asleep_at.take_if(|_| is_awake);
