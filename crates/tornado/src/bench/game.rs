@@ -7,7 +7,7 @@ use serde::Serialize;
 use tornado_export::Failure;
 use tornado_sim::{Feed, Scene, Simd, TICK_SECONDS, World};
 
-use super::{Plan, Table, options, quantile};
+use super::{Plan, Table, least_times, options, quantile};
 
 pub const CASE: (&str, &str) = ("game", "A game's frame: 100 houses on hills, a steered EF3 and a driven car");
 
@@ -81,11 +81,18 @@ impl Game {
 }
 
 pub fn measure(plan: &Plan) -> Result<Vec<Row>, Failure> {
-    let whole = |rows: &Vec<Row>| rows[STAGES.len()].slow_seconds;
-    Ok(plan.best_of(CASE.0, &[()], |()| play(), whole)?.remove(0))
+    let merge = |a: Vec<_>, b| a.into_iter().zip(b).map(|(a, b)| least_times(a, b)).collect();
+    let row = |(stage, mut times): (_, Vec<f64>)| Row {
+        stage,
+        median_seconds: quantile(&mut times, 0.5),
+        slow_seconds: quantile(&mut times, 0.99),
+    };
+    let times = plan.repeated(CASE.0, &[()], |()| play(), merge)?.remove(0);
+    Ok(STAGES.iter().map(|&(name, _)| name).chain(["whole frame"]).zip(times).map(row).collect())
 }
 
-fn play() -> Result<Vec<Row>, Failure> {
+/// The time of each frame, by stage and then as a whole.
+fn play() -> Result<Vec<Vec<f64>>, Failure> {
     let world = World::with_options(&Scene::from_toml(LEVEL)?, &options(Simd::Auto, 1))?;
     let mut game = Game { world, car: [0.0; 3], feed: Feed::default() };
     game.draw()?;
@@ -99,12 +106,7 @@ fn play() -> Result<Vec<Row>, Failure> {
         }
         times[STAGES.len()].push(frame.elapsed().as_secs_f64());
     }
-    let row = |(stage, mut times): (_, Vec<f64>)| Row {
-        stage,
-        median_seconds: quantile(&mut times, 0.5),
-        slow_seconds: quantile(&mut times, 0.99),
-    };
-    Ok(STAGES.iter().map(|&(name, _)| name).chain(["whole frame"]).zip(times).map(row).collect())
+    Ok(times)
 }
 
 pub fn table(rows: &[Row]) -> Table<'static> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tornado_export::Failure;
 use tornado_sim::{DamageState, Scene, Simd, TICK_SECONDS, World};
 
-use super::{Plan, Table, options, quantile};
+use super::{Plan, Table, least_times, options, quantile};
 
 pub const CASE: (&str, &str) = ("houses", "A wide EF4 that crosses 300 houses in 30 s, and wrecks most of them");
 
@@ -74,10 +74,29 @@ pub fn measure(plan: &Plan) -> Result<Vec<Row>, Failure> {
     let scenes = [("rectangles", estate(rectangle)?), ("all different", estate(polygon)?)];
     let setups =
         Vec::from_iter(scenes.iter().flat_map(|scene| plan.threads.iter().map(move |&threads| (scene, threads))));
-    plan.best_of(CASE.0, &setups, |&((name, scene), threads)| wreck(name, scene, threads), |row| row.tick_seconds)
+    let merge = |a: Run, b: Run| Run { times: least_times(a.times, b.times), ..a };
+    let runs = plan.repeated(CASE.0, &setups, |&((_, scene), threads)| wreck(scene, threads), merge)?;
+    Ok(setups.into_iter().zip(runs).map(|(((footprints, _), threads), run)| run.row(footprints, threads)).collect())
 }
 
-fn wreck(footprints: &'static str, scene: &Scene, threads: usize) -> Result<Row, Failure> {
+struct Run {
+    /// By tick.
+    times: Vec<f64>,
+    wrecked: f64,
+    pieces: usize,
+}
+
+impl Run {
+    fn row(self, footprints: &'static str, threads: usize) -> Row {
+        let Self { times, wrecked, pieces } = self;
+        let spikes =
+            times[FORMING_TICKS..].windows(WINDOW).map(|near| near[WINDOW / 2] / quantile(&mut near.to_vec(), 0.5));
+        let (tick_seconds, spike) = (times.iter().sum::<f64>() / TICKS as f64, spikes.fold(0.0, f64::max));
+        Row { footprints, threads, tick_seconds, spike, wrecked, pieces }
+    }
+}
+
+fn wreck(scene: &Scene, threads: usize) -> Result<Run, Failure> {
     let mut world = World::with_options(scene, &options(Simd::Auto, threads))?;
     let mut time = |_| {
         let started = Instant::now();
@@ -85,15 +104,10 @@ fn wreck(footprints: &'static str, scene: &Scene, threads: usize) -> Result<Row,
         started.elapsed().as_secs_f64()
     };
     let times = Vec::from_iter((0..TICKS).map(&mut time));
-    let spikes =
-        times[FORMING_TICKS..].windows(WINDOW).map(|near| near[WINDOW / 2] / quantile(&mut near.to_vec(), 0.5));
     let is_wrecked =
         |state| matches!(state, DamageState::RoofGone | DamageState::OuterWallsDown | DamageState::AllWallsDown);
-    Ok(Row {
-        footprints,
-        threads,
-        tick_seconds: times.iter().sum::<f64>() / TICKS as f64,
-        spike: spikes.fold(0.0, f64::max),
+    Ok(Run {
+        times,
         wrecked: world.damage().iter().filter(|house| is_wrecked(house.state)).count() as f64 / f64::from(HOUSES),
         pieces: world.fragments().len(),
     })

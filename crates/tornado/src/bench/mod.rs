@@ -71,12 +71,22 @@ impl Plan {
         time: impl Fn(&S) -> Result<R, Failure>,
         cost: impl Fn(&R) -> f64,
     ) -> Result<Vec<R>, Failure> {
+        self.repeated(name, setups, time, |a, b| if cost(&a) <= cost(&b) { a } else { b })
+    }
+
+    /// Likewise, but `merge` makes one result of two.
+    fn repeated<S, R>(
+        &self,
+        name: &'static str,
+        setups: &[S],
+        time: impl Fn(&S) -> Result<R, Failure>,
+        merge: impl Fn(R, R) -> R,
+    ) -> Result<Vec<R>, Failure> {
         let progress = console::progress("Measuring", setups.len() as u64 * u64::from(self.repeat)).with_message(name);
         let round =
             || setups.iter().map(|setup| time(setup).inspect(|_| progress.inc(1))).collect::<Result<Vec<_>, _>>();
-        (1..self.repeat).try_fold(round()?, |best, _| {
-            Ok(best.into_iter().zip(round()?).map(|(a, b)| if cost(&a) <= cost(&b) { a } else { b }).collect())
-        })
+        (1..self.repeat)
+            .try_fold(round()?, |best, _| Ok(best.into_iter().zip(round()?).map(|(a, b)| merge(a, b)).collect()))
     }
 }
 
@@ -109,6 +119,12 @@ fn time_ticks(world: &mut World, ticks: u64) -> f64 {
         world.run(SLICE.min(end - world.ticks()));
     }
     started.elapsed().as_secs_f64()
+}
+
+/// Of two runs, the shorter time of each tick. A tick is the same work in every run, so the rest is the machine's noise,
+/// which would otherwise decide the slowest ticks.
+fn least_times(first: Vec<f64>, second: Vec<f64>) -> Vec<f64> {
+    first.into_iter().zip(second).map(|(a, b)| a.min(b)).collect()
 }
 
 /// The value that this share of the others are below.

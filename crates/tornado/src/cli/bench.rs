@@ -15,7 +15,7 @@ pub struct Args {
     /// The cases to measure [default: all]
     #[arg(value_name = "CASE", value_parser = case_names())]
     cases: Vec<String>,
-    /// Keep the best of this many runs of each row
+    /// Keep the best of this many runs of each row; for houses and game, of each tick
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     repeat: u32,
     /// Print one JSON object in place of the tables
