@@ -126,11 +126,11 @@ static class Checks
         ulong ball = world.AddBodies("{ at = [0.55, 0.7, -8], mass = 50, velocity = [0, 0, 40] }").First;
         var from = new Place(0.55, 0.7, -10);
         var south = new Vector { Z = 1 };
-        var probe = new Probe { Shape = Shape.Sphere, Size = new Vector { X = 0.4f } };
+        var probe = new QueryShape { Shape = Shape.Sphere, Size = new Vector { X = 0.4f } };
         Subject[] subjects = null;
         Check(!world.CastRay(from, south, 1, out Hit hit));
         Check(world.CastRay(from, south, 50, out hit) && hit.Subject.Thing == Thing.Body);
-        Check(world.CastProbe(probe, from, south, 50, out hit, ball) && hit.Normal.Z < -0.9);
+        Check(world.CastShape(probe, from, south, 50, out hit, ball) && hit.Normal.Z < -0.9);
         Check(world.Overlaps(probe, new Place(0.55, 0.7, -4.1), ref subjects) == 1 && subjects[0].Part == Part.Wall);
 
         Impact[] impacts = null;
@@ -145,7 +145,7 @@ static class Checks
         Check(Array.FindIndex(impacts, 0, count, it => it.Striker.Thing == Thing.Body && it.Speed > 35 && it.Broke) >= 0);
         Check(world.Fragments(ref fragments) > 1 && fragments[1].Mass > 1 && fragments[1].Awake);
         Check(world.Damage(ref damage) == 1 && damage[0].Hits > 0 && damage[0].PeakGust == -1 && damage[0].WallsGone >= 0);
-        Check(damage[0].Indicator == Indicator.House && damage[0].Degree > 0 && damage[0].FellToward == -1);
+        Check(damage[0].Kind == BuildingKind.House && damage[0].Degree > 0 && damage[0].FellToward == -1);
     }
 
     static void ACarIsDrivenIntoACrate()
@@ -156,7 +156,7 @@ static class Checks
         var pose = new Pose { Position = new Place(0, 2, 3), Rotation = new Rotation { W = 1 } };
         world.SetBodyPose(crate, pose);
         world.SetBodyVelocity(crate, new Vector(), new Vector());
-        world.PushBody(crate, new Vector { Z = -1 }, pose.Position);
+        world.ApplyImpulse(crate, new Vector { Z = -1 }, pose.Position);
         world.MoveBody(car, pose, 1);
         world.Run(20);
         Check(world.ImpulseOn(car).Z < -3 && world.BodyTag(car) == 7);
@@ -179,7 +179,7 @@ static class Checks
         FeedItem[] items = null;
         FeedPose[] poses = null;
         uint[] gone = null;
-        feed.LookFrom(1e6, 0, 100);
+        feed.SetViewRange(1e6, 0, 100);
         feed.Update(world, 1, new Place(1e6, 0, 0));
         Check(feed.Added(ref items) == 3 && items[2].Piece == Piece.Bar && items[2].Colour.R == 1 && items[2].Colour.B == 0);
         Check(feed.Poses(ref poses) == 3 && poses[2].Id == items[2].Id && Math.Abs(poses[2].Position.X) < 3);

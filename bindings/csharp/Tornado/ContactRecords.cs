@@ -7,12 +7,12 @@ namespace TornadoSim
     public enum Part
     {
         None, Frame, Truss, RoofSheet, Wall, Partition, Other,
-        Covering, Window, Door, Floor, Foundation, Trunk, Limb, Foliage, Wire
+        Covering, Window, Door, Floor, Foundation, Trunk, Limb, Foliage, Wire, Crossarm
     }
 
-    public enum State { Intact, Damaged, RoofSheetsLost, RoofGone, OuterWallsDown, AllWallsDown, Collapsed }
+    public enum DamageState { Intact, Damaged, RoofSheetsLost, RoofGone, OuterWallsDown, AllWallsDown, Collapsed }
 
-    public enum Indicator { Structure, House, Barn, Tower, CityTower, MobileHome, Tree, Pole, Fence, Car }
+    public enum BuildingKind { Structure, House, Barn, Tower, CityTower, MobileHome, Tree, Pole, Fence, Car, Prop, Fixed, Pieces }
 
     public struct Subject
     {
@@ -41,7 +41,7 @@ namespace TornadoSim
         public Vector Normal;
     }
 
-    public struct Probe
+    public struct QueryShape
     {
         public Shape Shape;
         public Vector Size;
@@ -68,10 +68,10 @@ namespace TornadoSim
     {
         public double X, Z;
         public uint Building;
-        public State State;
+        public DamageState State;
         public uint Hits;
         public float PeakGust, BarsBroken, FrameGone, RoofSheetsGone, RoofGone, OuterWallsGone, WallsGone;
-        public Indicator Indicator;
+        public BuildingKind Kind;
         public int Degree;
         public float Moved, FellToward;
     }

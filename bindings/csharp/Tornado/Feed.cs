@@ -43,7 +43,7 @@ namespace TornadoSim
         }
 
         /// <summary>Houses, trees and the like are added only once they are within range of this place.</summary>
-        public void LookFrom(double x, double z, double range) => Check(tornado_feed_look_from(Handle, x, z, range));
+        public void SetViewRange(double x, double z, double range) => Check(tornado_feed_set_view_range(Handle, x, z, range));
 
         public int Removed(ref uint[] ids) => Fill(this, 0, ref ids, Gone);
 

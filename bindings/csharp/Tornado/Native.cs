@@ -31,7 +31,7 @@ namespace TornadoSim
         [DllImport(Library)]
         public static extern Status tornado_feed_update(Handle feed, Handle world, float fraction, Place origin);
         [DllImport(Library)]
-        public static extern Status tornado_feed_look_from(Handle feed, double x, double z, double range);
+        public static extern Status tornado_feed_set_view_range(Handle feed, double x, double z, double range);
         [DllImport(Library)] public static extern Status tornado_feed_removed(Handle feed, ref List ids);
         [DllImport(Library)] public static extern Status tornado_feed_added(Handle feed, ref List items);
         [DllImport(Library)] public static extern Status tornado_feed_poses(Handle feed, ref List poses);
@@ -104,10 +104,10 @@ namespace TornadoSim
         public static extern Status tornado_world_cast_ray(
             Handle world, Place from, Vector direction, double range, Slice skipped, out Hit hit);
         [DllImport(Library)]
-        public static extern Status tornado_world_cast_probe(
-            Handle world, ref Probe probe, Place from, Vector direction, double range, Slice skipped, out Hit hit);
+        public static extern Status tornado_world_cast_shape(
+            Handle world, ref QueryShape shape, Place from, Vector direction, double range, Slice skipped, out Hit hit);
         [DllImport(Library)]
-        public static extern Status tornado_world_overlaps(Handle world, ref Probe probe, Place at, ref List subjects);
+        public static extern Status tornado_world_overlaps(Handle world, ref QueryShape shape, Place at, ref List subjects);
         [DllImport(Library)]
         public static extern Status tornado_world_punch(
             Handle world, Place at, Vector direction, double energy, double radius);
@@ -116,7 +116,7 @@ namespace TornadoSim
         [DllImport(Library)]
         public static extern Status tornado_world_set_body_velocity(Handle world, ulong id, Vector velocity, Vector spin);
         [DllImport(Library)]
-        public static extern Status tornado_world_push_body(Handle world, ulong id, Vector impulse, Place at);
+        public static extern Status tornado_world_apply_impulse(Handle world, ulong id, Vector impulse, Place at);
         [DllImport(Library)]
         public static extern Status tornado_world_move_body(Handle world, ulong id, Pose pose, double seconds);
         [DllImport(Library)]

@@ -148,8 +148,8 @@ namespace TornadoSim
         public void SetBodyVelocity(ulong id, Vector velocity, Vector spin) =>
             Check(tornado_world_set_body_velocity(Handle, id, velocity, spin));
 
-        public void PushBody(ulong id, Vector impulse, Place at) =>
-            Check(tornado_world_push_body(Handle, id, impulse, at));
+        public void ApplyImpulse(ulong id, Vector impulse, Place at) =>
+            Check(tornado_world_apply_impulse(Handle, id, impulse, at));
 
         /// <summary>Call this in each frame to make a kinematic body follow your own object.</summary>
         public void MoveBody(ulong id, Pose pose, double seconds) =>
@@ -199,16 +199,16 @@ namespace TornadoSim
             return hit.Subject.Thing != Thing.Nothing;
         }
 
-        public bool CastProbe(
-            Probe probe, Place from, Vector direction, double range, out Hit hit, params ulong[] skipped)
+        public bool CastShape(
+            QueryShape shape, Place from, Vector direction, double range, out Hit hit, params ulong[] skipped)
         {
             using (var pin = new Pin(skipped, skipped.Length))
-                Check(tornado_world_cast_probe(Handle, ref probe, from, direction, range, pin.Slice, out hit));
+                Check(tornado_world_cast_shape(Handle, ref shape, from, direction, range, pin.Slice, out hit));
             return hit.Subject.Thing != Thing.Nothing;
         }
 
-        public int Overlaps(Probe probe, Place at, ref Subject[] subjects) => Fill(this, 0, ref subjects,
-            (Handle world, int _, ref List list) => tornado_world_overlaps(world, ref probe, at, ref list));
+        public int Overlaps(QueryShape shape, Place at, ref Subject[] subjects) => Fill(this, 0, ref subjects,
+            (Handle world, int _, ref List list) => tornado_world_overlaps(world, ref shape, at, ref list));
 
         public void Punch(Place at, Vector direction, double energy, double radius) =>
             Check(tornado_world_punch(Handle, at, direction, energy, radius));

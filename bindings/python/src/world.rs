@@ -117,11 +117,11 @@ impl World {
 
     fn watch<'py>(&mut self, py: Python<'py>, name: &str, ticks: u64) -> Columns<'py> {
         let (meter, mut rows) = (self.world.meter(name).or_raise()?, Vec::new());
-        self.run_noting(py, ticks, 1, |world| rows.push((world.seconds(), world.read(&meter))))?;
-        let column = |value: fn(&sim::Reading) -> Option<f32>| {
+        self.run_noting(py, ticks, 1, |world| rows.push((world.seconds(), world.read_meter(&meter))))?;
+        let column = |value: fn(&sim::MeterReading) -> Option<f32>| {
             array(py, rows.iter().map(|(_, it)| value(it).unwrap_or(f32::NAN)), &[])
         };
-        let strength = |it: &sim::Reading| {
+        let strength = |it: &sim::MeterReading| {
             it.strength.map(|[pull, push]| if it.force < 0.0 && it.weight.is_none() { -push } else { pull })
         };
         columns(

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { target, tornado } from "./kit.js";
 
-const { initSync, Scene, World } = await import(`${target}page/library/tornado.js`);
+const library = await import(`${target}page/library/tornado.js`);
+const { initSync, Scene, World } = library;
 initSync({ module: readFileSync(`${target}page/library/tornado_bg.wasm`) });
 
 for (const name of ["town", "mixed", "hills", "riverside"]) {
@@ -17,6 +18,10 @@ for (const name of ["town", "mixed", "hills", "riverside"]) {
     assert.equal(world.damage().length, wanted.building_count);
   });
 }
+
+test("the library exports our own API alone", () => {
+  assert.deepEqual(Object.keys(library), ["Feed", "Files", "Scene", "World", "default", "initSync"]);
+});
 
 test("bad input throws, and the world goes on", () => {
   const world = new World(Scene.open("cottage"));

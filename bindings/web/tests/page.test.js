@@ -10,8 +10,8 @@ const linkOf = (text) => `#take=${deflateSync(text).toString("base64url")}`;
 const LED = /set = "tornado.0.path.centre"/;
 const TENT = "v 0 0 0\nv 4 0 0\nv 0 0 4\nv 1 3 1\nf 1 2 3\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
 
-function pick(page, name, text) {
-  return page.getByLabel("Files to open").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+function pick(page, name, text, label = "Files to open") {
+  return page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
 async function knob(page, name) {
@@ -150,6 +150,16 @@ test("a model, a map, a track and a scene open", async (t) => {
     await page.waitForFunction((name) => document.title.startsWith(name), name);
     await kit.screenshot(page, name);
   }
+});
+
+test("a placed model joins the scene that is open", async (t) => {
+  const page = await visit(t, "WebGL 2", "#scene=cottage&tick=50");
+  const before = await still(page, 50);
+  await pick(page, "tent.obj", TENT, "Model to place");
+  await page.locator(`#clock[data-tick="50"][data-hash]:not([data-hash=""], [data-hash="${before.hash}"])`).waitFor();
+  const take = readFileSync(await kit.download(page, "Download the take"), "utf8");
+  assert.match(take, /kind = "house"[^]*tent\.obj/);
+  await kit.screenshot(page, "placed");
 });
 
 test("damaged and oversized links and files get a message, and the page goes on", async (t) => {

@@ -35,11 +35,12 @@ pub enum Part {
     Limb = 13,
     Foliage = 14,
     Wire = 15,
+    Crossarm = 16,
 }
 
 /// How badly a building is damaged, from the least to the worst.
 #[repr(C)]
-pub enum State {
+pub enum DamageState {
     Intact = 0,
     Damaged = 1,
     RoofSheetsLost = 2,
@@ -51,7 +52,7 @@ pub enum State {
 
 /// What a building is. Later releases may add more.
 #[repr(C)]
-pub enum Indicator {
+pub enum BuildingKind {
     Structure = 0,
     House = 1,
     Barn = 2,
@@ -62,6 +63,9 @@ pub enum Indicator {
     Pole = 7,
     Fence = 8,
     Car = 9,
+    Prop = 10,
+    Fixed = 11,
+    Pieces = 12,
 }
 
 /// A thing, and what it is a part of.
@@ -96,7 +100,7 @@ pub struct Impact {
     pub broke: bool,
 }
 
-/// The first thing in the way of a ray or a probe.
+/// The first thing in the way of a ray or a shape.
 #[repr(C)]
 pub struct Hit {
     pub subject: Subject,
@@ -108,7 +112,7 @@ pub struct Hit {
 
 /// A solid to sweep, or to test a place with.
 #[repr(C)]
-pub struct Probe {
+pub struct QueryShape {
     /// TORNADO_SHAPE_CUBE for a box, TORNADO_SHAPE_SPHERE or TORNADO_SHAPE_CAPSULE.
     pub shape: u32,
     /// A box's sides. A sphere is `x` across, and so is a capsule, which is upright and `y` high.
@@ -139,7 +143,7 @@ pub struct Damage {
     pub z: f64,
     /// The id of its first bar.
     pub building: u32,
-    pub state: State,
+    pub state: DamageState,
     /// Impacts from bodies and from other buildings' debris.
     pub hits: u32,
     /// In m/s, or -1 until a wind with a speed reaches it.
@@ -150,7 +154,7 @@ pub struct Damage {
     pub roof_gone: f32,
     pub outer_walls_gone: f32,
     pub walls_gone: f32,
-    pub indicator: Indicator,
+    pub kind: BuildingKind,
     /// Its degree of damage on the Enhanced Fujita scale: 0 if it is untouched, and -1 for a car.
     pub degree: i32,
     /// How far it has moved as a whole, in metres.
@@ -173,7 +177,7 @@ impl Subject {
         };
         let part = subject.part.map_or(Part::None, |part| match part {
             sim::Part::Frame => Part::Frame,
-            sim::Part::Roof => Part::Truss,
+            sim::Part::Truss => Part::Truss,
             sim::Part::RoofSheet => Part::RoofSheet,
             sim::Part::Wall => Part::Wall,
             sim::Part::Partition => Part::Partition,
@@ -184,6 +188,7 @@ impl Subject {
             sim::Part::Foundation => Part::Foundation,
             sim::Part::Trunk => Part::Trunk,
             sim::Part::Limb => Part::Limb,
+            sim::Part::Crossarm => Part::Crossarm,
             sim::Part::Foliage => Part::Foliage,
             sim::Part::Wire => Part::Wire,
             sim::Part::Other | _ => Part::Other,
@@ -219,7 +224,7 @@ impl Fragment {
     }
 }
 
-impl From<sim::BuildingKind> for Indicator {
+impl From<sim::BuildingKind> for BuildingKind {
     fn from(kind: sim::BuildingKind) -> Self {
         match kind {
             sim::BuildingKind::House => Self::House,
@@ -231,6 +236,9 @@ impl From<sim::BuildingKind> for Indicator {
             sim::BuildingKind::Pole => Self::Pole,
             sim::BuildingKind::Fence => Self::Fence,
             sim::BuildingKind::Car => Self::Car,
+            sim::BuildingKind::Prop => Self::Prop,
+            sim::BuildingKind::Fixed => Self::Fixed,
+            sim::BuildingKind::Pieces => Self::Pieces,
             sim::BuildingKind::Structure | _ => Self::Structure,
         }
     }
@@ -244,13 +252,13 @@ impl From<&sim::BuildingDamage> for Damage {
             z: damage.position[1],
             building: damage.bars.start,
             state: match damage.state {
-                sim::DamageState::Intact => State::Intact,
-                sim::DamageState::RoofSheetsLost => State::RoofSheetsLost,
-                sim::DamageState::RoofGone => State::RoofGone,
-                sim::DamageState::OuterWallsDown => State::OuterWallsDown,
-                sim::DamageState::AllWallsDown => State::AllWallsDown,
-                sim::DamageState::Collapsed => State::Collapsed,
-                sim::DamageState::Damaged | _ => State::Damaged,
+                sim::DamageState::Intact => DamageState::Intact,
+                sim::DamageState::RoofSheetsLost => DamageState::RoofSheetsLost,
+                sim::DamageState::RoofGone => DamageState::RoofGone,
+                sim::DamageState::OuterWallsDown => DamageState::OuterWallsDown,
+                sim::DamageState::AllWallsDown => DamageState::AllWallsDown,
+                sim::DamageState::Collapsed => DamageState::Collapsed,
+                sim::DamageState::Damaged | _ => DamageState::Damaged,
             },
             hits: damage.hits,
             peak_gust: or_none(damage.peak_gust),
@@ -260,7 +268,7 @@ impl From<&sim::BuildingDamage> for Damage {
             roof_gone: or_none(damage.roof_gone),
             outer_walls_gone: or_none(damage.outer_walls_gone),
             walls_gone: or_none(damage.walls_gone),
-            indicator: damage.kind.into(),
+            kind: damage.kind.into(),
             degree: damage.degree.map_or(-1, i32::from),
             moved: damage.moved as f32,
             fell_toward: or_none(damage.fell_toward.map(|bearing| bearing as f32)),

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use tornado_sim as sim;
 
-use crate::contact_records::{Damage, Fragment, Hit, Impact, Probe, Subject};
+use crate::contact_records::{Damage, Fragment, Hit, Impact, QueryShape, Subject};
 use crate::memory::{List, Slice, given};
 use crate::records::{Place, Shape, Vector};
 use crate::status::{Failure, Outcome, Status};
@@ -19,14 +19,16 @@ fn way(&Vector { x, y, z }: &Vector) -> [f64; 3] {
     [x, y, z].map(f64::from)
 }
 
-fn solid(probe: Option<&Probe>) -> Outcome<sim::Probe> {
-    let Probe { shape, size, rotation } = given(probe, "probe")?;
+fn solid(shape: Option<&QueryShape>) -> Outcome<sim::QueryShape> {
+    let QueryShape { shape, size, rotation } = given(shape, "shape")?;
     let sides @ [across, height, _] = way(size);
     match *shape {
-        code if code == Shape::Cube as u32 => Ok(sim::Probe::Box { sides, rotation: *rotation }),
-        code if code == Shape::Sphere as u32 => Ok(sim::Probe::Sphere { radius: across / 2.0 }),
-        code if code == Shape::Capsule as u32 => Ok(sim::Probe::Capsule { radius: across / 2.0, height }),
-        code => Err(Failure(Status::BadInput, format!("a probe is a cube, a sphere or a capsule, not shape {code}"))),
+        code if code == Shape::Cube as u32 => Ok(sim::QueryShape::Box { sides, rotation: *rotation }),
+        code if code == Shape::Sphere as u32 => Ok(sim::QueryShape::Sphere { radius: across / 2.0 }),
+        code if code == Shape::Capsule as u32 => Ok(sim::QueryShape::Capsule { radius: across / 2.0, height }),
+        code => {
+            Err(Failure(Status::BadInput, format!("a query shape is a cube, a sphere or a capsule, not shape {code}")))
+        }
     }
 }
 
@@ -90,11 +92,11 @@ pub extern "C" fn tornado_world_cast_ray(
     })
 }
 
-/// Like tornado_world_cast_ray(), for a probe whose centre moves along the ray.
+/// Like tornado_world_cast_ray(), for a shape whose centre moves along the ray.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_cast_probe(
+pub extern "C" fn tornado_world_cast_shape(
     world: World,
-    probe: Option<&Probe>,
+    shape: Option<&QueryShape>,
     from: Place,
     direction: Vector,
     range: f64,
@@ -103,22 +105,22 @@ pub extern "C" fn tornado_world_cast_probe(
 ) -> Status {
     world.with(|world| {
         let found =
-            world.cast_probe(solid(probe)?, point(from), way(&direction), range, passing_over(skipped.read()?))?;
+            world.cast_shape(solid(shape)?, point(from), way(&direction), range, passing_over(skipped.read()?))?;
         given(hit, "hit")?.write(Hit::new(found, world.scene()));
         Ok(())
     })
 }
 
-/// Everything that a probe at this place touches.
+/// Everything that a shape at this place touches.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_overlaps(
     world: World,
-    probe: Option<&Probe>,
+    shape: Option<&QueryShape>,
     at: Place,
     subjects: Option<&mut List<Subject>>,
 ) -> Status {
     world.with(|world| {
-        let found = world.overlaps(solid(probe)?, point(at))?;
+        let found = world.overlaps(solid(shape)?, point(at))?;
         given(subjects, "subjects")?.fill(found.iter().map(|subject| Subject::new(subject, world.scene())))
     })
 }

@@ -34,8 +34,8 @@ pub extern "C" fn tornado_world_set_body_velocity(world: World, id: u64, velocit
 
 /// Gives a body an impulse in N·s, at a place in the world.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_push_body(world: World, id: u64, impulse: Vector, at: Place) -> Status {
-    world.with(|world| Ok(world.push_body(id, parts(impulse), Some(point(at)))?))
+pub extern "C" fn tornado_world_apply_impulse(world: World, id: u64, impulse: Vector, at: Place) -> Status {
+    world.with(|world| Ok(world.apply_impulse(id, parts(impulse), Some(point(at)))?))
 }
 
 /// Gives a body the velocity that takes it to a pose in so many seconds. Call it in each frame to make a body with
@@ -74,7 +74,7 @@ pub extern "C" fn tornado_world_body_hull(
     centre: Option<&mut MaybeUninit<Vector>>,
 ) -> Status {
     world.with(|world| {
-        let hull = world.hull(id).ok_or_else(|| Failure(Status::BadInput, format!("no hull has the id {id}")))?;
+        let hull = world.body_hull(id).ok_or_else(|| Failure(Status::BadInput, format!("no hull has the id {id}")))?;
         centre.map(|centre| centre.write(hull.centre().into()));
         given(corners, "corners")?.fill_with(3 * hull.triangles().len(), hull.triangles().flatten().map(Vector::from))
     })

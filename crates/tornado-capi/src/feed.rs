@@ -73,8 +73,8 @@ pub extern "C" fn tornado_feed_update(feed: Feed, world: World, fraction: f32, o
 
 /// From now on, a house, a tree or the like is added only once it is within `range` of (x, z). Those that were added stay.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_feed_look_from(feed: Feed, x: f64, z: f64, range: f64) -> Status {
-    feed.with(|feed| Ok(feed.look_from([x, z], range)?))
+pub extern "C" fn tornado_feed_set_view_range(feed: Feed, x: f64, z: f64, range: f64) -> Status {
+    feed.with(|feed| Ok(feed.set_view_range([x, z], range)?))
 }
 
 /// The ids of the items that went in the last update.
@@ -96,7 +96,7 @@ pub extern "C" fn tornado_feed_added(feed: Feed, items: Option<&mut List<FeedIte
 /// The poses of the items that came or moved in the last update.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_feed_poses(feed: Feed, poses: Option<&mut List<FeedPose>>) -> Status {
-    let pose = |&tornado_sim::FeedPose { id, position, rotation, scale }: &_| FeedPose {
+    let pose = |&tornado_sim::FeedPose { id, position, rotation, scale, .. }: &_| FeedPose {
         id,
         position: position.into(),
         rotation,

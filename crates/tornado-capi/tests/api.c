@@ -245,8 +245,8 @@ static void a_house_is_probed_punched_and_hit(void) {
   CHECK(hit.subject.thing == TORNADO_THING_NOTHING);
   OK(tornado_world_cast_ray(world, from, south, 50, none, &hit));
   CHECK(hit.subject.thing == TORNADO_THING_BODY && hit.subject.building == -1);
-  TornadoProbe probe = {TORNADO_SHAPE_SPHERE, {0.4f, 0, 0}, {0, 0, 0, 1}};
-  OK(tornado_world_cast_probe(world, &probe, from, south, 50, own, &hit));
+  TornadoQueryShape probe = {TORNADO_SHAPE_SPHERE, {0.4f, 0, 0}, {0, 0, 0, 1}};
+  OK(tornado_world_cast_shape(world, &probe, from, south, 50, own, &hit));
   CHECK(hit.subject.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.8) < 0.01);
   static TornadoSubject subjects[200];
   TornadoListSubject found = ROOM(subjects);
@@ -276,8 +276,8 @@ static void a_house_is_probed_punched_and_hit(void) {
   OK(tornado_world_fragments(world, &fragments));
   OK(tornado_world_damage(world, &buildings));
   CHECK(impacts.count > 0 && impact->energy >= 50 && fragments.count > 1 && fragment->subject.loose);
-  CHECK(damage->hits > 0 && damage->state >= TORNADO_STATE_DAMAGED && damage->peak_gust == -1);
-  CHECK(damage->indicator == TORNADO_INDICATOR_HOUSE && damage->degree > 0 && damage->fell_toward == -1);
+  CHECK(damage->hits > 0 && damage->state >= TORNADO_DAMAGE_STATE_DAMAGED && damage->peak_gust == -1);
+  CHECK(damage->kind == TORNADO_BUILDING_KIND_HOUSE && damage->degree > 0 && damage->fell_toward == -1);
   OK(tornado_world_free(world));
 }
 
@@ -299,7 +299,7 @@ static void a_car_is_driven_into_a_crate(void) {
   TornadoPose pose = {{0, 2, 3}, {0, 0, 0, 1}};
   OK(tornado_world_set_body_pose(world, 1, pose));
   OK(tornado_world_set_body_velocity(world, 1, still, still));
-  OK(tornado_world_push_body(world, 1, (TornadoVector){0, 0, -1}, pose.position));
+  OK(tornado_world_apply_impulse(world, 1, (TornadoVector){0, 0, -1}, pose.position));
   OK(tornado_world_move_body(world, 0, pose, 1));
   OK(tornado_world_run(world, 20));
   TornadoVector impulse;
@@ -338,7 +338,7 @@ static void copies_are_placed_and_fed(void) {
   TornadoListVector corners = ROOM(corner);
   TornadoListU32 ids = ROOM(gone);
   OK(tornado_feed_new(&feed));
-  OK(tornado_feed_look_from(feed, 1e6, 0, 100));
+  OK(tornado_feed_set_view_range(feed, 1e6, 0, 100));
   OK(tornado_feed_update(feed, world, 1, far));
   OK(tornado_feed_added(feed, &items));
   OK(tornado_feed_poses(feed, &poses));

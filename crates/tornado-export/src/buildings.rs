@@ -135,7 +135,10 @@ impl Buildings {
         }
         lines.extend(self.worst(MOST_IN_SUMMARY).into_iter().map(in_words));
         if self.listed.len() > MOST_IN_SUMMARY {
-            lines.push("those are the worst; --buildings FILE lists the rest too".to_owned());
+            lines.push(format!(
+                "and {} more; --buildings FILE lists them all",
+                words::count(self.count - MOST_IN_SUMMARY as u64)
+            ));
         }
         let labels = std::iter::once("Buildings").chain(std::iter::repeat(""));
         let gust = self
@@ -151,7 +154,7 @@ impl Buildings {
             *kinds.entry((it.kind, purpose(it))).or_default().entry((it.degree, outcome(it))).or_default() += 1;
         }
         kinds.into_iter().map(|((kind, purpose), outcomes)| {
-            let kind = purpose.map_or_else(|| kind.to_string(), |it| it.to_string());
+            let kind = purpose.map_or_else(|| kind.to_string(), |it| it.to_string()).replace('-', " ");
             let each = Vec::from_iter(
                 outcomes.iter().map(|((_, outcome), &count)| format!("{} {outcome}", words::count(count))),
             );

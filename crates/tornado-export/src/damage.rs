@@ -125,14 +125,23 @@ impl Damage {
             figures.push(("Breaks", words::count(counts.breaks)));
         }
         if let Some(tick) = log.timeline.first_break {
-            figures.push(("First break", format!("at {}", words::seconds(tick as f64 * TICK_SECONDS))));
+            // A resumed run knows only how many breaks came before it.
+            let label = if log.timeline.bins.iter().sum::<u64>() < counts.breaks && log.timeline.ticks.start > 0 {
+                "First new break"
+            } else {
+                "First break"
+            };
+            figures.push((label, format!("at {}", words::seconds(tick as f64 * TICK_SECONDS))));
         }
         if counts.bars > 0 {
             figures.extend([
                 ("Bars torn off", words::share(self.torn_bars, counts.bars)),
-                ("Islands damaged", words::share(self.damaged_islands.len() as u64, islands)),
+                (
+                    if world.components().next().is_some() { "Structures damaged" } else { "Islands damaged" },
+                    words::share(self.damaged_islands.len() as u64, islands),
+                ),
                 awake(world),
-                ("Furthest carried", words::metres(self.furthest)),
+                ("Furthest carried", words::metres((self.furthest * 1e3).round() / 1e3)),
             ]);
         }
         if has_bodies {

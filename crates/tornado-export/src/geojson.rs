@@ -20,7 +20,8 @@ pub fn is_wanted(path: &Path) -> bool {
 pub fn origin_of(world: &World) -> Result<LatLon, Failure> {
     world.scene().origin.ok_or_else(|| {
         Failure::input(
-            "GeoJSON needs a place on the Earth. Give the scene a map, or `origin = { lat = 36.17, lon = -85.58 }`",
+            "a .geojson or .json file needs a place on the Earth. Give the scene a map, or `origin = { lat = 36.17, lon = -85.58 }`; \
+             or write a table to a .csv file",
         )
     })
 }

@@ -50,8 +50,8 @@ pub use import::{damage_points::DamagePoint, track::Track};
 pub use lanes::Simd;
 pub use load_path::Uplift;
 pub use model::{
-    Alpha, BuildingKind, Cause, Channel, FeatureKind, Image, MapFeature, Part, Role, Skin, SkinMaterial, SkinTriangle,
-    SkinVertex, Surface, Texture, Wrap,
+    AlphaMode, BuildingKind, Cause, FeatureKind, Image, MapFeature, Part, Role, Skin, SkinMaterial, SkinTriangle,
+    SkinVertex, Surface, Texture, TextureSlot, WrapMode,
 };
 /// For the `pool` of [`Options`].
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -62,7 +62,7 @@ pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
     Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
-    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Load, Meter, ModelObject,
-    Options, Pad, Piece, Prepared, Probe, Profile, Reading, Shown, SkinPose, Subject, Survey, Thing, Transform,
-    UnitMesh, VortexView, World,
+    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Load, Meter, MeterReading,
+    ModelObject, Options, Pad, Piece, Prepared, Profile, QueryShape, Shown, SkinPose, Subject, Survey, Thing,
+    Transform, UnitMesh, VortexView, World,
 };

@@ -180,7 +180,7 @@ fn a_wind_picks_up_a_lying_timber_and_bowls_it_along() {
 #[test]
 fn a_roof_that_is_cut_to_pieces_lands_on_its_walls() {
     let mut world = after(HOUSE, 0);
-    let roof = world.components().filter(|it| matches!(it.part, Part::Roof | Part::RoofSheet));
+    let roof = world.components().filter(|it| matches!(it.part, Part::Truss | Part::RoofSheet));
     Vec::from_iter(roof.map(|it| it.id.bar())).into_iter().for_each(|bar| _ = world.cut(bar).unwrap());
     world.run(1500);
     let lying_on_walls = world.fragments().filter(|it| it.position[1] > 2.4).count();
@@ -201,7 +201,7 @@ fn a_whole_roof_that_a_gust_lifts_falls_back_on_its_walls() {
         Vec::from_iter(roof.map(|it| it.position[1]))
     };
     let mean = |heights: Vec<f64>| heights.iter().sum::<f64>() / heights.len() as f64;
-    while world.fragments().all(|it| it.joined < 60) {
+    while world.fragments().all(|it| it.cluster_size < 60) {
         world.step();
         assert!(world.ticks() < 1000, "the roof has not gone whole");
     }
@@ -244,7 +244,7 @@ fn a_tower_that_topples_comes_down_on_a_house_and_not_through_it() {
     let legs = world.bars().filter(|bar| bar.ends.into_iter().any(is_near_foot));
     Vec::from_iter(legs.map(|bar| bar.id)).into_iter().for_each(|leg| _ = world.cut(leg).unwrap());
     world.run(300);
-    let on_roof = |impact: &&tornado_sim::Impact| impact.struck.part == Some(Part::Roof) && !impact.struck.loose;
+    let on_roof = |impact: &&tornado_sim::Impact| impact.struck.part == Some(Part::Truss) && !impact.struck.loose;
     assert!(world.impacts().iter().find(on_roof).is_some_and(|impact| impact.position[1] > 2.4));
     assert!(world.damage()[1].hits > 0);
 }
@@ -282,7 +282,7 @@ fn a_box_is_placed_pushed_and_lies_on_its_own_side() {
     assert!((world.body(0).unwrap().position[1] - 0.25).abs() < 0.01);
     world.set_body_pose(0, [5.0, 9.0, 0.0], [0.0, 0.0, 0.0, 2.0]).unwrap();
     world.set_body_velocity(0, [1.0, 0.0, 0.0], [0.0; 3]).unwrap();
-    world.push_body(0, [0.0, 0.0, 30.0], Some([4.0, 9.0, 0.0])).unwrap();
+    world.apply_impulse(0, [0.0, 0.0, 30.0], Some([4.0, 9.0, 0.0])).unwrap();
     let pushed = world.body(0).unwrap();
     assert!(
         pushed.position == [5.0, 9.0, 0.0]
@@ -290,7 +290,9 @@ fn a_box_is_placed_pushed_and_lies_on_its_own_side() {
             && Vec3::from(pushed.velocity).distance(Vec3::new(1.0, 0.0, 3.0)) < 1e-4
     );
     assert!((pushed.spin[1] - 30.0 / (10.0 * 5.0 / 12.0)).abs() < 0.01, "{pushed:?}");
-    assert!(world.push_body(0, [f32::NAN; 3], None).is_err() && world.set_body_pose(0, [0.0; 3], [0.0; 4]).is_err());
+    assert!(
+        world.apply_impulse(0, [f32::NAN; 3], None).is_err() && world.set_body_pose(0, [0.0; 3], [0.0; 4]).is_err()
+    );
     assert!(world.move_body(9, [0.0; 3], [0.0, 0.0, 0.0, 1.0], 1.0).is_err());
 }
 

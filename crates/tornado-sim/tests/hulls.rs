@@ -21,7 +21,7 @@ fn barrel() -> Vec<[f64; 3]> {
 /// The height of its lowest corner above the ground.
 fn clearance(world: &World, id: u64) -> f64 {
     let body = world.body(id).unwrap();
-    let corners = world.hull(id).unwrap().triangles().flatten().map(|corner| {
+    let corners = world.body_hull(id).unwrap().triangles().flatten().map(|corner| {
         DVec3::from(body.position)
             + (Quat::from_array(body.rotation) * (Vec3::from(corner) * Vec3::from(body.extents))).as_dvec3()
     });
@@ -34,7 +34,7 @@ fn a_wedge_starts_where_its_points_are_and_a_ray_meets_its_slope() {
     world.run(100);
     let wedge = world.body(0).unwrap();
     assert!(common::distance(wedge.position, [11.0, 0.3, 1.0]) < 0.01 && !wedge.awake, "{wedge:?}");
-    assert!(Vec3::from(world.hull(0).unwrap().centre()).distance(Vec3::new(1.0, 0.3, 1.0)) < 1e-5);
+    assert!(Vec3::from(world.body_hull(0).unwrap().centre()).distance(Vec3::new(1.0, 0.3, 1.0)) < 1e-5);
     let hit = world.cast_ray([12.0, 5.0, 1.0], [0.0, -1.0, 0.0], 9.0, |_| true).unwrap().unwrap();
     assert!(hit.subject.thing == Thing::Body(0) && (hit.distance - 4.7).abs() < 0.01, "{hit:?}");
 }
@@ -60,7 +60,7 @@ fn a_hull_breaks_a_wall_and_goes_on_the_same_from_a_snapshot() {
     let mut resumed = World::from_snapshot(&world.snapshot(), &common::plain()).unwrap();
     [&mut world, &mut resumed].into_iter().for_each(|world| world.run(20));
     assert!(world.impacts().iter().any(|impact| impact.broke && impact.striker.thing == Thing::Body(0)));
-    assert!(resumed.hash() == world.hash() && resumed.hull(0) == world.hull(0));
+    assert!(resumed.hash() == world.hash() && resumed.body_hull(0) == world.body_hull(0));
 }
 
 #[test]

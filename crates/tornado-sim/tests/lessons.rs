@@ -81,7 +81,7 @@ fn a_roof_shows_its_load_just_before_it_leaves() {
                 .chunks()
                 .flat_map(|chunk| chunk.loads())
                 .filter(|it| it.uplift.is_some() && it.pressure.is_some());
-            before = (sheets.map(|it| it.share).fold(0.0, f32::max), world.read(&roof).load);
+            before = (sheets.map(|it| it.share).fold(0.0, f32::max), world.read_meter(&roof).load);
             world.step();
             assert!(world.ticks() < 600, "{name} {seed} kept its roof");
         }
@@ -95,7 +95,7 @@ fn uplift_goes_as_the_square_of_the_wind_and_clips_add_only_fastening() {
         let wind = format!("[[tornado]]\nmodel = 'straight'\nspeed = {speed}\nfade_in = 0");
         let world =
             physical(&format!("{wind}\n[[structure]]\nkind = 'house'\nid = 'No. 1/2'\nroof_joints = '{joints}'"));
-        world.read(&world.meter("no. 1/2/Roof").unwrap())
+        world.read_meter(&world.meter("no. 1/2/Roof").unwrap())
     };
     let [calm, breeze, gale, clipped] =
         [read(0, "toenails"), read(10, "toenails"), read(20, "toenails"), read(20, "heavy-clips")];

@@ -93,6 +93,14 @@ fn cars_and_mobile_homes_leave_in_their_own_winds() {
 }
 
 #[test]
+fn a_pole_has_a_crossarm_and_no_limbs() {
+    let world = after(&one("pole", ""), 0);
+    assert!(
+        world.components().any(|it| it.part == Part::Crossarm) && world.components().all(|it| it.part != Part::Limb)
+    );
+}
+
+#[test]
 fn poles_and_fences_fall_in_their_own_winds() {
     assert!(middling_degree(&in_a_gale("pole", "", 30.0)) == 0 && middling_degree(&in_a_gale("pole", "", 70.0)) >= 3);
     assert!(middling_degree(&in_a_gale("fence", "", 15.0)) == 0 && middling_degree(&in_a_gale("fence", "", 50.0)) == 1);

@@ -3,7 +3,7 @@
 mod common;
 
 use common::distance;
-use tornado_sim::{BuildingId, Hit, Part, Probe, Scene, Subject, Thing, World};
+use tornado_sim::{BuildingId, Hit, Part, QueryShape, Scene, Subject, Thing, World};
 
 const DOWN: [f64; 3] = [0.0, -1.0, 0.0];
 const SOUTH: [f64; 3] = [0.0, 0.0, 1.0];
@@ -56,20 +56,20 @@ fn probes_stop_at_their_own_size_and_list_what_they_touch() {
     let world = yard(LATEST, 0.0);
     let upright = [0.0, 0.0, 0.0, 1.0];
     let probes = [
-        Probe::Sphere { radius: 0.4 },
-        Probe::Box { sides: [1.0, 1.0, 0.8], rotation: upright },
-        Probe::Capsule { radius: 0.4, height: 1.8 },
+        QueryShape::Sphere { radius: 0.4 },
+        QueryShape::Box { sides: [1.0, 1.0, 0.8], rotation: upright },
+        QueryShape::Capsule { radius: 0.4, height: 1.8 },
     ];
-    for probe in probes {
-        let hit = world.cast_probe(probe, [0.6, 1.0, -10.0], SOUTH, 50.0, |_| true).unwrap().unwrap();
+    for shape in probes {
+        let hit = world.cast_shape(shape, [0.6, 1.0, -10.0], SOUTH, 50.0, |_| true).unwrap().unwrap();
         assert!(
             (hit.distance - 5.6).abs() < 0.06 && hit.subject.part == Some(Part::Wall) && hit.normal[2] < -0.9,
             "{hit:?}"
         );
-        assert_eq!(world.overlaps(probe, [0.6, 1.0, -10.0]).unwrap(), []);
+        assert_eq!(world.overlaps(shape, [0.6, 1.0, -10.0]).unwrap(), []);
     }
     let things =
-        world.overlaps(Probe::Sphere { radius: 6.0 }, [0.0, 0.0, -25.0]).unwrap().into_iter().map(|it| it.thing);
+        world.overlaps(QueryShape::Sphere { radius: 6.0 }, [0.0, 0.0, -25.0]).unwrap().into_iter().map(|it| it.thing);
     assert!(things.eq([Thing::Ground, Thing::Wall(0), Thing::Body(0)]));
 }
 
@@ -80,8 +80,8 @@ fn bad_queries_are_refused() {
     {
         assert!(world.cast_ray(from, direction, range, |_| true).is_err());
     }
-    for probe in [Probe::Sphere { radius: -1.0 }, Probe::Box { sides: [1.0; 3], rotation: [0.0; 4] }] {
-        assert!(world.overlaps(probe, [0.0; 3]).is_err());
+    for shape in [QueryShape::Sphere { radius: -1.0 }, QueryShape::Box { sides: [1.0; 3], rotation: [0.0; 4] }] {
+        assert!(world.overlaps(shape, [0.0; 3]).is_err());
     }
     assert!(yard("version = 1", 0.0).punch([0.0; 3], DOWN, 1.0, 1.0).unwrap_err().to_string().contains("contacts"));
 }
@@ -120,7 +120,7 @@ fn every_part_of_a_house_names_its_material_and_a_scene_may_replace_one() {
     let house = "version = 2\nsolver.kind = 'physical'\nstructure = [{ kind = 'house' }]\n";
     for more in ["", "material = [{ name = 'Glass', density = 9, modulus = 1e9, tensile_strength = 1e6 }]"] {
         let world = World::new(&Scene::from_toml(&format!("{house}{more}")).unwrap()).unwrap();
-        let all = world.overlaps(Probe::Sphere { radius: 20.0 }, [0.0; 3]).unwrap();
+        let all = world.overlaps(QueryShape::Sphere { radius: 20.0 }, [0.0; 3]).unwrap();
         let name = |part| {
             let own = all.iter().find(|it| it.part == Some(part)).unwrap();
             &*world.scene().material(own.material.unwrap()).unwrap().name

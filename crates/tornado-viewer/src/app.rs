@@ -113,10 +113,7 @@ impl Viewer {
                 self.session.message = Message::info("To open a file by pasting, copy it or its path first".into());
             }
         }
-        // A model often comes with its textures.
-        if let Some(file) = files.iter().find(|file| Purpose::Open.suits(file)).or(files.first()) {
-            self.session.open(file.clone());
-        }
+        self.session.open_all(&files);
     }
 
     pub(crate) fn catch_up(&mut self, now: f64) {
@@ -308,7 +305,7 @@ impl Viewer {
         }
     }
 
-    fn place_model(&mut self, file: PathBuf) {
+    pub(crate) fn place_model(&mut self, file: PathBuf) {
         let (mut mesh, status) = (Mesh::new(file), &self.session.status);
         mesh.role = (status.version > 1).then_some(ModelRole::Auto);
         self.stage.place(Form::Mesh(mesh), &self.viewport.rig.camera(), status);

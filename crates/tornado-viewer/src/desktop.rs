@@ -1,11 +1,9 @@
 //! The viewer in a window of the desktop.
 
-use std::sync::Arc;
-
 use tornado_export::Failure;
-use tornado_render::Gpu;
 
 use crate::app::{Desktop, Viewer};
+use crate::view::viewport::device_setup;
 use crate::{Launch, display};
 
 /// Shows the window until it is closed. Call [`check_display`](crate::check_display) first.
@@ -19,10 +17,6 @@ pub fn open(launch: Launch) -> Result<(), Failure> {
 }
 
 fn window_options() -> eframe::NativeOptions {
-    let setup = egui_wgpu::WgpuSetupCreateNew {
-        device_descriptor: Arc::new(Gpu::requirements),
-        ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
-    };
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_title("Tornado")
@@ -33,7 +27,7 @@ fn window_options() -> eframe::NativeOptions {
         event_loop_builder: Some(Box::new(display::choose_backend)),
         ..Default::default()
     };
-    options.wgpu_options.wgpu_setup = setup.into();
+    options.wgpu_options.wgpu_setup = device_setup();
     options
 }
 

@@ -197,9 +197,7 @@ impl Feed {
     /// Eleven numbers for each item that has come or moved: its id, its position, its quaternion and its scale.
     pub fn poses(&self) -> Vec<f32> {
         let numbers = |pose: &sim::FeedPose| {
-            let mut numbers: [f32; 11] = bytemuck::cast(*pose);
-            numbers[0] = pose.id as f32;
-            numbers
+            [pose.id as f32].into_iter().chain(pose.position).chain(pose.rotation).chain(pose.scale)
         };
         self.0.poses().iter().flat_map(numbers).collect()
     }

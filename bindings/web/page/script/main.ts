@@ -41,11 +41,20 @@ function open(opening: Opening): void {
   session.open(opening);
 }
 
+/** Says so if they are too large. */
+function areUsable(files: File[]): boolean {
+  const fit = files.reduce((sum, file) => sum + file.size, 0) <= MOST_BYTES;
+  const names = files.map((file) => file.name).join(", ");
+  if (!fit) say(`${names}: too large for the page, which takes ${MOST_BYTES >> 20} MB at a time.`, true);
+  return fit && files.length > 0;
+}
+
 function openFiles(files: File[]): void {
-  const names = files.map((file) => file.name);
-  if (files.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
-    say(`${names.join(", ")}: too large for the page, which takes ${MOST_BYTES >> 20} MB at a time.`, true);
-  } else if (files.length > 0) open({ names, files, tick: 0, playsOn: true });
+  if (areUsable(files)) open({ names: files.map((file) => file.name), files, tick: 0, playsOn: true });
+}
+
+function placeModel(files: File[]): void {
+  if (areUsable(files)) session.send({ kind: "place", files });
 }
 
 async function followLink(): Promise<void> {
@@ -65,8 +74,16 @@ function onChoice(selector: string, act: (value: string) => void): void {
   list.onchange = (): void => act(list.value);
 }
 
+function onPick(selector: string, act: (files: File[]) => void): void {
+  const picker = find<HTMLInputElement>(selector);
+  picker.onchange = (): void => {
+    act([...(picker.files ?? [])]);
+    picker.value = "";
+  };
+}
+
 function connectControls(): void {
-  const [picker, act] = [find<HTMLInputElement>("#files"), (name = ""): void => session.send({ kind: "act", name })];
+  const act = (name = ""): void => session.send({ kind: "act", name });
   onClick("[data-act]", (data) => act(data.act));
   onClick("#play", () => act("play"));
   onClick("#sound", () => session.speaker.wake());
@@ -74,17 +91,15 @@ function connectControls(): void {
   onClick("#lead button", (data) => lead(Number(data.right ?? 0), Number(data.away ?? 0)));
   onClick("[data-export]", (data) => session.send({ kind: "export", what: data.export as Export }));
   onClick("#more button", () => find("#more").hidePopover());
-  onClick("#open", () => picker.click());
+  onClick("#open", () => find("#files").click());
   onClick("#cancel", () => session.cancel());
   onClick("#dismiss", () => say(""));
   onClick("main, #controls", () => (find("#hint").hidden = true));
   onChoice("#scene", (name) => open(builtIn(name)));
   onChoice("#rating", (rating) => session.send({ kind: "rate", rating: Number(rating) }));
   onChoice("#camera", act);
-  picker.onchange = (): void => {
-    openFiles([...(picker.files ?? [])]);
-    picker.value = "";
-  };
+  onPick("#files", openFiles);
+  onPick("#model", placeModel);
   document.ondragover = (event): void => event.preventDefault();
   document.ondrop = (event): void => {
     event.preventDefault();

@@ -49,6 +49,7 @@ export type Command =
   | { kind: "start"; canvas: OffscreenCanvas; triesWebgpu: boolean }
   | { kind: "resize"; size: Size }
   | { kind: "open"; opening: Opening }
+  | { kind: "place"; files: File[] }
   | { kind: "act"; name: string }
   | { kind: "rate"; rating: number }
   | { kind: "lead"; right: number; away: number }

@@ -132,7 +132,8 @@ export class Session {
     showProgress(status.goal === null ? null : "Running the storm", status.ticks / (status.goal || 1));
     this.status = status;
     for (const request of status.requests) {
-      if (request === "Open" || request === "PlaceModel") find("#files").click();
+      if (request === "Open") find("#files").click();
+      else if (request === "PlaceModel") find("#model").click();
       else if (request === "Bake") say("To bake, download the take and run `tornado bake` on it.");
       else this.send({ kind: "export", what: request === "Save" ? "take" : "picture" });
     }

@@ -34,6 +34,7 @@ class Runner {
   async obey(command: Exclude<Command, { kind: "start" }>): Promise<void> {
     if (command.kind === "resize") this.size = command.size;
     if (command.kind === "open") report({ kind: "opened", fault: await this.open(command.opening) });
+    if (command.kind === "place") await this.place(command.files);
     if (command.kind === "act") this.page.act(command.name);
     if (command.kind === "rate") this.page.rate(command.rating);
     if (command.kind === "lead") this.page.lead(command.right, command.away);
@@ -46,15 +47,24 @@ class Runner {
   /** Returns what was wrong, if anything. */
   private async open({ names, files, tick, playsOn }: Opening): Promise<string | null> {
     try {
-      for (const file of files) this.page.addFile(file.name, new Uint8Array(await file.arrayBuffer()));
+      await this.add(files);
       this.page.open(names);
     } catch (error) {
       if (isFatal(error)) throw error;
       return reasonOf(error);
     }
-    this.files = [...this.files.filter((old) => !files.some((file) => file.name === old.name)), ...files];
     this.page.seek(tick, playsOn);
     return null;
+  }
+
+  private async place(files: File[]): Promise<void> {
+    await this.add(files);
+    this.page.place(files.map((file) => file.name));
+  }
+
+  private async add(files: File[]): Promise<void> {
+    for (const file of files) this.page.addFile(file.name, new Uint8Array(await file.arrayBuffer()));
+    this.files = [...this.files.filter((old) => !files.some((file) => file.name === old.name)), ...files];
   }
 
   private async export(what: Export): Promise<Report> {

@@ -13,7 +13,7 @@ pub type Key = (Group, u64);
 /// A name, and a number that tells it from others of that name.
 pub type Owner = (String, u32);
 
-pub struct Cast {
+pub struct ObjectMap {
     pub recording: Recording,
     objects: FxHashMap<Key, u32>,
     /// By object: its pose as last recorded, and the last frame that showed it.
@@ -25,7 +25,7 @@ pub struct Cast {
     owners: FxHashMap<Owner, u32>,
 }
 
-impl Cast {
+impl ObjectMap {
     pub fn new(recording: Recording) -> Self {
         Self {
             recording,

@@ -1,6 +1,6 @@
 //! Thins a stream of samples down to the keys that straight lines need to stay close to them all.
 
-pub struct Curve<const N: usize> {
+pub struct KeyframeCurve<const N: usize> {
     pub frames: Vec<u32>,
     pub values: Vec<[f32; N]>,
     tolerance: f32,
@@ -8,7 +8,7 @@ pub struct Curve<const N: usize> {
     slopes: [(f32, f32); N],
 }
 
-impl<const N: usize> Curve<N> {
+impl<const N: usize> KeyframeCurve<N> {
     const ANY_SLOPE: [(f32, f32); N] = [(f32::NEG_INFINITY, f32::INFINITY); N];
 
     pub fn new(first: [f32; N], tolerance: f32) -> Self {
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn few_keys_stay_within_the_tolerance_of_every_sample() {
         let sample = |frame: u32| (frame.clamp(100, 300) as f32 / 40.0).sin();
-        let mut curve = Curve::new([sample(0)], 0.01);
+        let mut curve = KeyframeCurve::new([sample(0)], 0.01);
         (0..=400).for_each(|frame| curve.add(frame, [sample(frame)]));
         assert!(curve.frames.len() < 25 && curve.frames.last() == Some(&400), "{:?}", curve.frames);
         for (frames, values) in curve.frames.windows(2).zip(curve.values.windows(2)) {

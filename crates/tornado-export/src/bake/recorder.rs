@@ -11,7 +11,7 @@ use tornado_sim::{
     Bar, Body, Chunk, Component, ComponentShape, Face, Role, Scene, Skin, SkinTriangle, SkinVertex, World,
 };
 
-use super::cast::Cast;
+use super::cast::ObjectMap;
 use super::object::{Geometry, Group, Pose};
 use super::recording::Recording;
 use super::solid::{Mesh, Solid};
@@ -36,7 +36,7 @@ pub struct Extras {
 }
 
 pub struct Recorder {
-    cast: Cast,
+    cast: ObjectMap,
     extras: Extras,
     /// Whether what cannot be seen yet, such as a whole house's studs, is left out until it can.
     hides_insides: bool,
@@ -94,7 +94,7 @@ impl Recorder {
         recording.credit = world.credit();
         recording.terrain =
             world.ground().map(|ground| Terrain::new(&ground, origin, recording.palette.index_of(terrain::COLOUR)));
-        let (cast, scene) = (Cast::new(recording), world.scene());
+        let (cast, scene) = (ObjectMap::new(recording), world.scene());
         let (camera, funnels) = (scene.camera.clone(), scene.tornadoes.iter().map(|it| it.funnel.clone()).collect());
         let (chunks, loose) = Default::default();
         Self {
@@ -282,7 +282,7 @@ impl Recorder {
     }
 
     fn geometry_of(&mut self, body: &Body, world: &World) -> Geometry {
-        let Some(hull) = world.hull(body.id) else { return Geometry::Solid(solid_of(body.shape)) };
+        let Some(hull) = world.body_hull(body.id) else { return Geometry::Solid(solid_of(body.shape)) };
         let known = self.cast.find((Group::Bodies, body.id)).map(|(geometry, _)| geometry);
         known.unwrap_or_else(|| Geometry::Solid(self.own_solid(Mesh::of_hull(hull))))
     }

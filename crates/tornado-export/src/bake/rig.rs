@@ -40,7 +40,7 @@ pub struct Joint {
 }
 
 /// What is known of a moving object's run.
-struct Sketch {
+struct MotionSummary {
     object: usize,
     samples: Vec<Pose>,
     /// The frames in which it comes or goes.
@@ -51,8 +51,8 @@ struct Sketch {
 }
 
 /// Objects that move as the first does.
-struct Troupe<'a> {
-    members: Vec<&'a Sketch>,
+struct RigidGroup<'a> {
+    members: Vec<&'a MotionSummary>,
     area: f32,
 }
 
@@ -68,8 +68,8 @@ impl Rig {
         let still =
             recording.objects.iter().enumerate().filter(|(_, it)| it.moves.is_none() && it.group != Group::Cameras);
         still.for_each(|(index, object)| actors[object.owner as usize].still.push(index));
-        let sketches = Sketch::all(recording)?;
-        let troupes = Troupe::all(&sketches, recording);
+        let sketches = MotionSummary::all(recording)?;
+        let troupes = RigidGroup::all(&sketches, recording);
         let mut kept = troupes.len().min(budget);
         while kept > 0
             && let excess @ 1.. = (kept + vanishing(&troupes[kept..], recording).len()).saturating_sub(budget)
@@ -107,7 +107,7 @@ impl Actor {
     }
 }
 
-impl Sketch {
+impl MotionSummary {
     fn all(recording: &Recording) -> io::Result<Vec<Self>> {
         let objects = Vec::from_iter(recording.moving().filter(|&it| recording.objects[it].group != Group::Cameras));
         let mut all = Vec::from_iter(objects.iter().map(|&object| Self::at_rest(object, recording)));
@@ -159,9 +159,9 @@ impl Sketch {
     }
 }
 
-impl<'a> Troupe<'a> {
+impl<'a> RigidGroup<'a> {
     /// The largest first.
-    fn all(sketches: &'a [Sketch], recording: &Recording) -> Vec<Self> {
+    fn all(sketches: &'a [MotionSummary], recording: &Recording) -> Vec<Self> {
         let (mut sketches, mut alike) = (Vec::from_iter(sketches), BTreeMap::<_, Vec<Self>>::new());
         sketches.sort_by(|a, b| b.area.total_cmp(&a.area));
         for sketch in sketches {
@@ -183,7 +183,7 @@ impl<'a> Troupe<'a> {
 }
 
 /// By their owner, and the last frame in which they are seen. Those that are hidden at first are left out altogether.
-fn vanishing(troupes: &[Troupe], recording: &Recording) -> BTreeMap<(u32, u64), Vec<usize>> {
+fn vanishing(troupes: &[RigidGroup], recording: &Recording) -> BTreeMap<(u32, u64), Vec<usize>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for troupe in troupes.iter().filter(|troupe| troupe.leader(recording).first.is_shown()) {
         let (Object { owner, rest, .. }, sketch) = (troupe.leader(recording), troupe.members[0]);
@@ -197,7 +197,7 @@ fn vanishing(troupes: &[Troupe], recording: &Recording) -> BTreeMap<(u32, u64), 
 }
 
 /// A joint for each.
-fn follow(troupes: &[Troupe], recording: &Recording) -> io::Result<Vec<Joint>> {
+fn follow(troupes: &[RigidGroup], recording: &Recording) -> io::Result<Vec<Joint>> {
     let mut leaders = Vec::from_iter(troupes.iter().map(|troupe| troupe.members[0].object));
     leaders.sort_unstable();
     let mut tracks = Vec::from_iter(
@@ -207,7 +207,7 @@ fn follow(troupes: &[Troupe], recording: &Recording) -> io::Result<Vec<Joint>> {
         tracks.iter_mut().zip(frame.poses).for_each(|(track, &pose)| track.push(pose));
         Ok(())
     })?;
-    let joint = |troupe: &Troupe| {
+    let joint = |troupe: &RigidGroup| {
         let (place, rest) =
             (leaders.partition_point(|&it| it < troupe.members[0].object), troupe.leader(recording).rest);
         let poses = tracks[place].iter().chain(std::iter::repeat(&last[place])).take(recording.frames as usize);

@@ -49,7 +49,7 @@ impl Gif {
         self.shown.resize(pixels.len(), None);
         let error = |shown: Option<Rgba>, wanted| shown.map_or(u32::MAX, |shown| difference(shown, wanted));
         let stale = pixels.iter().zip(&self.shown).filter(|&(&wanted, &shown)| error(shown, wanted) > CLOSE_ENOUGH);
-        let palette = Palette::of(&stale.map(|(&wanted, _)| wanted).collect::<Vec<_>>());
+        let palette = GifPalette::of(&stale.map(|(&wanted, _)| wanted).collect::<Vec<_>>());
 
         let mut last = UNCHANGED;
         let choose = |(&wanted, shown): (&Rgba, &mut Option<Rgba>)| {
@@ -94,9 +94,9 @@ impl Encoder for Gif {
     }
 }
 
-struct Palette(NeuQuant);
+struct GifPalette(NeuQuant);
 
-impl Palette {
+impl GifPalette {
     fn of(pixels: &[Rgba]) -> Self {
         /// The quantiser learns well from about this many pixels, and badly from far fewer.
         const SAMPLES: usize = 30_000;

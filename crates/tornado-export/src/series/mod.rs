@@ -5,7 +5,7 @@ mod plot;
 use std::collections::BTreeMap;
 
 pub use plot::draw;
-use tornado_sim::{Break, Meter, Reading, TICK_SECONDS, World};
+use tornado_sim::{Break, Meter, MeterReading, TICK_SECONDS, World};
 
 use crate::words;
 
@@ -18,7 +18,7 @@ pub struct Trace {
     pub name: String,
     pub meter: Meter,
     /// By stretch of `stride` ticks: the tick with the greatest load, and its reading.
-    readings: BTreeMap<u64, (u64, Reading)>,
+    readings: BTreeMap<u64, (u64, MeterReading)>,
     stride: u64,
     /// The first break of what it reads, with the name of that bar.
     pub failure: Option<(Break, String)>,
@@ -30,8 +30,8 @@ impl Trace {
     }
 
     /// Call it after every tick. Ticks may come again, or out of order.
-    pub fn record(&mut self, world: &World) -> Reading {
-        let reading = world.read(&self.meter);
+    pub fn record(&mut self, world: &World) -> MeterReading {
+        let reading = world.read_meter(&self.meter);
         self.keep((world.ticks(), reading));
         if self.readings.len() > MOST_READINGS {
             self.stride *= 2;
@@ -46,7 +46,7 @@ impl Trace {
         reading
     }
 
-    fn keep(&mut self, new: (u64, Reading)) {
+    fn keep(&mut self, new: (u64, MeterReading)) {
         let kept = self.readings.entry(new.0 / self.stride).or_insert(new);
         if new.1.load > kept.1.load {
             *kept = new;
@@ -60,7 +60,7 @@ impl Trace {
     }
 
     /// Each with its time in seconds.
-    pub fn readings(&self) -> impl Iterator<Item = (f64, &Reading)> + Clone {
+    pub fn readings(&self) -> impl Iterator<Item = (f64, &MeterReading)> + Clone {
         self.readings.values().map(|(tick, reading)| (*tick as f64 * TICK_SECONDS, reading))
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use plotters::prelude::*;
-use tornado_sim::Reading;
+use tornado_sim::MeterReading;
 
 use super::Trace;
 use crate::canvas::{Canvas, Colour};
@@ -29,7 +29,7 @@ struct Line {
 }
 
 impl Line {
-    fn of(trace: &Trace, name: &'static str, colour: Colour, value: impl Fn(&Reading) -> Option<f32>) -> Self {
+    fn of(trace: &Trace, name: &'static str, colour: Colour, value: impl Fn(&MeterReading) -> Option<f32>) -> Self {
         Self { name, colour, points: trace.readings().map(|(time, it)| (time, value(it).map(f64::from))).collect() }
     }
 
@@ -67,7 +67,7 @@ fn draw_charts(area: &Area, traces: &[Trace]) -> Drawn {
 
 /// With the label of their axis.
 fn lines_of(trace: &Trace) -> (&'static str, Vec<Line>) {
-    let has = |test: fn(&Reading) -> bool| trace.readings().any(|(_, it)| test(it));
+    let has = |test: fn(&MeterReading) -> bool| trace.readings().any(|(_, it)| test(it));
     if !has(|it| it.strength.is_some()) {
         let load = Line::of(trace, "The most loaded", DISTINCT[0], |it| Some(100.0 * it.load));
         return ("Load (% of breaking)", vec![load, Line::of(trace, "Strength", DISTINCT[1], |_| Some(100.0))]);
@@ -88,7 +88,7 @@ fn lines_of(trace: &Trace) -> (&'static str, Vec<Line>) {
 }
 
 /// The uplift on a whole roof at which its most loaded stretch would go. In a light wind that says nothing.
-fn weakest(reading: &Reading) -> Option<f32> {
+fn weakest(reading: &MeterReading) -> Option<f32> {
     (reading.force > 0.5 * reading.weight?).then_some((reading.force / reading.load).min(reading.strength?[0]))
 }
 

@@ -173,7 +173,10 @@ fn share_at(remoteness: f64) -> f32 {
 }
 
 fn is_framing(part: Part) -> bool {
-    matches!(part, Part::Frame | Part::Roof | Part::Trunk | Part::Limb | Part::Wire | Part::Foundation)
+    matches!(
+        part,
+        Part::Frame | Part::Truss | Part::Trunk | Part::Limb | Part::Crossarm | Part::Wire | Part::Foundation
+    )
 }
 
 /// `held` is the skin that the renderer has for this chunk.

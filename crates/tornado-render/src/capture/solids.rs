@@ -31,7 +31,7 @@ pub(crate) fn read(
         let (centre, margin) = (DVec3::from(body.position), f64::from(body.size) + 3.0);
         if is_needed([centre - margin, centre + margin]) {
             let instance = SolidInstance::body(&body, origin, colouring);
-            match (world.hull(body.id), hulls.last_mut()) {
+            match (world.body_hull(body.id), hulls.last_mut()) {
                 (None, _) => solids[mesh_of(body.shape) as usize].push(instance),
                 (Some(hull), Some(last)) if *hull == last.hull => last.instances.push(instance),
                 (Some(hull), _) => hulls.push(HullInstances { hull: Arc::clone(hull), instances: vec![instance] }),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use tornado_sim::{Channel, Skin, SkinMaterial, SkinTriangle, Texture};
+use tornado_sim::{Skin, SkinMaterial, SkinTriangle, Texture, TextureSlot};
 
 use crate::draw::gpu::Gpu;
 use crate::draw::pipelines::Layouts;
@@ -113,7 +113,7 @@ impl Skins {
 /// The one texture that is drawn, and the linear light that it is multiplied by. What glows is only that much paler.
 fn look_of(material: &SkinMaterial) -> (Option<&Texture>, Vec3) {
     let (colour, glow) = (Vec3::from_slice(&material.colour), Vec3::from(material.emission));
-    match (material.texture(Channel::Colour), material.texture(Channel::Emission)) {
+    match (material.texture(TextureSlot::Colour), material.texture(TextureSlot::Emission)) {
         (own @ Some(_), _) => (own, colour),
         (None, Some(own)) if glow.element_sum() > colour.element_sum() => (Some(own), colour + glow),
         (None, own) => (None, colour + own.map_or(glow, |_| Vec3::ZERO)),

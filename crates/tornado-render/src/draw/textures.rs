@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use tornado_sim::{Texture, Wrap};
+use tornado_sim::{Texture, WrapMode};
 use wgpu::util::DeviceExt;
 
 use crate::draw::gpu::Gpu;
@@ -20,7 +20,7 @@ pub(crate) struct BoundTexture {
 }
 
 /// The image, its wraps, and whether it is cut out.
-type Key = (u64, [Wrap; 2], bool);
+type Key = (u64, [WrapMode; 2], bool);
 
 /// One goes when the last skin that uses it does.
 #[derive(Default)]
@@ -87,10 +87,10 @@ fn upload(gpu: &Gpu, [width, height]: [u32; 2], levels: u32, pixels: &[u8]) -> w
         .create_view(&Default::default())
 }
 
-fn sampler(gpu: &Gpu, wraps: [Wrap; 2]) -> wgpu::Sampler {
+fn sampler(gpu: &Gpu, wraps: [WrapMode; 2]) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wraps.map(|wrap| match wrap {
-        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
-        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        WrapMode::Clamp => wgpu::AddressMode::ClampToEdge,
+        WrapMode::Mirror => wgpu::AddressMode::MirrorRepeat,
         _ => wgpu::AddressMode::Repeat,
     });
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {

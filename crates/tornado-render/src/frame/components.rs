@@ -136,7 +136,7 @@ impl ComponentInstance {
             previous_rotation: component.previous_rotation,
             rotation: component.rotation,
             corners: Default::default(),
-            pattern: component.pattern.into(),
+            pattern: component.texture_offset.into(),
             hole: component.hole.map_or(Vec2::splat(1e4), Vec2::from),
             half: Vec3::from(component.extents) / 2.0,
             paint: colour.map_or(Paint::new(palette::bytes(component.colour), Finish::Natural), |it| {

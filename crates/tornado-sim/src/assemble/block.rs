@@ -1,8 +1,8 @@
 //! Buildings that are not modelled: walls and a flat roof that nothing moves.
 
-use super::builder::{Builder, Colour, GROUND, Plane};
+use super::builder::{Builder, Colour, GROUND, PlaneAxes};
 use crate::{
-    model::{Component, Depth, Fate, Make, Monolith, Part, Surface},
+    model::{Component, ComponentKind, Depth, FailureMode, Monolith, Part, Surface},
     support::polygon::{self, Polygon},
 };
 use glam::{DVec2, DVec3};
@@ -23,7 +23,7 @@ pub(super) fn raise(builder: &mut Builder, block: &Monolith) {
         for [from, to] in polygon::edges(&Vec::from_iter(ring.iter().copied().map(DVec2::from))) {
             let [start, way] = [from, to - from].map(|at| DVec3::new(at.x, 0.0, at.y));
             let face = polygon::rectangle(DVec2::new(SEAM, -block.drop), DVec2::new(way.length() - SEAM, block.height));
-            let wall = Component::sheet(&Plane::new(start, way, DVec3::Y), &[face], THICKNESS);
+            let wall = Component::sheet(&PlaneAxes::new(start, way, DVec3::Y), &[face], THICKNESS);
             let Some(mut wall) = wall else { continue };
             wall.look.pattern.x = ((way.length() / BAY).floor() - 1.0) as f32 % 2.0 * (BAY / 2.0) as f32;
             add(builder, wall.painted(surface, block.colour, Depth::Outside));
@@ -34,7 +34,7 @@ pub(super) fn raise(builder: &mut Builder, block: &Monolith) {
 
 /// In squares, which boxes fit.
 fn lay_roof(builder: &mut Builder, block: &Monolith) {
-    let plane = Plane::new(DVec3::Y * (block.height - PARAPET), DVec3::X, DVec3::NEG_Z);
+    let plane = PlaneAxes::new(DVec3::Y * (block.height - PARAPET), DVec3::X, DVec3::NEG_Z);
     let own = |triangle: &[[f64; 2]; 3]| {
         polygon::counter_clockwise(Polygon::from_iter(triangle.map(|[x, z]| DVec2::new(x, -z))))
     };
@@ -46,6 +46,9 @@ fn lay_roof(builder: &mut Builder, block: &Monolith) {
 
 fn add(builder: &mut Builder, part: Component) {
     if part.half.min_element() > SLIVER {
-        builder.add(GROUND, Component { make: Make::Block, part: Part::Foundation, fate: Fate::Stays, ..part });
+        builder.add(
+            GROUND,
+            Component { make: ComponentKind::Block, part: Part::Foundation, failure_mode: FailureMode::Stays, ..part },
+        );
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     model::{
-        Component, Connection, Depth, Design, Exposure, Fate, Layout, Look, Make, NO_JOINT, Part, Section, Stock,
-        Surface, UNBREAKABLE, fitting::Block,
+        Component, ComponentKind, Connection, Depth, Design, Exposure, FailureMode, Layout, Look, NO_JOINT, Part,
+        Section, Surface, TimberProperties, UNBREAKABLE, fitting::Block,
     },
     support::{
         polygon::{self, Polygon},
@@ -25,19 +25,19 @@ pub(super) struct Builder {
     /// For a model: the component of each of the parts that it lists.
     pub bearers: Vec<u32>,
     seed: u64,
-    stock: Stock,
+    stock: TimberProperties,
     joints: u32,
 }
 
 /// Square axes in space. It faces along `x` × `y`.
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub(super) struct PlaneAxes {
     pub origin: DVec3,
     pub x: DVec3,
     pub y: DVec3,
 }
 
-impl Plane {
+impl PlaneAxes {
     /// `y` is made square to `x`.
     pub fn new(origin: DVec3, x: DVec3, y: DVec3) -> Self {
         let x = x.normalize_or(DVec3::X);
@@ -64,7 +64,7 @@ impl Plane {
 
 impl Component {
     /// It can be hit and can fly, but has no mass yet, and nothing breaks it.
-    pub(super) fn new(make: Make, centre: DVec3, rotation: DQuat, sides: DVec3) -> Self {
+    pub(super) fn new(make: ComponentKind, centre: DVec3, rotation: DQuat, sides: DVec3) -> Self {
         Self {
             centre: centre.as_vec3(),
             rotation: rotation.as_quat(),
@@ -72,7 +72,7 @@ impl Component {
             outline: Box::default(),
             make,
             part: Part::Other,
-            fate: Fate::Flies,
+            failure_mode: FailureMode::Flies,
             section: GROUND,
             is_member: false,
             is_solid: true,
@@ -94,14 +94,14 @@ impl Component {
     }
 
     /// It lies along its y axis, and a level one lies flat.
-    pub(super) fn between(make: Make, [a, b]: [DVec3; 2], width: f64) -> Self {
+    pub(super) fn between(make: ComponentKind, [a, b]: [DVec3; 2], width: f64) -> Self {
         let along = (b - a).normalize_or(DVec3::Y);
-        let plane = Plane::new(a, along.cross(DVec3::Y).normalize_or(DVec3::X), along);
+        let plane = PlaneAxes::new(a, along.cross(DVec3::Y).normalize_or(DVec3::X), along);
         Self::new(make, a.midpoint(b), plane.rotation(), DVec3::new(width, a.distance(b).max(0.01), width))
     }
 
     /// Its width at the second end is the share `taper` of that at the first.
-    pub(super) fn tapered(make: Make, ends: [DVec3; 2], width: f64, taper: f64) -> Self {
+    pub(super) fn tapered(make: ComponentKind, ends: [DVec3; 2], width: f64, taper: f64) -> Self {
         let whole = Self::between(make, ends, width * (1.0 + taper) / 2.0);
         let (foot, head) =
             (DVec2::new(width / 2.0, -f64::from(whole.half.y)), DVec2::new(taper * width / 2.0, whole.half.y.into()));
@@ -109,13 +109,13 @@ impl Component {
     }
 
     /// Its face lies in `plane`. One that is no rectangle has a box of its own area. `None` if it has next to none.
-    pub(super) fn sheet(plane: &Plane, parts: &[Polygon], thickness: f64) -> Option<Self> {
+    pub(super) fn sheet(plane: &PlaneAxes, parts: &[Polygon], thickness: f64) -> Option<Self> {
         let area = Some(parts.iter().map(|part| polygon::area(part)).sum::<f64>()).filter(|&area| area > 1e-3)?;
         let middle = parts.iter().map(|part| polygon::centroid(part) * polygon::area(part)).sum::<DVec2>() / area;
         let [low, high] = polygon::extremes(parts.iter().flatten());
         let share = area / (high - low).element_product();
         let sides = ((high - low) * share.sqrt()).max(DVec2::splat(0.01)).extend(thickness);
-        let mut sheet = Self::new(Make::Sheet, plane.at(middle, -thickness / 2.0), plane.rotation(), sides);
+        let mut sheet = Self::new(ComponentKind::Sheet, plane.at(middle, -thickness / 2.0), plane.rotation(), sides);
         if share < 0.9999 {
             sheet.outline = parts.iter().map(|part| part.iter().map(|&corner| corner - middle).collect()).collect();
         }
@@ -132,14 +132,14 @@ impl Component {
 
     pub(super) fn of_block(block: &Block, surface: Surface, colour: Colour) -> Self {
         let mut own =
-            Self::new(Make::Block, block.centre.into(), DQuat::from_array(block.rotation), block.sides.into());
+            Self::new(ComponentKind::Block, block.centre.into(), DQuat::from_array(block.rotation), block.sides.into());
         own.look.is_skinned = true;
         own.painted(surface, colour, Depth::Outside)
     }
 
     /// For the eye and the wind alone.
-    pub(super) fn intangible(self, fate: Fate) -> Self {
-        Self { fate, is_solid: false, is_member: false, ..self }
+    pub(super) fn intangible(self, failure_mode: FailureMode) -> Self {
+        Self { failure_mode, is_solid: false, is_member: false, ..self }
     }
 
     pub(super) fn with_drag(self, exposure: Exposure, area: f64) -> Self {
@@ -204,8 +204,11 @@ impl Builder {
 
     /// A member of the design's own material, which is hidden while its building is whole.
     pub fn timber(&self, ends: [DVec3; 2], side: f64, part: Part, joints: [u32; 2]) -> Component {
-        let timber =
-            Component::between(Make::Timber, ends, side).painted(Surface::Wood, self.stock.colour, Depth::Inside);
+        let timber = Component::between(ComponentKind::Timber, ends, side).painted(
+            Surface::Wood,
+            self.stock.colour,
+            Depth::Inside,
+        );
         let [mass, toughness] = [self.stock.density, self.stock.toughness].map(|it| (it * timber.volume()) as f32);
         Component {
             part,

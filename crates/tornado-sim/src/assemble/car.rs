@@ -1,8 +1,8 @@
 //! Parked cars: a body and a cab, which never part.
 
-use super::builder::{Builder, Colour, GROUND, Plane};
+use super::builder::{Builder, Colour, GROUND, PlaneAxes};
 use crate::{
-    model::{Component, Connection, Depth, Exposure, Fate, Make, NO_JOINT, Part, Surface},
+    model::{Component, ComponentKind, Connection, Depth, Exposure, FailureMode, NO_JOINT, Part, Surface},
     scene::CarBody,
     support::polygon::{self, Polygon},
 };
@@ -16,7 +16,7 @@ const CAB_SHARE: f64 = 0.15;
 /// In joules, and in newtons: a blow and a push from which it may move.
 pub(super) const NUDGE: [f32; 2] = [100.0, 200.0];
 
-struct Model {
+struct CarModel {
     mass: f64,
     length: f64,
     width: f64,
@@ -26,7 +26,7 @@ struct Model {
     cab: [[f64; 2]; 2],
 }
 
-impl Model {
+impl CarModel {
     fn of(body: CarBody) -> Self {
         let (mass, length, width, heights, cab) = match body {
             CarBody::Sedan => (1400.0, 4.6, 1.8, [0.9, 1.42], [[-0.35, 0.23], [-0.21, 0.07]]),
@@ -38,21 +38,21 @@ impl Model {
 }
 
 pub(super) fn park(builder: &mut Builder, body: CarBody, colour: Colour, [east, south]: [f64; 2]) {
-    let Model { mass, length, width, heights: [waist, top], cab: [foot, roof] } = Model::of(body);
+    let CarModel { mass, length, width, heights: [waist, top], cab: [foot, roof] } = CarModel::of(body);
     builder.layout.stations.push((DVec3::Y * waist).as_vec3());
     let (section, joints) = (builder.section(GROUND, Connection::Parked, DVec3::ZERO), [builder.joint(), NO_JOINT]);
     let mass = mass * builder.scatter(0.1);
     // A block's x is up and its y is forward, and its outline is its side.
     let mut block = |side: &[[f64; 2]], width: f64, share: f64, surface: Surface| {
         let side = Polygon::from_iter(side.iter().map(|&[up, along]| DVec2::new(up, along * length)));
-        let ([low, high], plane) = (polygon::extremes(&side), Plane::new(DVec3::ZERO, DVec3::Y, DVec3::X));
+        let ([low, high], plane) = (polygon::extremes(&side), PlaneAxes::new(DVec3::ZERO, DVec3::Y, DVec3::X));
         // The body's box takes in its wheels.
         let low = if surface == Surface::Cab { low } else { low.with_x(0.0) };
         let block = Component::sheet(&plane.moved(width / 2.0), &[polygon::rectangle(low, high)], width)?;
         let outline = Box::new([side.iter().map(|&at| at - low.midpoint(high)).collect()]);
         let ([toughness, hold], area) = (NUDGE, f64::from(block.area));
         let block = block.painted(surface, colour, Depth::Outside).with_drag(Exposure::Drag, area);
-        let (make, part, mass) = (Make::Block, Part::Other, (share * mass) as f32);
+        let (make, part, mass) = (ComponentKind::Block, Part::Other, (share * mass) as f32);
         Some(builder.add(section, Component { make, part, outline, mass, joints, toughness, hold, ..block }))
     };
     let (low, nose) = (CLEARANCE, 0.8 * waist);
@@ -68,7 +68,8 @@ pub(super) fn park(builder: &mut Builder, body: CarBody, colour: Colour, [east, 
 fn add_wheel(builder: &mut Builder, section: u32, body: u32, hub: DVec3) {
     let out = DVec3::Z * hub.z.signum();
     for (reach, width, grey) in [(0.02, WHEEL, 0.1), (0.03, 0.55 * WHEEL, 0.7)] {
-        let disc = Component::between(Make::Log, [hub - out * 0.22, hub + out * reach], width);
-        builder.add(section, disc.painted(Surface::Paint, [grey; 3], Depth::Outside).intangible(Fate::Rides(body)));
+        let disc = Component::between(ComponentKind::Log, [hub - out * 0.22, hub + out * reach], width);
+        builder
+            .add(section, disc.painted(Surface::Paint, [grey; 3], Depth::Outside).intangible(FailureMode::Rides(body)));
     }
 }

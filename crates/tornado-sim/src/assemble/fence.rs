@@ -1,6 +1,6 @@
 //! Fences of boards, which go over a bay at a time.
 
-use super::builder::{Builder, Colour, GROUND, Plane};
+use super::builder::{Builder, Colour, GROUND, PlaneAxes};
 use crate::{
     model::{Component, Connection, Depth, Exposure, NO_JOINT, Part, Surface, fitting::Bay},
     support::polygon::Polygon,
@@ -31,7 +31,7 @@ pub(super) fn build_bays(builder: &mut Builder, bays: &[Bay], colour: Colour) {
         }
         let moment = (POST_STRENGTH * weathering * builder.scatter(0.25)) as f32;
         let section = builder.section(GROUND, Connection::Stem { base: from.midpoint(to).as_vec3(), moment }, from);
-        let (plane, joints) = (Plane::new(from, (to - from).with_y(0.0), DVec3::Y), [builder.joint(), NO_JOINT]);
+        let (plane, joints) = (PlaneAxes::new(from, (to - from).with_y(0.0), DVec3::Y), [builder.joint(), NO_JOINT]);
         let far = DVec2::new((to - from).dot(plane.x), to.y - from.y);
         for foot in [DVec2::X * POST / 2.0, far].into_iter().take(if index + 1 == bays.len() { 2 } else { 1 }) {
             let ends = [0.0, height + 0.05].map(|up| plane.at(foot + DVec2::Y * up, -0.03 - POST / 2.0));

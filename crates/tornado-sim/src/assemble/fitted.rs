@@ -7,8 +7,8 @@ use super::{
     fence, framer, tree,
 };
 use crate::model::{
-    Component, Connection, Exposure, Fate, NO_JOINT, Part, Surface,
-    fitting::{Block, Body, Fitting, Glued},
+    Component, Connection, Exposure, FailureMode, NO_JOINT, Part, Surface,
+    fitting::{Block, FittedBody, Fitting, Glued},
 };
 use glam::{DQuat, DVec3};
 
@@ -18,12 +18,12 @@ const GIVE: f64 = 0.01;
 
 pub(super) fn build(builder: &mut Builder, &Fitting { ref body, size, colour }: &Fitting) {
     match body {
-        Body::House(building, envelope) => return framer::frame_envelope(builder, building, envelope),
-        Body::Tree { species, limbs } => tree::grow(builder, *species, size[1], Some(limbs)),
-        Body::Fence(bays) => fence::build_bays(builder, bays, colour),
-        Body::Prop { blocks, mass } => park(builder, blocks, *mass, colour),
-        Body::Fixed(blocks) => fix(builder, blocks, size, colour),
-        Body::Pieces { pieces, glue } => stack(builder, pieces, *glue, colour),
+        FittedBody::House(building, envelope) => return framer::frame_envelope(builder, building, envelope),
+        FittedBody::Tree { species, limbs } => tree::grow(builder, *species, size[1], Some(limbs)),
+        FittedBody::Fence(bays) => fence::build_bays(builder, bays, colour),
+        FittedBody::Prop { blocks, mass } => park(builder, blocks, *mass, colour),
+        FittedBody::Fixed(blocks) => fix(builder, blocks, size, colour),
+        FittedBody::Pieces { pieces, glue } => stack(builder, pieces, *glue, colour),
     }
     builder.skin_from(0);
 }
@@ -48,8 +48,10 @@ fn fix(builder: &mut Builder, blocks: &[Block], size: [f64; 3], colour: Colour) 
     };
     for block in blocks.iter().chain(blocks.is_empty().then_some(&ground)) {
         let own = Component::of_block(block, Surface::Concrete, colour);
-        builder
-            .add(GROUND, Component { part: Part::Foundation, fate: Fate::Stays, is_solid: !blocks.is_empty(), ..own });
+        builder.add(
+            GROUND,
+            Component { part: Part::Foundation, failure_mode: FailureMode::Stays, is_solid: !blocks.is_empty(), ..own },
+        );
     }
 }
 

@@ -13,7 +13,7 @@ mod tree;
 pub(crate) use framer::{garage_door, is_raised};
 pub(crate) use pole::wire_ends;
 
-use crate::model::{Assembly, Component, Design, Fate, Layout, Make, Pattern};
+use crate::model::{Assembly, Component, ComponentKind, Design, DesignKind, FailureMode, Layout};
 use builder::Builder;
 use glam::{DQuat, DVec3};
 
@@ -27,8 +27,8 @@ pub(crate) fn lay_out(assembly: &Assembly) -> Layout {
     if (layout.components.len(), layout.stations.len()) == (count, assembly.stations.len()) {
         return layout;
     }
-    let nothing =
-        Component::new(Make::Timber, DVec3::ZERO, DQuat::IDENTITY, DVec3::splat(1e-3)).intangible(Fate::Stays);
+    let nothing = Component::new(ComponentKind::Timber, DVec3::ZERO, DQuat::IDENTITY, DVec3::splat(1e-3))
+        .intangible(FailureMode::Stays);
     Layout { components: vec![nothing; count], ..Builder::new(design).layout }
 }
 
@@ -46,15 +46,17 @@ pub(crate) fn lay_out_model(design: &Design) -> (Layout, Vec<u32>) {
 fn draw_up(design: &Design) -> Builder {
     let mut builder = Builder::new(design);
     match &design.pattern {
-        Pattern::Building(building) => framer::frame(&mut builder, building),
-        &Pattern::Tree { species, height } => tree::grow(&mut builder, species, height, None),
-        Pattern::Model(fitting) => fitted::build(&mut builder, fitting),
-        &Pattern::Pole { height, wires } => pole::raise(&mut builder, height, wires),
-        Pattern::Fence { posts, height, colour } => fence::build(&mut builder, posts, *height, *colour),
-        &Pattern::Car { body, colour, slope } => car::park(&mut builder, body, colour, slope),
-        Pattern::Block(block) => block::raise(&mut builder, block),
-        Pattern::Cover { cover, facets } => paving::spread(&mut builder, *cover, facets),
-        Pattern::Paving { paving, strips } => strips.iter().for_each(|strip| paving::lay(&mut builder, *paving, strip)),
+        DesignKind::Building(building) => framer::frame(&mut builder, building),
+        &DesignKind::Tree { species, height } => tree::grow(&mut builder, species, height, None),
+        DesignKind::Model(fitting) => fitted::build(&mut builder, fitting),
+        &DesignKind::Pole { height, wires } => pole::raise(&mut builder, height, wires),
+        DesignKind::Fence { posts, height, colour } => fence::build(&mut builder, posts, *height, *colour),
+        &DesignKind::Car { body, colour, slope } => car::park(&mut builder, body, colour, slope),
+        DesignKind::Block(block) => block::raise(&mut builder, block),
+        DesignKind::Cover { cover, facets } => paving::spread(&mut builder, *cover, facets),
+        DesignKind::Paving { paving, strips } => {
+            strips.iter().for_each(|strip| paving::lay(&mut builder, *paving, strip))
+        }
     }
     builder
 }

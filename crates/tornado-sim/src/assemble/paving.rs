@@ -1,8 +1,8 @@
 //! Streets, drives, water and the floors of woods. They are for the eye alone.
 
-use super::builder::{Builder, GROUND, Plane};
+use super::builder::{Builder, GROUND, PlaneAxes};
 use crate::{
-    model::{Component, Cover, Depth, Fate, Part, Strip, Surface},
+    model::{Component, Cover, Depth, FailureMode, Part, Strip, Surface},
     scene::Paving,
     support::polygon::Polygon,
 };
@@ -22,7 +22,7 @@ pub(super) fn lay(builder: &mut Builder, paving: Paving, strip: &Strip) {
         let is_flat = (b - a).cross(d - a).normalize_or_zero().dot(c - a).abs() < 1e-3;
         for corners in if is_flat { vec![vec![a, b, c, d]] } else { vec![vec![a, b, c], vec![a, c, d]] } {
             let up = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(DVec3::Y);
-            let plane = Plane::new(from - up * up.dot(from - a), ahead.cross(up), ahead);
+            let plane = PlaneAxes::new(from - up * up.dot(from - a), ahead.cross(up), ahead);
             // The inside of a sharp bend folds over.
             let Some(mut sheet) = flat_sheet(&plane, &corners).filter(|_| up.y > 0.0) else { continue };
             sheet.look.pattern.y += along as f32;
@@ -41,14 +41,14 @@ pub(super) fn spread(builder: &mut Builder, cover: Cover, facets: &[[[f64; 3]; 3
     for corners @ [a, b, c] in facets.iter().map(|facet| facet.map(DVec3::from)) {
         let up = (b - a).cross(c - a).normalize_or(DVec3::Y);
         // Every plane starts over the same place, so that the pattern runs on.
-        let plane = Plane::new(up * up.dot(a), DVec3::X.reject_from_normalized(up), up.cross(DVec3::X));
+        let plane = PlaneAxes::new(up * up.dot(a), DVec3::X.reject_from_normalized(up), up.cross(DVec3::X));
         let sheet = flat_sheet(&plane, &corners).map(|sheet| sheet.painted(surface, colour, Depth::Outside));
         sheet.into_iter().for_each(|sheet| _ = builder.add(GROUND, sheet));
     }
 }
 
-fn flat_sheet(plane: &Plane, corners: &[DVec3]) -> Option<Component> {
+fn flat_sheet(plane: &PlaneAxes, corners: &[DVec3]) -> Option<Component> {
     let own = |at: &DVec3| DVec2::new((at - plane.origin).dot(plane.x), (at - plane.origin).dot(plane.y));
     let sheet = Component::sheet(plane, &[Polygon::from_iter(corners.iter().map(own))], 0.001)?;
-    Some(Component { part: Part::Foundation, ..sheet.intangible(Fate::Stays) })
+    Some(Component { part: Part::Foundation, ..sheet.intangible(FailureMode::Stays) })
 }

@@ -1,7 +1,7 @@
 //! Wooden power poles, and their wires.
 
 use super::builder::{Builder, Colour, GROUND};
-use crate::model::{Component, Connection, Depth, Exposure, Fate, Flex, Make, NO_JOINT, Part, Surface};
+use crate::model::{Component, ComponentKind, Connection, Depth, Exposure, FailureMode, Flex, NO_JOINT, Part, Surface};
 use glam::DVec3;
 use std::f64::consts::PI;
 
@@ -44,7 +44,8 @@ pub(super) fn raise(builder: &mut Builder, height: f64, wires: Option<[[f64; 3];
     for (section, ends, width, taper) in
         [(footing, [DVec3::ZERO, weak_place], width, 0.96), (upper, [weak_place, DVec3::Y * height], 0.96 * width, 0.7)]
     {
-        let log = Component::tapered(Make::Log, ends, width, taper).painted(Surface::Wood, CREOSOTE, Depth::Outside);
+        let log =
+            Component::tapered(ComponentKind::Log, ends, width, taper).painted(Surface::Wood, CREOSOTE, Depth::Outside);
         let [mass, toughness] = [600.0, 90_000.0].map(|it| (it * PI / 4.0 * log.volume()) as f32);
         let log = log.with_drag(Exposure::Drag, pole_drag * (ends[1].y - ends[0].y) / height);
         builder.add(
@@ -64,13 +65,19 @@ fn add_crossarm(builder: &mut Builder, pole: u32, height: f64, force: f32, joint
     let section =
         builder.section(pole, Connection::Stem { base: (middle - DVec3::Y).as_vec3(), moment: force }, middle);
     let ends = [-0.5, 0.5].map(|end| middle + DVec3::Z * end * ARM[0]);
-    let arm =
-        builder.timber(ends, ARM[1], Part::Limb, [joint, NO_JOINT]).painted(Surface::Wood, CREOSOTE, Depth::Outside);
+    let arm = builder.timber(ends, ARM[1], Part::Crossarm, [joint, NO_JOINT]).painted(
+        Surface::Wood,
+        CREOSOTE,
+        Depth::Outside,
+    );
     let arm = builder.add(section, arm.with_drag(Exposure::Drag, ARM[0] * ARM[1] * 1.5));
     builder.layout.crossarm = Some(arm);
     for end in wire_ends(height) {
-        let insulator = Component::between(Make::Log, [end - DVec3::Y * ARM[1], end + DVec3::Y * 0.06], 0.09);
-        builder.add(section, insulator.painted(Surface::Paint, [0.75; 3], Depth::Outside).intangible(Fate::Rides(arm)));
+        let insulator = Component::between(ComponentKind::Log, [end - DVec3::Y * ARM[1], end + DVec3::Y * 0.06], 0.09);
+        builder.add(
+            section,
+            insulator.painted(Surface::Paint, [0.75; 3], Depth::Outside).intangible(FailureMode::Rides(arm)),
+        );
     }
     section
 }
@@ -81,7 +88,11 @@ fn string_wire(builder: &mut Builder, arm: u32, [from, to]: [DVec3; 2]) {
     let section = builder.section(arm, Connection::Wire { force }, from);
     let at = |share: f64| from.lerp(to, share) - DVec3::Y * 4.0 * SAG * span * share * (1.0 - share);
     for stretch in 0..count as u32 {
-        let wire = Component::between(Make::Timber, [stretch, stretch + 1].map(|end| at(f64::from(end) / count)), WIRE);
+        let wire = Component::between(
+            ComponentKind::Timber,
+            [stretch, stretch + 1].map(|end| at(f64::from(end) / count)),
+            WIRE,
+        );
         let wire =
             wire.painted(Surface::Paint, [0.1; 3], Depth::Outside).with_drag(Exposure::Drag, WIRE * span / count);
         builder.add(

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Colour, GROUND};
 use crate::{
-    model::{Component, Connection, Depth, Exposure, Fate, Flex, Make, NO_JOINT, Part, Surface},
+    model::{Component, ComponentKind, Connection, Depth, Exposure, FailureMode, Flex, NO_JOINT, Part, Surface},
     scene::Species,
 };
 use glam::{DVec2, DVec3};
@@ -20,7 +20,7 @@ const BARK: f64 = 2900.0;
 const HEARTWOOD: Colour = [0.86, 0.74, 0.52];
 const SOIL: Colour = [0.36, 0.26, 0.18];
 
-struct Habit {
+struct SpeciesProperties {
     /// Its height over its trunk's width.
     slenderness: f64,
     limbs: u32,
@@ -33,7 +33,7 @@ struct Habit {
     leaves: Colour,
 }
 
-const HARDWOOD: Habit = Habit {
+const HARDWOOD: SpeciesProperties = SpeciesProperties {
     slenderness: 30.0,
     limbs: 6,
     limb_strength: 82e6,
@@ -42,7 +42,7 @@ const HARDWOOD: Habit = Habit {
     bark: [0.36, 0.3, 0.24],
     leaves: [0.3, 0.45, 0.16],
 };
-const SOFTWOOD: Habit = Habit {
+const SOFTWOOD: SpeciesProperties = SpeciesProperties {
     slenderness: 42.0,
     limbs: 6,
     limb_strength: 39e6,
@@ -54,7 +54,7 @@ const SOFTWOOD: Habit = Habit {
 
 struct Grower<'a> {
     builder: &'a mut Builder,
-    habit: Habit,
+    habit: SpeciesProperties,
     is_cone: bool,
     height: f64,
     /// Of the trunk at its foot.
@@ -102,12 +102,13 @@ impl Grower<'_> {
         let stump = self.add_wood(roots, ends, [1.03 * self.width, 0.83], Part::Trunk, joints);
         let core = &mut self.builder.layout.components[stump as usize];
         *core = core.clone().painted(Surface::Wood, HEARTWOOD, Depth::Covered);
-        let bark = Component::tapered(Make::Log, ends.map(|end| end * 0.995), 1.07 * self.width, 0.83);
-        let bark = bark.painted(Surface::Bark, self.habit.bark, Depth::Outside).intangible(Fate::Rides(stump));
+        let bark = Component::tapered(ComponentKind::Log, ends.map(|end| end * 0.995), 1.07 * self.width, 0.83);
+        let bark = bark.painted(Surface::Bark, self.habit.bark, Depth::Outside).intangible(FailureMode::Rides(stump));
         let hold = (BARK * self.builder.scatter(0.2) * 1e-3) as f32;
         self.builder.add(roots, Component { part: Part::Covering, hold, ..bark.with_drag(Exposure::Drag, 1e-3) });
 
-        let plate = Component::tapered(Make::Log, [DVec3::ZERO, DVec3::Y * 0.8 * self.width], 4.5 * self.width, 0.75);
+        let plate =
+            Component::tapered(ComponentKind::Log, [DVec3::ZERO, DVec3::Y * 0.8 * self.width], 4.5 * self.width, 0.75);
         let (plate, joints) = (plate.painted(Surface::Gravel, SOIL, Depth::Buried), [joints[0], NO_JOINT]);
         self.builder.add(roots, Component { mass: (1000.0 * plate.volume()) as f32, is_solid: false, joints, ..plate });
     }
@@ -120,8 +121,11 @@ impl Grower<'_> {
         part: Part,
         joints: [u32; 2],
     ) -> u32 {
-        let log =
-            Component::tapered(Make::Log, ends, width, taper).painted(Surface::Bark, self.habit.bark, Depth::Outside);
+        let log = Component::tapered(ComponentKind::Log, ends, width, taper).painted(
+            Surface::Bark,
+            self.habit.bark,
+            Depth::Outside,
+        );
         let [mass, toughness] = [GREEN_WOOD, TOUGHNESS].map(|it| (it * FRAC_PI_4 * log.volume()) as f32);
         let area = 0.7 * 4.0 * f64::from(log.half.x * log.half.y);
         self.builder.add(
@@ -139,7 +143,11 @@ impl Grower<'_> {
         };
         for &(carrier, [low, high, width, taper]) in clumps {
             let ends = [low, high].map(|level| DVec3::Y * level * self.height);
-            self.add_leaves(carrier, Component::tapered(Make::Foliage, ends, width * self.height, taper), None);
+            self.add_leaves(
+                carrier,
+                Component::tapered(ComponentKind::Foliage, ends, width * self.height, taper),
+                None,
+            );
         }
     }
 
@@ -165,7 +173,12 @@ impl Grower<'_> {
         let limb = self.add_wood(section, [base, base + span], [width, 0.4], Part::Limb, [joint, NO_JOINT]);
         let (flatness, taper) = if self.is_cone { (0.5, 0.3) } else { (0.8, 0.8) };
         let clump = |at: DVec3, size: f64| {
-            Component::tapered(Make::Foliage, [-0.5, 0.5].map(|end| at + DVec3::Y * end * flatness * size), size, taper)
+            Component::tapered(
+                ComponentKind::Foliage,
+                [-0.5, 0.5].map(|end| at + DVec3::Y * end * flatness * size),
+                size,
+                taper,
+            )
         };
         self.add_leaves(limb, clump(base + span * 0.8, 0.85 * length), None);
         for side in [-1.0, 1.0] {
@@ -179,7 +192,7 @@ impl Grower<'_> {
     fn add_leaves(&mut self, carrier: u32, clump: Component, strength: Option<f64>) {
         let (area, shade) = (LEAF_DRAG * PI * f64::from(clump.half.x * clump.half.y), self.builder.scatter(0.1));
         let clump = clump.painted(Surface::Leaves, self.habit.leaves.map(|part| part * shade), Depth::Outside);
-        let clump = clump.intangible(Fate::Rides(carrier)).with_drag(Exposure::Crown, area);
+        let clump = clump.intangible(FailureMode::Rides(carrier)).with_drag(Exposure::Crown, area);
         let wood = &mut self.builder.layout.components[carrier as usize];
         wood.sail += FALLEN * clump.area;
         let (section, hold) = (wood.section, strength.map_or(clump.hold, |strength| (strength * area) as f32));

@@ -25,12 +25,12 @@ pub(super) fn restitution_of(body: &RigidBody) -> f32 {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Motion {
+struct BounceMotion {
     velocity: DVec3,
     spin: DVec3,
 }
 
-impl Motion {
+impl BounceMotion {
     fn of(body: &RigidBody) -> Self {
         Self { velocity: body.linvel().as_dvec3(), spin: body.angvel().as_dvec3() }
     }
@@ -48,7 +48,7 @@ impl Motion {
 struct Start {
     position: Vec3,
     rotation: Quat,
-    motion: Motion,
+    motion: BounceMotion,
 }
 
 /// The bodies as they were before a step, by the index of their handle.
@@ -60,7 +60,8 @@ impl Starts {
         for (handle, body) in physics.bodies.iter() {
             let slot = handle.into_raw_parts().0 as usize;
             self.0.resize(self.0.len().max(slot + 1), Start::default());
-            self.0[slot] = Start { position: body.translation(), rotation: *body.rotation(), motion: Motion::of(body) };
+            self.0[slot] =
+                Start { position: body.translation(), rotation: *body.rotation(), motion: BounceMotion::of(body) };
         }
     }
 
@@ -71,7 +72,7 @@ impl Starts {
 
 /// A point of contact that bore a load in the last step.
 #[derive(Clone, Copy)]
-struct Touch {
+struct BounceContact {
     /// `None` for the ground or a wall.
     bodies: [Option<Handle>; 2],
     /// From each one's centre.
@@ -80,13 +81,13 @@ struct Touch {
     normal: DVec3,
 }
 
-fn touches(pair: &ContactPair) -> impl Iterator<Item = Touch> {
+fn touches(pair: &ContactPair) -> impl Iterator<Item = BounceContact> {
     pair.solver_manifolds().iter().flat_map(|manifold| {
         let (bodies, normal) =
             ([manifold.data.rigid_body1, manifold.data.rigid_body2], manifold.data.normal.as_dvec3());
         let solved = manifold.data.solver_contacts.iter().map(|contact| contact.contact_indices()[0] as usize);
         let loaded = solved.filter_map(|index| manifold.points.get(index)).filter(|point| point.data.impulse > 0.0);
-        loaded.map(move |point| Touch {
+        loaded.map(move |point| BounceContact {
             bodies,
             arms: [point.data.solver_dp1, point.data.solver_dp2].map(Vec3::as_dvec3),
             normal,
@@ -133,19 +134,19 @@ fn slow_swept_bodies(physics: &mut PhysicsWorld, starts: &Starts) {
 }
 
 /// A body that takes part in an impact.
-struct Mover {
+struct BounceBody {
     handle: Handle,
     mass: f64,
     inertia: DMat3,
     inverse_inertia: DMat3,
     /// As Rapier left it, and with the bounce.
-    stopped: Motion,
-    motion: Motion,
+    stopped: BounceMotion,
+    motion: BounceMotion,
     /// The kinetic energy that it brought, with what gravity added in the step.
     budget: f64,
 }
 
-impl Mover {
+impl BounceBody {
     fn new(handle: Handle, physics: &PhysicsWorld, start: &Start) -> Self {
         let body = &physics.bodies[handle];
         let (mass, own) = (f64::from(body.mass()), body.mass_properties().local_mprops.reconstruct_inertia_matrix());
@@ -153,21 +154,21 @@ impl Mover {
             let axes = DMat3::from_quat(rotation.as_dquat());
             axes * own.as_dmat3() * axes.transpose()
         });
-        let Motion { velocity, spin } = start.motion;
+        let BounceMotion { velocity, spin } = start.motion;
         let fall = f64::from(physics.gravity.dot(body.translation() - start.position));
         let budget = mass * (velocity.length_squared() / 2.0 + fall) + spin.dot(inertia_before * spin) / 2.0;
-        let motion = Motion::of(body);
+        let motion = BounceMotion::of(body);
         Self { handle, mass, inertia, inverse_inertia: inertia.inverse(), stopped: motion, motion, budget }
     }
 
     /// The kinetic energy, if both motions are the same.
-    fn product(&self, first: Motion, second: Motion) -> f64 {
+    fn product(&self, first: BounceMotion, second: BounceMotion) -> f64 {
         (self.mass * first.velocity.dot(second.velocity) + first.spin.dot(self.inertia * second.spin)) / 2.0
     }
 }
 
 /// A touch to solve.
-struct Row {
+struct BounceConstraint {
     /// Each body's place among the movers, its arm, and the direction in which it is pushed.
     sides: [Option<(usize, DVec3, DVec3)>; 2],
     /// The speed at which they should part.
@@ -177,8 +178,8 @@ struct Row {
 
 #[derive(Default)]
 struct Impacts {
-    rows: Vec<Row>,
-    movers: Vec<Mover>,
+    rows: Vec<BounceConstraint>,
+    movers: Vec<BounceBody>,
     /// Of the movers, by the index of their handle.
     places: BTreeMap<u32, usize>,
 }
@@ -186,7 +187,7 @@ struct Impacts {
 impl Impacts {
     fn find(physics: &PhysicsWorld, starts: &Starts) -> Self {
         let slowest = SLOWEST.max(f64::from(physics.gravity.length()) * TICK_SECONDS);
-        let target = |touch: &Touch| {
+        let target = |touch: &BounceContact| {
             let velocity = |side: usize| touch.bodies[side].map(|body| starts.of(body).motion.at(touch.arms[side]));
             let approach = (velocity(0).unwrap_or_default() - velocity(1).unwrap_or_default()).dot(touch.normal);
             let each = || touch.bodies.into_iter().flatten().map(|body| restitution_of(&physics.bodies[body]));
@@ -208,7 +209,7 @@ impl Impacts {
         impacts
     }
 
-    fn add(&mut self, touch: Touch, mut target: f64, physics: &PhysicsWorld, starts: &Starts) {
+    fn add(&mut self, touch: BounceContact, mut target: f64, physics: &PhysicsWorld, starts: &Starts) {
         let sides = [(0, -touch.normal), (1, touch.normal)].map(|(side, direction)| {
             let handle = touch.bodies[side]?;
             if physics.bodies[handle].is_kinematic() {
@@ -216,12 +217,12 @@ impl Impacts {
                 return None;
             }
             let place = self.places.entry(handle.into_raw_parts().0).or_insert_with(|| {
-                self.movers.push(Mover::new(handle, physics, starts.of(handle)));
+                self.movers.push(BounceBody::new(handle, physics, starts.of(handle)));
                 self.movers.len() - 1
             });
             Some((*place, touch.arms[side], direction))
         });
-        self.rows.push(Row { sides, target, impulse: 0.0 });
+        self.rows.push(BounceConstraint { sides, target, impulse: 0.0 });
     }
 
     /// The rows and the movers of each set of bodies that strike one another.
@@ -245,7 +246,7 @@ impl Impacts {
 }
 
 /// Projected Gauss-Seidel over the `chosen` rows.
-fn solve(rows: &mut [Row], chosen: &[usize], movers: &mut [Mover]) {
+fn solve(rows: &mut [BounceConstraint], chosen: &[usize], movers: &mut [BounceBody]) {
     for _ in 0..MOST_PASSES {
         let largest = chosen.iter().map(|&index| rows[index].relax(movers)).fold(0.0, f64::max);
         if largest < SETTLED {
@@ -254,9 +255,9 @@ fn solve(rows: &mut [Row], chosen: &[usize], movers: &mut [Mover]) {
     }
 }
 
-impl Row {
+impl BounceConstraint {
     /// Brings the speed of parting to its target, and returns by how much it changed.
-    fn relax(&mut self, movers: &mut [Mover]) -> f64 {
+    fn relax(&mut self, movers: &mut [BounceBody]) -> f64 {
         let (mut parting, mut inverse_mass) = (0.0, 0.0);
         for &(index, arm, direction) in self.sides.iter().flatten() {
             let (mover, moment) = (&movers[index], arm.cross(direction));
@@ -275,12 +276,12 @@ impl Row {
 }
 
 /// The share of their bounce that leaves these bodies with no more energy than they brought.
-fn affordable_share<'a>(movers: impl Iterator<Item = &'a Mover>) -> f64 {
+fn affordable_share<'a>(movers: impl Iterator<Item = &'a BounceBody>) -> f64 {
     // With a share s, the energy is over the budget by a s² + 2 b s + c.
     let (mut a, mut b, mut c) = (0.0, 0.0, 0.0);
     for mover in movers {
-        let Mover { stopped, motion, .. } = *mover;
-        let change = Motion { velocity: motion.velocity - stopped.velocity, spin: motion.spin - stopped.spin };
+        let BounceBody { stopped, motion, .. } = *mover;
+        let change = BounceMotion { velocity: motion.velocity - stopped.velocity, spin: motion.spin - stopped.spin };
         a += mover.product(change, change);
         b += mover.product(change, stopped);
         c += mover.product(stopped, stopped) - mover.budget;

@@ -3,11 +3,11 @@
 //! Each body is kept as a plain [`BodyState`], which views, the wind and the hash read.
 
 mod bounce;
-mod crowd;
 mod drops;
 mod engine;
-mod guests;
 mod handling;
+mod overlap_budget;
+mod proxies;
 mod rolling;
 mod saved;
 mod scenery;
@@ -27,10 +27,10 @@ use crate::{
     support::{executor::Executor, notices::Notices},
     wind::{self, BodyInAir, Origin, WindField},
 };
-use crowd::Crowd;
 use drops::Done;
 use engine::{BODY_BYTES, Engine, Handle, PAIR_BYTES};
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use overlap_budget::OverlapBudget;
 use scenery::FLOOR_DEPTH;
 use schedule::Schedule;
 use std::sync::Arc;
@@ -52,7 +52,7 @@ pub(crate) struct RigidBodies {
     /// Dropped since the last tick.
     arrivals: Vec<BodyState>,
     /// The bodies that Rapier has not stepped yet.
-    newcomers: Crowd,
+    newcomers: OverlapBudget,
     /// The scene's grids that are due now, and were too crowded to drop.
     crowded: Vec<usize>,
     /// How many have entered the engine, which is the next one's id.

@@ -12,7 +12,7 @@ use rapier3d::prelude::{ContactManifold, PhysicsWorld, RigidBody};
 const MOST_TILT: f32 = 0.05;
 
 /// Where a roller has sunk into the ground or a wall.
-struct Tread {
+struct RollingContact {
     /// Out of the surface.
     normal: Vec3,
     depth: f32,
@@ -21,15 +21,16 @@ struct Tread {
 }
 
 pub(super) fn hold_up_rollers(physics: &mut PhysicsWorld) {
-    let mut treads: Vec<(Handle, Tread)> = Vec::new();
+    let mut treads: Vec<(Handle, RollingContact)> = Vec::new();
     for (handle, body) in physics.active_bodies() {
         let shape = physics.colliders[body.colliders()[0]].shape();
         let (radius, axis) = (shape.ccd_thickness(), shape.as_ball().is_none().then(|| *body.rotation() * Vec3::Y));
         // The turning point rises faster than the body falls.
         if !has_flat_sides(shape) && body.angvel().length_squared() * radius > physics.gravity.length() {
             let manifolds = physics.contact_pairs_with(body.colliders()[0]).flat_map(|pair| pair.solver_manifolds());
-            let rolls = |tread: &Tread| axis.is_none_or(|axis| axis.dot(tread.normal).abs() < MOST_TILT);
-            let sunk = manifolds.filter_map(|manifold| Tread::of(manifold, body.translation(), radius)).filter(rolls);
+            let rolls = |tread: &RollingContact| axis.is_none_or(|axis| axis.dot(tread.normal).abs() < MOST_TILT);
+            let sunk =
+                manifolds.filter_map(|manifold| RollingContact::of(manifold, body.translation(), radius)).filter(rolls);
             treads
                 .extend(sunk.max_by(|first, second| first.depth.total_cmp(&second.depth)).map(|tread| (handle, tread)));
         }
@@ -38,7 +39,7 @@ pub(super) fn hold_up_rollers(physics: &mut PhysicsWorld) {
     treads.into_iter().for_each(|(handle, tread)| tread.push(&mut physics.bodies[handle], fall));
 }
 
-impl Tread {
+impl RollingContact {
     fn of(manifold: &ContactManifold, centre: Vec3, radius: f32) -> Option<Self> {
         let contact = manifold.data.solver_contacts.first()?;
         // A fixed side's anchor is a place in the world.

@@ -1,10 +1,10 @@
 //! Copies of a structure that has been built once.
 
-use super::{Built, Source, Yard, assembly_of, measure};
+use super::{BuildContext, Built, StructureSource, assembly_of, measure};
 use crate::{
     Result, assemble,
     generate::models,
-    model::{Assembly, Design, Lot, Measures, Model, NextIds, Placing, StructureRecord, Totals},
+    model::{Assembly, Design, Lot, Measures, Model, NextIds, RigidTransform, StructureRecord, Totals},
     scene::Scene,
     support::bounds::Bounds,
 };
@@ -41,13 +41,18 @@ impl Template {
 /// Builds a copy of `template`, which is of the one structure of `scene`, where that structure stands.
 ///
 /// Its islands are turned and moved whole. Its assemblies are fitted to the ground, and measured again only if that bends them.
-pub(crate) fn build_copy(scene: &Scene, template: &Template, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
+pub(crate) fn build_copy(
+    scene: &Scene,
+    template: &Template,
+    first: NextIds,
+    yard: BuildContext,
+) -> Result<(Model, RigidTransform)> {
     let original = &template.model;
-    let (structure, source) = (&scene.structures[0], Source::new(scene, &scene.structures[0], 0, yard)?);
+    let (structure, source) = (&scene.structures[0], StructureSource::new(scene, &scene.structures[0], 0, yard)?);
     let mut model = Model::starting_at(NextIds { structure: first.structure.saturating_add(1), ..first });
     model.structures.push(StructureRecord { id: first.structure, islands: 0, assemblies: 0, totals: Totals::NONE });
     let placing =
-        Placing::new(structure.at.into(), structure.yaw).raised(&original.islands, |at| yard.land.place(at).y);
+        RigidTransform::new(structure.at.into(), structure.yaw).raised(&original.islands, |at| yard.land.place(at).y);
     let designs =
         (0..source.generator.frames()).flat_map(|index| source.generator.designs(index, &source.context(index, yard)));
     let imported = original.assemblies.iter().filter_map(|it| models::copy_of(&it.design, &source.context(0, yard)));

@@ -7,7 +7,9 @@ pub(crate) use copy::{Template, build_copy};
 use crate::{
     Error, Files, Result, assemble,
     contact::Land,
-    generate::{Context, Generator, buildings::Framed, city::CityGenerator, footing, map::MapTown, models::Cast},
+    generate::{
+        Context, Generator, buildings::Framed, city::CityGenerator, footing, map::MapTown, models::ModelGenerator,
+    },
     load_path,
     model::{
         self, Assembly, Design, Frame, Island, Lot, MOST_BARS, Measures, Model, NextIds, StructureRecord, Topologies,
@@ -27,7 +29,7 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering},
 };
 
-/// What the `physical` solver needs for each bar, beyond a generator's forecast, with every bar awake.
+/// What the `physical` solver needs for each bar, beyond a generator's estimate, with every bar awake.
 const PHYSICAL_BYTES: u64 = 200;
 /// A design, shared out among the components that it stands for.
 const COMPONENT_BYTES: u64 = 10;
@@ -36,7 +38,7 @@ const FRAMES_AT_ONCE: usize = 256;
 
 /// What building needs besides the scene.
 #[derive(Clone, Copy)]
-pub(crate) struct Yard<'a> {
+pub(crate) struct BuildContext<'a> {
     pub land: &'a Land,
     pub resolver: &'a Resolver,
     /// The maps that have been read already.
@@ -47,15 +49,21 @@ pub(crate) struct Yard<'a> {
 }
 
 /// Builds the structures of `scene`, with ids from `first` on, and tells `progress` the share that is done.
-pub(crate) fn build(scene: &Scene, first: NextIds, yard: Yard, progress: &(dyn Fn(f64) + Sync)) -> Result<Model> {
+pub(crate) fn build(
+    scene: &Scene,
+    first: NextIds,
+    yard: BuildContext,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Model> {
     let ids = first.structure..first.structure.saturating_add(scene.structures.len() as u32);
-    let source = |(id, structure)| Source::new(scene, structure, id, yard);
-    let sources: Vec<Source> = ids.clone().zip(&scene.structures).map(source).collect::<Result<_>>()?;
+    let source = |(id, structure)| StructureSource::new(scene, structure, id, yard);
+    let sources: Vec<StructureSource> = ids.clone().zip(&scene.structures).map(source).collect::<Result<_>>()?;
     ensure_fits(scene, &sources, &yard.resolver.files)?;
 
     let mut model = Model::starting_at(NextIds { structure: ids.end, ..first });
     model.structures = ids.map(|id| StructureRecord { id, islands: 0, assemblies: 0, totals: Totals::NONE }).collect();
-    let jobs_of = |(place, source): (usize, &Source)| (0..source.generator.frames()).map(move |index| (place, index));
+    let jobs_of =
+        |(place, source): (usize, &StructureSource)| (0..source.generator.frames()).map(move |index| (place, index));
     let (jobs, done) = (Vec::from_iter(sources.iter().enumerate().flat_map(jobs_of)), AtomicUsize::new(0));
     for some in jobs.chunks(FRAMES_AT_ONCE) {
         let run = |&(place, index): &(usize, usize)| {
@@ -81,7 +89,7 @@ pub(crate) fn assembly_of(design: Design, measures: Measures) -> Assembly {
 }
 
 /// The generator of each kind of structure. Those in `v1` serve every version that has no other.
-fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random, yard: Yard) -> Result<Box<dyn Generator + 'a>> {
+fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random, yard: BuildContext) -> Result<Box<dyn Generator + 'a>> {
     let is_assembled = scene.conventions().assembles_buildings;
     Ok(match form {
         Form::Map(map) => match yard.towns.iter().find(|town| town.map == *map) {
@@ -103,7 +111,7 @@ fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random, yard: Yard) -> R
         Form::Table(table) => Box::new(table),
         Form::Tower(tower) => Box::new(tower),
         Form::PowerLine(line) => Box::new(line),
-        Form::Mesh(mesh) if mesh.has_role() => Box::new(Cast(mesh)),
+        Form::Mesh(mesh) if mesh.has_role() => Box::new(ModelGenerator(mesh)),
         Form::Mesh(mesh) => Box::new(mesh),
         Form::Geometry(geometry) => Box::new(geometry),
         Form::House(house) => Box::new(house),
@@ -113,7 +121,7 @@ fn generator<'a>(form: &'a Form, scene: &Scene, layout: Random, yard: Yard) -> R
 }
 
 /// One structure, ready to be built.
-struct Source<'a> {
+struct StructureSource<'a> {
     scene: &'a Scene,
     structure: &'a Structure,
     generator: Box<dyn Generator + 'a>,
@@ -121,20 +129,24 @@ struct Source<'a> {
     scatter: Random,
 }
 
-impl<'a> Source<'a> {
+impl<'a> StructureSource<'a> {
     /// The structure's `id` chooses its random numbers.
-    fn new(scene: &'a Scene, structure: &'a Structure, id: u32, yard: Yard) -> Result<Self> {
+    fn new(scene: &'a Scene, structure: &'a Structure, id: u32, yard: BuildContext) -> Result<Self> {
         let [layout, scatter] = [Purpose::Structure, Purpose::Scatter].map(|it| it.random(scene.seed, id as usize));
         Ok(Self { scene, structure, generator: generator(&structure.form, scene, layout, yard)?, layout, scatter })
     }
 
-    fn context<'c>(&'c self, index: usize, Yard { land, resolver, workers, .. }: Yard<'c>) -> Context<'c> {
+    fn context<'c>(
+        &'c self,
+        index: usize,
+        BuildContext { land, resolver, workers, .. }: BuildContext<'c>,
+    ) -> Context<'c> {
         let Self { scene, structure, layout, .. } = *self;
         Context { scene, structure, layout, scatter: self.scatter.stream(index as u64), land, resolver, workers }
     }
 
-    fn build(&self, index: usize, yard: Yard, topologies: &Topologies) -> Result<Built> {
-        let (Yard { land, trial, .. }, scene, context) = (yard, self.scene, self.context(index, yard));
+    fn build(&self, index: usize, yard: BuildContext, topologies: &Topologies) -> Result<Built> {
+        let (BuildContext { land, trial, .. }, scene, context) = (yard, self.scene, self.context(index, yard));
         let built = self.erect(self.generator.frame(index, &context)?, land, topologies);
         let stands = |built: &Built| trial(scene, land, &built.islands, &built.lots);
         let sturdier = self.generator.sturdier_frame(index, &context).filter(|_| !stands(&built));
@@ -220,13 +232,13 @@ fn join_assembly(assembly: Assembly, model: &mut Model, place: usize) -> Result<
     Ok(())
 }
 
-fn ensure_fits(scene: &Scene, sources: &[Source], files: &Files) -> Result<()> {
+fn ensure_fits(scene: &Scene, sources: &[StructureSource], files: &Files) -> Result<()> {
     let mechanics = if scene.solver.kind == SolverKind::Physical { PHYSICAL_BYTES } else { 0 };
     let (mut bars, mut bytes) = (0_u64, 0_u64);
-    for forecast in sources.iter().map(|source| source.generator.forecast(files)) {
-        bars = bars.saturating_add(forecast.bars);
-        let each = if forecast.bytes_a_bar > 0 { forecast.bytes_a_bar + mechanics } else { COMPONENT_BYTES };
-        bytes = bytes.saturating_add(forecast.bars.saturating_mul(each));
+    for estimate in sources.iter().map(|source| source.generator.estimate(files)) {
+        bars = bars.saturating_add(estimate.bars);
+        let each = if estimate.bytes_a_bar > 0 { estimate.bytes_a_bar + mechanics } else { COMPONENT_BYTES };
+        bytes = bytes.saturating_add(estimate.bars.saturating_mul(each));
     }
     ensure_countable(bars)?;
     memory::ensure_room(bytes, &format!("the scene's {bars} bars"), "ask for fewer `bars` or `cells`")

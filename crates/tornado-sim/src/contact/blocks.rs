@@ -1,6 +1,6 @@
 //! The walls, as points meet them.
 
-use super::{map::Map, plane::Plane};
+use super::{plane::Plane, wall_grid::WallGrid};
 use crate::{scene::Wall, support::bounds::Bounds};
 use glam::DVec3;
 use rstar::{
@@ -21,7 +21,7 @@ pub(crate) struct Blocks {
     /// Each one's top, its bottom and its four sides.
     faces: Vec<[Plane; 6]>,
     tree: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
-    pub(super) map: Map,
+    pub(super) map: WallGrid,
 }
 
 /// A face in a point's way.
@@ -62,7 +62,7 @@ impl Blocks {
             boxes.push(GeomWithData::new(outline, faces.len()));
             faces.push(reaches.map(|(normal, reach)| Plane::through(centre + normal * reach, normal)));
         }
-        Self { faces, tree: RTree::bulk_load(boxes), map: Map::new(&outlines) }
+        Self { faces, tree: RTree::bulk_load(boxes), map: WallGrid::new(&outlines) }
     }
 
     /// Calls `visit`, in no fixed order, with each face that a path goes in by, or starts within `margin` of.

@@ -2,11 +2,11 @@
 
 mod blocks;
 pub(crate) mod convex;
-mod map;
 mod plane;
 mod relief;
 pub(crate) mod response;
 pub(crate) mod slopes;
+mod wall_grid;
 
 pub(crate) use plane::Plane;
 pub(crate) use relief::{Facet, Relief};

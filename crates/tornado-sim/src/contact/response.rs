@@ -87,7 +87,7 @@ fn way_out(normal: DVec3, friction: f64) -> DVec3 {
 
 /// Under the `physical` solver: a face that a point may touch in this tick. `T` is a number, or a row of them.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Contact<T> {
+pub(crate) struct PointContact<T> {
     /// Zero if there is no face.
     pub normal: [T; 3],
     /// The shift along the normal at which the point is on it.
@@ -95,7 +95,7 @@ pub(crate) struct Contact<T> {
 }
 
 /// The faces near a point that is heading `from` `to`. One that is inside rises by at most `surfacing`.
-pub(crate) fn contacts(land: &Land, from: DVec3, to: DVec3, surfacing: f32) -> [Contact<f32>; MOST_FACES] {
+pub(crate) fn contacts(land: &Land, from: DVec3, to: DVec3, surfacing: f32) -> [PointContact<f32>; MOST_FACES] {
     let mut walls = [None; MOST_FACES - 1];
     land.blocks.meet(from, to, MARGIN, |mut meeting| {
         for slot in &mut walls {
@@ -110,8 +110,10 @@ pub(crate) fn contacts(land: &Land, from: DVec3, to: DVec3, surfacing: f32) -> [
     let ahead = land.ground_met(from, to).filter(|ahead| ahead.normal != under.normal);
     let ahead = ahead.or_else(|| across_crease(land, under, from, to));
     let mut faces = [under].into_iter().chain(walls.into_iter().flatten().map(|wall| wall.plane)).chain(ahead);
-    let contact =
-        |face: Plane| Contact { normal: face.normal.as_vec3().into(), floor: (-face.gap(from) as f32).min(surfacing) };
+    let contact = |face: Plane| PointContact {
+        normal: face.normal.as_vec3().into(),
+        floor: (-face.gap(from) as f32).min(surfacing),
+    };
     std::array::from_fn(|_| faces.next().map(contact).unwrap_or_default())
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn resolve_row(
     if buried == 0 {
         return lanes & land.blocks.map.near_row(&last, travel);
     }
-    let face = Face::new(land.relief.as_ref(), &under, &last);
+    let face = SlopeFace::new(land.relief.as_ref(), &under, &last);
     let [start, now, before] = face.bounce(&first, &last, friction.into());
     let reach = travel.at_least(apart(&start, &last)).at_least(apart(&now, &last));
     let (gap, doubt) = (face.gap(&first), (first[0].abs() + first[1].abs() + first[2].abs() + 1.0) * ROUNDING);
@@ -80,12 +80,12 @@ fn inside(relief: &Relief, under: &Heights, at: &Places, other: &Places) -> Doub
     (Doubles::splat(1.0) - x.at_least(z)).at_most(x.at_most(z)).at_most(diagonal)
 }
 
-struct Face {
+struct SlopeFace {
     normal: Places,
     offset: Doubles,
 }
 
-impl Face {
+impl SlopeFace {
     #[inline(always)]
     fn new(relief: Option<&Relief>, under: &Heights, at: &Places) -> Self {
         let (zero, one) = (Doubles::splat(0.0), Doubles::splat(1.0));

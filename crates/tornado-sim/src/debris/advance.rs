@@ -1,15 +1,15 @@
-//! Handing a tick's contacts to the solver, and its answers to the guests.
+//! Handing a tick's contacts to the solver, and its answers to the proxies.
 //!
-//! A *whole* is an awake cluster or guest. Clusters are numbered first, by their seats, and then guests.
+//! A *whole* is an awake cluster or proxy. Clusters are numbered first, by their slots, and then proxies.
 
 use super::{
-    Debris, Stage,
+    Debris, StepContext,
     cluster::Cluster,
-    collider::{Key, Owner, TICK},
+    collider::{ColliderKey, Owner, TICK},
     contacts::{Contact, DEEP},
     moving::EASING_SPEED,
-    narrow::{Manifold, Point},
-    solve::{self, Link, Mobility, Mover, SUBSTEP, quads, vectors},
+    narrow_phase::{Manifold, Point},
+    solve::{self, ContactConstraint, SUBSTEP, SolverBody, SolverMass, quads, vectors},
 };
 use crate::support::sets::Sets;
 use glam::Vec3;
@@ -27,85 +27,86 @@ const GROUP: usize = 512;
 struct Group<'a> {
     /// Their movers follow the fixed one.
     wholes: Vec<u32>,
-    links: Vec<Link<'a>>,
+    links: Vec<ContactConstraint<'a>>,
     /// How many links it is to have.
     size: usize,
-    movers: Vec<Mover>,
+    movers: Vec<SolverBody>,
 }
 
 /// The wholes that had contacts, after the tick.
 pub(super) struct Solved {
     /// By whole: its group, and its place there. The place is zero if it has none.
-    seats: Vec<[u32; 2]>,
-    movers: Vec<Vec<Mover>>,
+    slots: Vec<[u32; 2]>,
+    movers: Vec<Vec<SolverBody>>,
 }
 
 impl Solved {
-    pub fn mover(&self, whole: usize) -> Option<&Mover> {
-        let [group, place] = self.seats[whole].map(|number| number as usize);
+    pub fn mover(&self, whole: usize) -> Option<&SolverBody> {
+        let [group, place] = self.slots[whole].map(|number| number as usize);
         (place > 0).then(|| &self.movers[group][place])
     }
 }
 
 impl Debris {
-    pub(super) fn advance(&mut self, contacts: &mut [Contact], stage: &mut Stage) {
-        let mut supports = supports(contacts, stage);
-        let mut solved = self.solve(contacts.iter_mut().filter(|it| !it.is_ghost).chain(&mut supports), stage);
-        self.answer_guests(contacts, &solved, stage);
-        self.ease_apart(contacts, &mut solved, stage);
-        self.move_clusters(&solved, stage);
+    pub(super) fn advance(&mut self, contacts: &mut [Contact], context: &mut StepContext) {
+        let mut supports = supports(contacts, context);
+        let mut solved = self.solve(contacts.iter_mut().filter(|it| !it.is_ghost).chain(&mut supports), context);
+        self.answer_proxies(contacts, &solved, context);
+        self.ease_apart(contacts, &mut solved, context);
+        self.move_clusters(&solved, context);
     }
 
-    fn whole_of(&self, owner: Owner, stage: &Stage) -> Option<u32> {
+    fn whole_of(&self, owner: Owner, context: &StepContext) -> Option<u32> {
         match owner {
-            _ if !self.is_awake(owner, stage) => None,
-            Owner::Piece(piece) => Some(self.wreckage.cluster_of(piece).seat),
-            Owner::Guest(guest) => Some(self.wreckage.solved.len() as u32 + guest),
+            _ if !self.is_awake(owner, context) => None,
+            Owner::Piece(piece) => Some(self.wreckage.cluster_of(piece).slot),
+            Owner::BodyProxy(proxy) => Some(self.wreckage.solved.len() as u32 + proxy),
             Owner::Frame(..) | Owner::Land => None,
         }
     }
 
-    fn solve<'a>(&self, contacts: impl Iterator<Item = &'a mut Contact>, stage: &Stage) -> Solved {
+    fn solve<'a>(&self, contacts: impl Iterator<Item = &'a mut Contact>, context: &StepContext) -> Solved {
         let with_wholes = |contact: &'a mut Contact| {
-            let [first, second] = contact.owners.map(|owner| self.whole_of(owner, stage));
+            let [first, second] = contact.owners.map(|owner| self.whole_of(owner, context));
             Some((first?, second, contact))
         };
-        let wholes = self.wreckage.solved.len() + stage.guests.len();
-        let (mut groups, seats) = group(contacts.filter_map(with_wholes).collect(), wholes);
-        stage.town.workers.for_each(&mut groups, |group| self.solve_group(group, stage));
-        Solved { seats, movers: groups.into_iter().map(|group| group.movers).collect() }
+        let wholes = self.wreckage.solved.len() + context.proxies.len();
+        let (mut groups, slots) = group(contacts.filter_map(with_wholes).collect(), wholes);
+        context.structures.workers.for_each(&mut groups, |group| self.solve_group(group, context));
+        Solved { slots, movers: groups.into_iter().map(|group| group.movers).collect() }
     }
 
-    fn solve_group(&self, Group { wholes, links, movers, .. }: &mut Group, stage: &Stage) {
+    fn solve_group(&self, Group { wholes, links, movers, .. }: &mut Group, context: &StepContext) {
         let start = |&whole: &u32| match (whole as usize).checked_sub(self.wreckage.solved.len()) {
-            None => self.start_of(&self.wreckage.clusters[self.wreckage.solved[whole as usize] as usize], stage),
-            Some(guest) => {
-                let &super::Guest { motion, inverse_mass, inverse_inertia, .. } = &stage.guests[guest];
-                let gain = quads([if inverse_mass > 0.0 { stage.gravity() * SUBSTEP } else { Vec3::ZERO }, Vec3::ZERO]);
-                let mover = Mover { velocity: quads([motion.velocity, motion.spin]), ..Mover::default() };
-                (mover, Mobility { inverse_mass, inverse_inertia, gain })
+            None => self.start_of(&self.wreckage.clusters[self.wreckage.solved[whole as usize] as usize], context),
+            Some(proxy) => {
+                let &super::BodyProxy { motion, inverse_mass, inverse_inertia, .. } = &context.proxies[proxy];
+                let gain =
+                    quads([if inverse_mass > 0.0 { context.gravity() * SUBSTEP } else { Vec3::ZERO }, Vec3::ZERO]);
+                let mover = SolverBody { velocity: quads([motion.velocity, motion.spin]), ..SolverBody::default() };
+                (mover, SolverMass { inverse_mass, inverse_inertia, gain })
             }
         };
-        let mobilities: Vec<Mobility>;
+        let mobilities: Vec<SolverMass>;
         (*movers, mobilities) =
-            [(Mover::default(), Mobility::FIXED)].into_iter().chain(wholes.iter().map(start)).unzip();
-        for Link { movers, offsets, friction, most_push, contact } in links.iter_mut() {
+            [(SolverBody::default(), SolverMass::FIXED)].into_iter().chain(wholes.iter().map(start)).unzip();
+        for ContactConstraint { movers, offsets, friction, most_push, contact } in links.iter_mut() {
             *most_push = self.bearable(contact, SUBSTEP);
             offsets[0] = self.arm_of(contact.owners[0]);
             if movers[1] > 0 {
                 offsets[1] = self.arm_of(contact.owners[1]) - contact.manifold.offset;
             }
             *friction = match contact.owners {
-                [Owner::Guest(_), Owner::Land] => 0.0,
-                [Owner::Guest(guest), _] | [_, Owner::Guest(guest)] => stage.guests[guest as usize].friction,
-                [Owner::Piece(piece), _] if contact.keys[1] == Key::GROUND => {
+                [Owner::BodyProxy(_), Owner::Land] => 0.0,
+                [Owner::BodyProxy(proxy), _] | [_, Owner::BodyProxy(proxy)] => context.proxies[proxy as usize].friction,
+                [Owner::Piece(piece), _] if contact.keys[1] == ColliderKey::GROUND => {
                     let is_tied = self.wreckage.pieces[piece as usize].block.ties > 0;
-                    stage.town.scene.solver.friction as f32 * if is_tied { DIGGING } else { 1.0 }
+                    context.structures.scene.solver.friction as f32 * if is_tied { DIGGING } else { 1.0 }
                 }
                 _ => FRICTION,
             };
         }
-        solve::solve(movers, &mobilities, links, stage.town.method.level);
+        solve::solve(movers, &mobilities, links, context.structures.method.level);
     }
 
     /// From the centre of a collider's whole to its own.
@@ -118,7 +119,7 @@ impl Debris {
         }
     }
 
-    pub(super) fn start_of(&self, cluster: &Cluster, stage: &Stage) -> (Mover, Mobility) {
+    pub(super) fn start_of(&self, cluster: &Cluster, context: &StepContext) -> (SolverBody, SolverMass) {
         let (mut force, mut torque, motion) = (Vec3::ZERO, Vec3::ZERO, &cluster.motion);
         for &piece in &cluster.pieces {
             let load = &self.loads[piece as usize];
@@ -128,34 +129,34 @@ impl Debris {
             }
         }
         let (inverse_mass, inverse_inertia) = (cluster.mass.recip(), cluster.inverse_inertia_now());
-        let gain = quads([stage.gravity() + force * inverse_mass, inverse_inertia * torque].map(|it| it * SUBSTEP));
-        let mover = Mover { velocity: quads([motion.velocity, motion.spin]), ..Mover::default() };
-        (mover, Mobility { inverse_mass, inverse_inertia, gain })
+        let gain = quads([context.gravity() + force * inverse_mass, inverse_inertia * torque].map(|it| it * SUBSTEP));
+        let mover = SolverBody { velocity: quads([motion.velocity, motion.spin]), ..SolverBody::default() };
+        (mover, SolverMass { inverse_mass, inverse_inertia, gain })
     }
 
-    fn answer_guests(&self, contacts: &[Contact], solved: &Solved, stage: &mut Stage) {
+    fn answer_proxies(&self, contacts: &[Contact], solved: &Solved, context: &mut StepContext) {
         for contact in contacts {
             for (owner, sign) in contact.owners.into_iter().zip([1.0, -1.0]) {
-                if let Owner::Guest(guest) = owner
-                    && stage.guests[guest as usize].is_awake
+                if let Owner::BodyProxy(proxy) = owner
+                    && context.proxies[proxy as usize].is_awake
                 {
-                    stage.guests[guest as usize].take(contact.total * sign, contact.mean * sign);
+                    context.proxies[proxy as usize].take(contact.total * sign, contact.mean * sign);
                 }
             }
         }
-        for (whole, guest) in (self.wreckage.solved.len()..).zip(&mut *stage.guests) {
+        for (whole, proxy) in (self.wreckage.solved.len()..).zip(&mut *context.proxies) {
             if let Some(mover) = solved.mover(whole) {
-                guest.take_spin(vectors(mover.velocity)[1], vectors(mover.shift)[1] / TICK);
+                proxy.take_spin(vectors(mover.velocity)[1], vectors(mover.shift)[1] / TICK);
             }
         }
     }
 
     /// Moves what has started inside something a little way out, and gives it no speed.
-    fn ease_apart(&self, contacts: &[Contact], solved: &mut Solved, stage: &mut Stage) {
+    fn ease_apart(&self, contacts: &[Contact], solved: &mut Solved, context: &mut StepContext) {
         let mut ways = BTreeMap::<u32, Vec3>::new();
         for Contact { owners, manifold, .. } in contacts.iter().filter(|it| it.is_easing && !it.is_ghost) {
-            let wholes = owners.map(|owner| self.whole_of(owner, stage));
-            let gives = [0, 1].map(|side| wholes[side].map_or(0.0, |_| self.mass_of(owners[side], stage).recip()));
+            let wholes = owners.map(|owner| self.whole_of(owner, context));
+            let gives = [0, 1].map(|side| wholes[side].map_or(0.0, |_| self.mass_of(owners[side], context).recip()));
             let way = manifold.normal * (manifold.gap() + DEEP / 2.0) / (gives[0] + gives[1]).max(1e-20);
             for (whole, share) in wholes.into_iter().zip([gives[0], -gives[1]]) {
                 whole.into_iter().for_each(|whole| *ways.entry(whole).or_default() += way * share);
@@ -164,10 +165,10 @@ impl Debris {
         for (whole, way) in
             ways.into_iter().map(|(whole, way)| (whole as usize, way.clamp_length_max(EASING_SPEED * TICK)))
         {
-            if let Some(guest) = whole.checked_sub(self.wreckage.solved.len()) {
-                stage.guests[guest].answer.early[0] += way / TICK;
+            if let Some(proxy) = whole.checked_sub(self.wreckage.solved.len()) {
+                context.proxies[proxy].answer.early[0] += way / TICK;
             } else {
-                let [group, place] = solved.seats[whole];
+                let [group, place] = solved.slots[whole];
                 let shift = &mut solved.movers[group as usize][place as usize].shift;
                 *shift = quads([vectors(*shift)[0] + way, vectors(*shift)[1]]);
             }
@@ -175,48 +176,58 @@ impl Debris {
     }
 }
 
-/// Deals contacts, each with its wholes, into groups that share no whole. Also returns each whole's seat.
+/// Deals contacts, each with its wholes, into groups that share no whole. Also returns each whole's slot.
 fn group(contacts: Vec<(u32, Option<u32>, &mut Contact)>, wholes: usize) -> (Vec<Group<'_>>, Vec<[u32; 2]>) {
     let (mut sets, mut sizes) = (Sets::default(), vec![0; wholes]);
     sets.reset(wholes);
     contacts.iter().for_each(|&(first, second, _)| _ = second.map(|second| sets.join(first, second)));
     contacts.iter().for_each(|&(first, ..)| sizes[sets.root(first) as usize] += 1);
-    let (mut groups, mut seats) = (vec![Group::default()], vec![[0; 2]; wholes]);
+    let (mut groups, mut slots) = (vec![Group::default()], vec![[0; 2]; wholes]);
     for (root, size) in sizes.into_iter().enumerate().filter(|&(_, size)| size > 0) {
         if groups[groups.len() - 1].size >= GROUP {
             groups.push(Group::default());
         }
-        seats[root][0] = groups.len() as u32 - 1;
-        groups[seats[root][0] as usize].size += size;
+        slots[root][0] = groups.len() as u32 - 1;
+        groups[slots[root][0] as usize].size += size;
     }
     groups.iter_mut().for_each(|group| group.links.reserve_exact(group.size));
     for (first, second, contact) in contacts {
-        let index = seats[sets.root(first) as usize][0];
+        let index = slots[sets.root(first) as usize][0];
         let group = &mut groups[index as usize];
-        let mut seat = |whole: u32| {
-            if seats[whole as usize][1] == 0 {
+        let mut slot = |whole: u32| {
+            if slots[whole as usize][1] == 0 {
                 group.wholes.push(whole);
-                seats[whole as usize] = [index, group.wholes.len() as u32];
+                slots[whole as usize] = [index, group.wholes.len() as u32];
             }
-            seats[whole as usize][1]
+            slots[whole as usize][1]
         };
-        let movers = [seat(first), second.map_or(0, seat)];
-        group.links.push(Link { movers, offsets: [Vec3::ZERO; 2], friction: 0.0, most_push: f32::MAX, contact });
+        let movers = [slot(first), second.map_or(0, slot)];
+        group.links.push(ContactConstraint {
+            movers,
+            offsets: [Vec3::ZERO; 2],
+            friction: 0.0,
+            most_push: f32::MAX,
+            contact,
+        });
     }
-    (groups, seats)
+    (groups, slots)
 }
 
-/// A guest that lies on something of Rapier's must not seem to fall away under what is put on it.
-fn supports(contacts: &[Contact], stage: &Stage) -> Vec<Contact> {
-    let guest_of = |owner| if let Owner::Guest(guest) = owner { Some(guest) } else { None };
-    let mut touched = Vec::from_iter(contacts.iter().flat_map(|contact| contact.owners).filter_map(guest_of));
+/// A proxy that lies on something of Rapier's must not seem to fall away under what is put on it.
+fn supports(contacts: &[Contact], context: &StepContext) -> Vec<Contact> {
+    let proxy_of = |owner| if let Owner::BodyProxy(proxy) = owner { Some(proxy) } else { None };
+    let mut touched = Vec::from_iter(contacts.iter().flat_map(|contact| contact.owners).filter_map(proxy_of));
     touched.sort_unstable();
     touched.dedup();
     let support = |index: u32| {
-        let guest = Some(&stage.guests[index as usize]).filter(|guest| guest.is_supported)?;
-        let gap = (-guest.motion.velocity.y * TICK).max(0.0) - super::row::SLOP;
+        let proxy = Some(&context.proxies[index as usize]).filter(|proxy| proxy.is_supported)?;
+        let gap = (-proxy.motion.velocity.y * TICK).max(0.0) - super::row::SLOP;
         let manifold = Manifold::of(Vec3::NEG_Y, Vec3::ZERO, &[Point { arm: Vec3::ZERO, gap }])?;
-        Some(Contact::bare([Owner::Guest(index), Owner::Land], [Key::body(guest.id), Key::GROUND], manifold))
+        Some(Contact::bare(
+            [Owner::BodyProxy(index), Owner::Land],
+            [ColliderKey::body(proxy.id), ColliderKey::GROUND],
+            manifold,
+        ))
     };
     touched.into_iter().filter_map(support).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Shelter,
-    collider::{Block, Collider, Key, Stuff, TICK},
+    collider::{Collider, ColliderKey, PieceKind, PieceProperties, TICK},
 };
 use crate::{
     contact::Land,
@@ -40,7 +40,7 @@ const GYRATION: f32 = 0.577;
 
 /// What the air does to a piece.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Load {
+pub(super) struct AeroLoad {
     pub force: Vec3,
     /// About its own centre.
     pub torque: Vec3,
@@ -49,7 +49,7 @@ pub(super) struct Load {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Air<'a> {
+pub(super) struct AeroContext<'a> {
     pub winds: &'a [WindField],
     pub land: &'a Land,
     pub level: Level,
@@ -57,16 +57,16 @@ pub(super) struct Air<'a> {
     pub is_vacuum: bool,
 }
 
-impl Air<'_> {
+impl AeroContext<'_> {
     /// Fills in the load on each piece. The flag tells whether it is joined to others.
     pub fn blow<'a>(
         &self,
         shelter: &mut Shelter,
-        mut pieces: impl Iterator<Item = (&'a Collider, bool, &'a mut Load)>,
+        mut pieces: impl Iterator<Item = (&'a Collider, bool, &'a mut AeroLoad)>,
     ) {
-        let mut row = Row::default();
+        let mut row = AeroRow::default();
         loop {
-            let (mut answers, mut count): ([Option<&mut Load>; ROW], _) = (Default::default(), 0);
+            let (mut answers, mut count): ([Option<&mut AeroLoad>; ROW], _) = (Default::default(), 0);
             for (lane, (piece, is_joined, load)) in (0..ROW).zip(pieces.by_ref()) {
                 row.put(lane, piece, is_joined, self.land);
                 // A whole building cannot hide behind itself.
@@ -90,7 +90,7 @@ impl Air<'_> {
 
 /// A piece or a flat cluster, as the air finds it.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct AeroShape {
     key: u32,
     mass: f32,
     half: Vec3,
@@ -105,20 +105,20 @@ pub(super) struct Shape {
     pub suction: f32,
 }
 
-impl Shape {
-    pub fn of(block: &Block, is_joined: bool) -> Self {
-        let exposure = match block.stuff {
-            Stuff::Sheet if block.ties > 0 && block.is_indoors => INDOORS,
-            Stuff::Sheet if block.ties > 0 => ENCLOSED,
-            Stuff::Timber if is_joined => SHIELDED,
+impl AeroShape {
+    pub fn of(block: &PieceProperties, is_joined: bool) -> Self {
+        let exposure = match block.kind {
+            PieceKind::Sheet if block.ties > 0 && block.is_indoors => INDOORS,
+            PieceKind::Sheet if block.ties > 0 => ENCLOSED,
+            PieceKind::Timber if is_joined => SHIELDED,
             _ => 1.0,
         };
-        let ([across, along, lift], underside) = match block.stuff {
-            Stuff::Lump => (LUMP, block.half.min_element()),
-            Stuff::Sheet => ([0.0, SKIN_DRAG, GROUND_LIFT], 0.0),
+        let ([across, along, lift], underside) = match block.kind {
+            PieceKind::Lump => (LUMP, block.half.min_element()),
+            PieceKind::Sheet => ([0.0, SKIN_DRAG, GROUND_LIFT], 0.0),
             _ => ([ROD, SKIN_DRAG, GROUND_LIFT], 0.0),
         };
-        let (area, is_plate) = (4.0 * block.half.x * block.half.y * exposure, block.stuff == Stuff::Sheet);
+        let (area, is_plate) = (4.0 * block.half.x * block.half.y * exposure, block.kind == PieceKind::Sheet);
         let (key, along, suction) = (scramble(word(block.key)), along + block.sail / area, block.suction / exposure);
         Self { key, mass: block.mass, half: block.half, area, is_plate, across, along, lift, underside, suction }
     }
@@ -147,10 +147,10 @@ impl Shape {
     }
 }
 
-/// A row of [`Shape`]s.
+/// A row of [`AeroShape`]s.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Shapes {
+pub(super) struct AeroShapes {
     pub keys: [u32; ROW],
     pub mass: Line,
     pub half: [Line; 3],
@@ -165,8 +165,8 @@ pub(super) struct Shapes {
     pub lopsided: Line,
 }
 
-impl Shapes {
-    pub fn put(&mut self, lane: usize, shape: &Shape) {
+impl AeroShapes {
+    pub fn put(&mut self, lane: usize, shape: &AeroShape) {
         (self.keys[lane], self.lopsided.0[lane]) = (shape.key, shape.key as i32 as f32 * (LOPSIDED / i32::MAX as f32));
         V3::from(shape.half).store(&mut self.half, lane);
         (self.mass.0[lane], self.area.0[lane], self.plate.0[lane]) = (shape.mass, shape.area, shape.is_plate.into());
@@ -176,10 +176,10 @@ impl Shapes {
 }
 
 #[derive(Default)]
-struct Row {
+struct AeroRow {
     places: [DVec2; ROW],
     altitude: Line,
-    shapes: Shapes,
+    shapes: AeroShapes,
     /// The share of the wind that reaches it.
     openness: Line,
     rotation: [Line; 4],
@@ -191,18 +191,18 @@ struct Row {
     wind_speed: Line,
 }
 
-impl Row {
+impl AeroRow {
     fn put(&mut self, lane: usize, Collider { block, motion, .. }: &Collider, is_joined: bool, land: &Land) {
         (self.places[lane], self.altitude.0[lane]) = (motion.centre.xz(), land.altitude(motion.centre) as f32);
-        self.shapes.put(lane, &Shape::of(block, is_joined));
+        self.shapes.put(lane, &AeroShape::of(block, is_joined));
         Rotation::put(motion.rotation, &mut self.rotation, lane);
         V3::from(motion.velocity).store(&mut self.velocity, lane);
         V3::from(motion.spin).store(&mut self.spin, lane);
     }
 
-    fn load(&self, lane: usize) -> Load {
+    fn load(&self, lane: usize) -> AeroLoad {
         let [force, torque] = [&self.force, &self.torque].map(|lines| V3::load((), lines, lane).into());
-        Load { force, torque, wind_speed: self.wind_speed.0[lane] }
+        AeroLoad { force, torque, wind_speed: self.wind_speed.0[lane] }
     }
 }
 
@@ -219,7 +219,7 @@ impl<F: Real> Centres<F> for Places<'_> {
 }
 
 struct Blowing<'a> {
-    row: &'a mut Row,
+    row: &'a mut AeroRow,
     count: usize,
     winds: &'a [WindField],
 }
@@ -253,7 +253,7 @@ pub(super) struct Airflow<F> {
     pub spin: V3<F>,
 }
 
-impl Shapes {
+impl AeroShapes {
     /// The force and the torque, in each one's own axes.
     #[inline(always)]
     pub fn load<F: Real>(
@@ -294,6 +294,6 @@ impl Shapes {
     }
 }
 
-fn word(key: Key) -> u32 {
+fn word(key: ColliderKey) -> u32 {
     (key.0 >> 8) as u32 ^ u32::from(key.child()) << 24
 }

@@ -1,17 +1,17 @@
 //! Examining assemblies, and taking in what they lose.
 
 use super::{
-    Debris, Stage,
-    collider::{Block, Collider, Key, Motion, Owner, Stuff, TICK},
-    frames::Town,
-    journal::Note,
+    Debris, StepContext,
+    collider::{Collider, ColliderKey, Motion, Owner, PieceKind, PieceProperties, TICK},
+    frames::Structures,
+    journal::JournalEntry,
     shelter::lee_of,
-    tiles::Doubt,
+    tiles::DirtyFlag,
 };
 use crate::{
     lanes::scramble,
-    load_path::{Condition, Examination, Leaver, Surroundings, Sway, Verdict},
-    model::{Assembly, Component, Connection, Fate, Make, Part, Reason},
+    load_path::{AnalysisResult, Condition, FailedComponent, LoadAnalysis, LoadEnvironment, Sway},
+    model::{Assembly, Component, ComponentKind, Connection, FailureMode, Part, Reason},
     wind::WindField,
 };
 use glam::{DVec3, Vec2, Vec3Swizzles};
@@ -28,15 +28,15 @@ const ADRIFT_SUCTION: f32 = 0.4;
 /// In m². A smaller sheet is knocked out whole, as is one that already has a hole.
 const LEAST_PIERCED: f32 = 1.0;
 
-pub(crate) fn block_of(assembly: &Assembly, index: usize) -> Block {
+pub(crate) fn block_of(assembly: &Assembly, index: usize) -> PieceProperties {
     let Component { half, mass, toughness, hold, sail, make, .. } = assembly.layout().components[index];
-    let stuff = match make {
-        Make::Timber | Make::Log => Stuff::Timber,
-        Make::Sheet => Stuff::Sheet,
-        Make::Block | Make::Foliage => Stuff::Lump,
+    let kind = match make {
+        ComponentKind::Timber | ComponentKind::Log => PieceKind::Timber,
+        ComponentKind::Sheet => PieceKind::Sheet,
+        ComponentKind::Block | ComponentKind::Foliage => PieceKind::Lump,
     };
-    let (key, island, mass) = (Key::piece(assembly.id() + index as u32, 0), assembly.id(), mass.max(1e-3));
-    Block { key, island, stuff, half, mass, toughness, hold, sail, can_tear: true, ..Block::PLAIN }
+    let (key, island, mass) = (ColliderKey::piece(assembly.id() + index as u32, 0), assembly.id(), mass.max(1e-3));
+    PieceProperties { key, island, kind, half, mass, toughness, hold, sail, can_tear: true, ..PieceProperties::PLAIN }
 }
 
 /// As it stands, and still.
@@ -45,153 +45,155 @@ pub(crate) fn motion_of(assembly: &Assembly, index: usize, sway: &Sway) -> Motio
     Motion { centre: assembly.origin() + centre.as_dvec3(), rotation, ..Motion::default() }
 }
 
-impl<'a> Town<'a> {
+impl<'a> Structures<'a> {
     /// Frames are numbered by island first, and then by assembly.
     pub fn assembly(&self, place: u32) -> Option<&'a Assembly> {
         self.assemblies.get((place as usize).checked_sub(self.islands.len())?)
     }
 }
 
-impl Stage<'_> {
-    fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings {
+impl StepContext<'_> {
+    fn surroundings(&self) -> LoadEnvironment<'_> {
+        LoadEnvironment {
             winds: self.winds,
             land: self.land,
-            level: self.town.method.level,
+            level: self.structures.method.level,
             gravity: self.gravity().length(),
         }
     }
 
     fn assembly(&self, place: u32) -> &Assembly {
-        self.town.assembly(place).expect("this is an assembly's place")
+        self.structures.assembly(place).expect("this is an assembly's place")
     }
 }
 
 impl Debris {
     /// Lets the wind take what it can from the assemblies whose turn it is.
-    pub(super) fn load_assemblies(&mut self, stage: &mut Stage) {
-        let (town, around) = (stage.town, stage.surroundings());
+    pub(super) fn load_assemblies(&mut self, context: &mut StepContext) {
+        let (structures, around) = (context.structures, context.surroundings());
         let is_due = |assembly: &Assembly| {
-            let phase = stage.tick + u64::from(scramble(assembly.id()) >> 8);
+            let phase = context.tick + u64::from(scramble(assembly.id()) >> 8);
             let is_ruin = || matches!(self.conditions.of(assembly).lee, [0.0, height] if height > 0.0);
             let is_turn = phase.is_multiple_of(EXAMINATION_TICKS) && (phase.is_multiple_of(RUIN_TICKS) || !is_ruin());
             is_turn && !assembly.stations.is_empty() && around.winds.iter().any(|wind| wind.reaches(assembly.bounds))
         };
-        let mut due = self.frames.assemblies_near(town, around.winds.iter().filter_map(WindField::column));
-        due.retain(|&place| is_due(stage.assembly(place)));
+        let mut due = self.frames.assemblies_near(structures, around.winds.iter().filter_map(WindField::column));
+        due.retain(|&place| is_due(context.assembly(place)));
         let yielding = self.conditions.0.iter().filter(|(_, condition)| condition.yielding != Vec2::ZERO);
-        due.extend(
-            yielding.map(|(&id, _)| (town.islands.len() + town.assemblies.partition_point(|it| it.id() < id)) as u32),
-        );
+        due.extend(yielding.map(|(&id, _)| {
+            (structures.islands.len() + structures.assemblies.partition_point(|it| it.id() < id)) as u32
+        }));
         due.sort_unstable();
         due.dedup();
-        let verdicts = town.workers.map_runs(due.len(), |run| {
-            let mut examination = Examination::default();
+        let verdicts = structures.workers.map_runs(due.len(), |run| {
+            let mut analysis = LoadAnalysis::default();
             Vec::from_iter(
-                due[run].iter().filter_map(|&it| Some((it, self.examine(it, town, around, &mut examination)?))),
+                due[run].iter().filter_map(|&it| Some((it, self.examine(it, structures, around, &mut analysis)?))),
             )
         });
-        verdicts.into_iter().flatten().for_each(|(place, verdict)| self.carry_out(place, &verdict, stage));
-        self.take_in(stage);
+        verdicts.into_iter().flatten().for_each(|(place, verdict)| self.carry_out(place, &verdict, context));
+        self.take_in(context);
     }
 
     /// `None` if nothing changes.
-    fn examine(&self, place: u32, town: Town, around: Surroundings, examination: &mut Examination) -> Option<Verdict> {
-        let assembly = town.assembly(place).filter(|it| !self.held.contains(&it.id()))?;
-        let (pressure, condition) = (examination.read_wind(assembly, around), self.conditions.of(assembly));
-        let next = town
+    fn examine(
+        &self,
+        place: u32,
+        structures: Structures,
+        around: LoadEnvironment,
+        analysis: &mut LoadAnalysis,
+    ) -> Option<AnalysisResult> {
+        let assembly = structures.assembly(place).filter(|it| !self.held.contains(&it.id()))?;
+        let (pressure, condition) = (analysis.read_wind(assembly, around), self.conditions.of(assembly));
+        let next = structures
             .assembly(place + 1)
             .filter(|_| assembly.design.has_wires())
             .map(|next| (next, self.conditions.of(next)));
         let is_whole = condition.is_whole() && next.is_none_or(|(_, condition)| condition.is_whole());
-        if town.scene.sleep && is_whole && pressure <= assembly.safe_pressure {
+        if structures.scene.sleep && is_whole && pressure <= assembly.safe_pressure {
             return None;
         }
-        examination.weigh(
-            assembly,
-            condition,
-            next.map(|(next, condition)| (next.layout(), condition)),
-            around.gravity,
-        );
-        let verdict = examination.judge(assembly.layout(), condition, around.gravity);
-        (!verdict.leavers.is_empty() || verdict.yielding != Vec2::ZERO || condition.yielding != Vec2::ZERO)
+        analysis.weigh(assembly, condition, next.map(|(next, condition)| (next.layout(), condition)), around.gravity);
+        let verdict = analysis.judge(assembly.layout(), condition, around.gravity);
+        (!verdict.failed.is_empty() || verdict.yielding != Vec2::ZERO || condition.yielding != Vec2::ZERO)
             .then_some(verdict)
     }
 
     /// Lets fall whatever has lost its support in assemblies that have changed, and in those that are wired to them.
-    pub(super) fn let_down(&mut self, places: &[u32], stage: &mut Stage) {
-        let (town, calm) = (stage.town, Surroundings { winds: &[], gravity: 0.0, ..stage.surroundings() });
-        let is_wired = |before: &u32| town.assembly(*before).is_some_and(|it| it.design.has_wires());
+    pub(super) fn let_down(&mut self, places: &[u32], context: &mut StepContext) {
+        let (structures, calm) =
+            (context.structures, LoadEnvironment { winds: &[], gravity: 0.0, ..context.surroundings() });
+        let is_wired = |before: &u32| structures.assembly(*before).is_some_and(|it| it.design.has_wires());
         let mut places = Vec::from_iter(
             places.iter().flat_map(|&place| place.checked_sub(1).filter(is_wired).into_iter().chain([place])),
         );
         places.dedup();
-        let findings = town.workers.map(&places, |&place| {
-            let leavers = self.examine(place, town, calm, &mut Examination::default()).unwrap_or_default().leavers;
-            (leavers, town.assembly(place).map(|it| (it, lee_of(it, self.conditions.of(it)))))
+        let findings = structures.workers.map(&places, |&place| {
+            let failed = self.examine(place, structures, calm, &mut LoadAnalysis::default()).unwrap_or_default().failed;
+            (failed, structures.assembly(place).map(|it| (it, lee_of(it, self.conditions.of(it)))))
         });
-        for (place, (leavers, lee)) in places.into_iter().zip(findings) {
+        for (place, (failed, lee)) in places.into_iter().zip(findings) {
             // What loses anything here is shaken again, and gets its last lee then.
-            leavers.chunk_by(|a, b| a.with == b.with).for_each(|together| self.let_go(place, together, stage));
+            failed.chunk_by(|a, b| a.with == b.with).for_each(|together| self.let_go(place, together, context));
             if let Some((assembly, lee)) = lee
                 && let Some(condition) = self.conditions.0.get_mut(&assembly.id())
                 && std::mem::replace(&mut condition.lee, lee) != lee
             {
-                self.tiles.doubt_near(assembly.bounds, Doubt::Shelter);
+                self.tiles.dirty_near(assembly.bounds, DirtyFlag::Shelter);
             }
         }
     }
 
-    fn carry_out(&mut self, place: u32, verdict: &Verdict, stage: &mut Stage) {
+    fn carry_out(&mut self, place: u32, verdict: &AnalysisResult, context: &mut StepContext) {
         verdict
-            .leavers
+            .failed
             .chunk_by(|a, b| a.with.is_some() && a.with == b.with)
-            .for_each(|it| self.let_go(place, it, stage));
+            .for_each(|it| self.let_go(place, it, context));
         let is_leaning = verdict.yielding != Vec2::ZERO;
-        let condition = self.change(place, is_leaning, stage);
+        let condition = self.change(place, is_leaning, context);
         (condition.lean, condition.yielding) = (condition.lean + verdict.yielding, verdict.yielding);
     }
 
     /// For a change to an assembly's condition, which may be one to what holds it up or can be hit.
-    fn change(&mut self, place: u32, is_structural: bool, stage: &mut Stage) -> &mut Condition {
-        if is_structural || self.conditions.of(stage.assembly(place)).is_whole() {
+    fn change(&mut self, place: u32, is_structural: bool, context: &mut StepContext) -> &mut Condition {
+        if is_structural || self.conditions.of(context.assembly(place)).is_whole() {
             self.frames.mark_changed(place);
-            stage.news.shaken.push(place);
+            context.events.shaken.push(place);
         }
-        let assembly = stage.assembly(place);
+        let assembly = context.assembly(place);
         self.clock += 1;
         self.note_trail(assembly.id(), assembly.bounds);
-        self.journal.add(Note::Changed(assembly.id()));
+        self.journal.add(JournalEntry::Changed(assembly.id()));
         self.conditions.edit(assembly)
     }
 
     /// Those that leave for the same cause stay joined as far as they were.
-    fn let_go(&mut self, place: u32, leavers: &[Leaver], stage: &mut Stage) {
-        let Some(assembly) = stage.town.assembly(place) else { return };
+    fn let_go(&mut self, place: u32, failed: &[FailedComponent], context: &mut StepContext) {
+        let Some(assembly) = context.structures.assembly(place) else { return };
         let (layout, &Condition { lean, yielding, .. }) = (assembly.layout(), self.conditions.of(assembly));
-        let section = leavers[0].with.map(|section| &layout.sections[section as usize]);
+        let section = failed[0].with.map(|section| &layout.sections[section as usize]);
         let (sway, connection) =
-            (Sway::new(assembly, lean, stage.winds, stage.land, stage.tick), section.map(|it| it.connection));
+            (Sway::new(assembly, lean, context.winds, context.land, context.tick), section.map(|it| it.connection));
         let (spin, mut parts) = (Sway::tilt(yielding) / TICK, Vec::new());
-        for &Leaver { component: index, suction, reason, .. } in leavers {
+        for &FailedComponent { component: index, suction, reason, .. } in failed {
             let (component, mut block) = (&layout.components[index as usize], block_of(assembly, index as usize));
             let motion = motion_of(assembly, index as usize, &sway);
             let is_covering = component.carrier().is_some() && !component.is_solid && !component.is_member;
-            let condition = self.change(place, !is_covering, stage);
+            let condition = self.change(place, !is_covering, context);
             condition.lose(index as usize);
             condition.is_adrift |=
                 matches!(connection, Some(Connection::Anchorage { .. } | Connection::Parked | Connection::Soil { .. }));
             if connection != Some(Connection::Parked) {
-                self.record_break(stage, block.key, motion.centre, reason);
+                self.record_break(context, block.key, motion.centre, reason);
             }
-            if component.fate == Fate::Flies {
+            if component.failure_mode == FailureMode::Flies {
                 (block.ties, block.suction) = match connection {
                     Some(Connection::Anchorage { .. }) if component.part == Part::RoofSheet => {
                         (BUILDING_TIES, suction.min(ADRIFT_SUCTION))
                     }
                     Some(Connection::Anchorage { .. }) => (BUILDING_TIES, 0.0),
                     Some(Connection::Roof) => (ROOF_TIES, suction),
-                    _ => (0, if block.stuff == Stuff::Sheet { suction } else { 0.0 }),
+                    _ => (0, if block.kind == PieceKind::Sheet { suction } else { 0.0 }),
                 };
                 block.is_indoors = block.ties > 0 && matches!(component.part, Part::Partition | Part::Floor);
                 let joints = if section.is_some() { component.joints } else { [u32::MAX; 2] };
@@ -209,38 +211,47 @@ impl Debris {
         place: u32,
         id: u32,
         reason: Reason,
-        stage: &mut Stage,
+        context: &mut StepContext,
     ) -> Option<u32> {
-        let assembly = stage.town.assembly(place)?;
+        let assembly = context.structures.assembly(place)?;
         let (all, component) = (&assembly.layout().components, id - assembly.id());
         let (own, condition) = (&all[component as usize], self.conditions.of(assembly));
-        if own.fate != Fate::Stays && !self.held.contains(&assembly.id()) && condition.holds(own, component as usize) {
+        if own.failure_mode != FailureMode::Stays
+            && !self.held.contains(&assembly.id())
+            && condition.holds(own, component as usize)
+        {
             let is_parked = assembly.layout().sections[own.section as usize].connection == Connection::Parked;
-            let leaves =
-                |&index: &u32| if is_parked { all[index as usize].fate == Fate::Flies } else { index == component };
-            let leaver = |component| Leaver { component, with: is_parked.then_some(own.section), suction: 0.0, reason };
-            self.let_go(place, &Vec::from_iter((0..all.len() as u32).filter(leaves).map(leaver)), stage);
+            let leaves = |&index: &u32| {
+                if is_parked { all[index as usize].failure_mode == FailureMode::Flies } else { index == component }
+            };
+            let leaver =
+                |component| FailedComponent { component, with: is_parked.then_some(own.section), suction: 0.0, reason };
+            self.let_go(place, &Vec::from_iter((0..all.len() as u32).filter(leaves).map(leaver)), context);
         }
-        self.wreckage.find(Key::piece(id, 0))
+        self.wreckage.find(ColliderKey::piece(id, 0))
     }
 
-    pub(super) fn has_hole(&self, sheet: &Collider, stage: &Stage) -> bool {
+    pub(super) fn has_hole(&self, sheet: &Collider, context: &StepContext) -> bool {
         let (Owner::Frame(place, _), Some(id)) = (sheet.owner, sheet.key().bar()) else { return false };
-        stage.town.assembly(place).is_some_and(|it| self.conditions.of(it).hole_in((id - it.id()) as usize).is_some())
+        context
+            .structures
+            .assembly(place)
+            .is_some_and(|it| self.conditions.of(it).hole_in((id - it.id()) as usize).is_some())
     }
 
     /// Makes a hole in a sheet of an assembly, if it is one that can have a hole. Returns whether it did.
-    pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, reason: Reason, stage: &mut Stage) -> bool {
+    pub(super) fn pierce(&mut self, sheet: &Collider, at: DVec3, reason: Reason, context: &mut StepContext) -> bool {
         let Owner::Frame(place, _) = sheet.owner else { return false };
-        let Some((assembly, id)) = stage.town.assembly(place).zip(sheet.key().bar()) else { return false };
+        let Some((assembly, id)) = context.structures.assembly(place).zip(sheet.key().bar()) else { return false };
         let index = (id - assembly.id()) as usize;
-        let Component { fate, area, half, .. } = assembly.layout().components[index];
-        let can_have_hole =
-            fate == Fate::Flies && area >= LEAST_PIERCED && self.conditions.of(assembly).hole_in(index).is_none();
+        let Component { failure_mode, area, half, .. } = assembly.layout().components[index];
+        let can_have_hole = failure_mode == FailureMode::Flies
+            && area >= LEAST_PIERCED
+            && self.conditions.of(assembly).hole_in(index).is_none();
         if can_have_hole {
             let own = (sheet.motion.rotation.inverse() * (at - sheet.motion.centre).as_vec3()).clamp(-half, half);
-            self.change(place, false, stage).pierce(index, own.xy());
-            self.record_break(stage, sheet.key(), at, reason);
+            self.change(place, false, context).pierce(index, own.xy());
+            self.record_break(context, sheet.key(), at, reason);
         }
         can_have_hole
     }

@@ -1,13 +1,13 @@
 //! What blows break. A thing breaks when a blow's energy is more than its toughness, and the blow then loses that much.
 
 use super::{
-    Debris, Stage,
-    collider::{Collider, Key, Owner, Stuff, TICK},
+    Debris, StepContext,
+    collider::{Collider, ColliderKey, Owner, PieceKind},
     contacts::Contact,
     wreckage::Wreckage,
 };
 use crate::{
-    model::{Cause, Reason},
+    model::Reason,
     solver::{self, Break},
 };
 use glam::{DVec3, Mat3, Vec3};
@@ -19,15 +19,13 @@ pub(super) const SLOWEST: f32 = 0.5;
 /// In m/s. A weight that gives a frame less than this in a tick is not worth waking it for.
 pub(super) const LEAST_KICK: f32 = 0.25;
 /// How many times as tough a sheet is against a broad blow as against a narrow one, and edge on as face on.
-const BROAD: f32 = 3.0;
-const EDGE_ON: f32 = 8.0;
+pub(super) const BROAD: f32 = 3.0;
+pub(super) const EDGE_ON: f32 = 8.0;
 /// Likewise a timber end on, and anything that is loose, and so can give way.
 const END_ON: f32 = 5.0;
 const LOOSE: f32 = 4.0;
 /// Likewise what stands, against a loose sheet. That spends most of the blow on bending and crushing itself.
 const CRUMPLING: f32 = 5.0;
-/// In newtons for each joule of its toughness: the force that crushes what stands, in a blow and under the steady push of weight or wind.
-const CRUSHING: [f32; 2] = [50.0, 400.0];
 /// What is less wide than this, in metres, makes a hole and goes through it.
 const NARROW: f32 = 0.5;
 
@@ -36,7 +34,7 @@ const NARROW: f32 = 0.5;
 pub(crate) struct Blow {
     pub tick: u64,
     /// The faster is first.
-    pub pair: [Party; 2],
+    pub pair: [ImpactSide; 2],
     pub position: DVec3,
     /// From the first into the second.
     pub normal: Vec3,
@@ -46,13 +44,13 @@ pub(crate) struct Blow {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Party {
-    pub key: Key,
+pub(crate) struct ImpactSide {
+    pub key: ColliderKey,
     pub owner: Owner,
     island: u32,
 }
 
-impl Party {
+impl ImpactSide {
     pub(super) fn of(collider: &Collider) -> Self {
         Self { key: collider.key(), owner: collider.owner, island: collider.block.island }
     }
@@ -71,22 +69,22 @@ struct Closing {
 
 /// What is left to do once every blow has been weighed.
 #[derive(Default)]
-struct Harm {
+struct PendingBreaks {
     detached: Vec<u32>,
     snapped: Vec<u32>,
     /// What has been knocked out of frames.
-    freed: Vec<Key>,
+    freed: Vec<ColliderKey>,
 }
 
 /// A whole, as an impulse at one point finds it.
-struct Target {
+struct ImpactBody {
     inverse_mass: f32,
     inverse_inertia: Mat3,
     arm: Vec3,
     velocity: Vec3,
 }
 
-impl Target {
+impl ImpactBody {
     fn give(&self, normal: Vec3) -> f32 {
         self.inverse_mass + (self.inverse_inertia * self.arm.cross(normal)).dot(self.arm.cross(normal))
     }
@@ -94,17 +92,17 @@ impl Target {
 
 impl Debris {
     /// Returns the pieces that are to snap after the tick, having taken their blows whole.
-    pub(super) fn weigh_blows(&mut self, contacts: &mut [Contact], stage: &mut Stage) -> Vec<u32> {
-        let closing = contacts.iter().enumerate().filter_map(|(index, contact)| self.closing(index, contact, stage));
+    pub(super) fn weigh_blows(&mut self, contacts: &mut [Contact], context: &mut StepContext) -> Vec<u32> {
+        let closing = contacts.iter().enumerate().filter_map(|(index, contact)| self.closing(index, contact, context));
         let mut closing: Vec<Closing> = closing.collect();
         closing.sort_by_cached_key(|closing| closing.wholes);
-        let mut harm = Harm::default();
+        let mut harm = PendingBreaks::default();
         // The places where two wholes meet at once share the blow, as the walls share a falling roof.
         for group in closing.chunk_by(|a, b| a.wholes == b.wholes) {
             let breakable = group.iter().map(|closing| closing.toughness).filter(|toughness| toughness.is_finite());
             let mut left: f32 = breakable.sum();
             for (number, closing) in group.iter().enumerate() {
-                let blow = self.strike_once(closing, &mut contacts[closing.contact], left, stage, &mut harm);
+                let blow = self.strike_once(closing, &mut contacts[closing.contact], left, context, &mut harm);
                 left -= if blow.broke { closing.toughness } else { 0.0 };
                 if number == 0 && !contacts[closing.contact].is_lasting {
                     self.report(blow);
@@ -124,18 +122,19 @@ impl Debris {
     }
 
     /// `None` for a contact that is too gentle to break anything, or to be reported.
-    fn closing(&self, index: usize, contact: &Contact, stage: &Stage) -> Option<Closing> {
+    fn closing(&self, index: usize, contact: &Contact, context: &StepContext) -> Option<Closing> {
         let speed = contact.closing.1;
         if contact.is_ghost || speed < SLOWEST / 10.0 {
             return None;
         }
-        let masses = contact.owners.map(|owner| self.mass_of(owner, stage));
+        let masses = contact.owners.map(|owner| self.mass_of(owner, context));
         let lighter = masses[0].min(masses[1]);
-        let is_unstoppable = contact.owners.iter().zip(masses).any(|it| matches!(it, (Owner::Guest(_), f32::INFINITY)));
+        let is_unstoppable =
+            contact.owners.iter().zip(masses).any(|it| matches!(it, (Owner::BodyProxy(_), f32::INFINITY)));
         if speed < SLOWEST && !is_unstoppable {
             return None;
         }
-        let pair = [0, 1].map(|side| self.collider(contact.owners[side], contact.keys[side], stage));
+        let pair = [0, 1].map(|side| self.collider(contact.owners[side], contact.keys[side], context));
         let energy = 0.5 * lighter * speed * speed;
         if energy < LEAST_IMPACT.min(pair[0].block.toughness).min(pair[1].block.toughness) {
             return None;
@@ -158,19 +157,19 @@ impl Debris {
 
     pub(super) fn toughness(&self, own: &Collider, other: &Collider, normal: Vec3) -> f32 {
         let facing = (own.motion.rotation.inverse() * normal).abs();
-        let shape = match own.block.stuff {
-            Stuff::Sheet if facing.z < 0.5 => EDGE_ON,
-            Stuff::Sheet if !is_narrow(other, normal) => BROAD,
-            Stuff::Timber if facing.y > 0.85 => END_ON,
+        let shape = match own.block.kind {
+            PieceKind::Sheet if facing.z < 0.5 => EDGE_ON,
+            PieceKind::Sheet if !is_narrow(other, normal) => BROAD,
+            PieceKind::Timber if facing.y > 0.85 => END_ON,
             _ => 1.0,
         };
         let Owner::Piece(piece) = own.owner else {
             return self.standing_toughness(own)
                 * shape
-                * if other.block.stuff == Stuff::Sheet { CRUMPLING } else { 1.0 };
+                * if other.block.kind == PieceKind::Sheet { CRUMPLING } else { 1.0 };
         };
         match self.wreckage.cluster_of(piece).pieces.len() {
-            _ if own.block.stuff == Stuff::Lump => f32::INFINITY,
+            _ if own.block.kind == PieceKind::Lump => f32::INFINITY,
             1 if !Wreckage::can_snap(&own.block) => f32::INFINITY,
             1 => own.block.toughness * shape * LOOSE,
             _ => own.block.toughness * shape,
@@ -188,12 +187,12 @@ impl Debris {
         closing: &Closing,
         contact: &mut Contact,
         resistance: f32,
-        stage: &mut Stage,
-        harm: &mut Harm,
+        context: &mut StepContext,
+        harm: &mut PendingBreaks,
     ) -> Blow {
         let (normal, point) = (contact.manifold.normal, usize::from(contact.closing.0));
         let arms = contact.manifold.arms(point);
-        let targets = [0, 1].map(|side| self.target(&closing.pair[side], arms[side], stage));
+        let targets = [0, 1].map(|side| self.target(&closing.pair[side], arms[side], context));
         let speed = (targets[0].velocity - targets[1].velocity).dot(normal).max(0.0);
         let mass = (targets[0].give(normal) + targets[1].give(normal)).max(1e-9).recip();
         let (energy, victim) = (0.5 * mass * speed * speed, closing.pair[closing.weaker]);
@@ -207,9 +206,9 @@ impl Debris {
                 Owner::Piece(piece) => harm.detached.push(piece),
                 _ => {
                     let goes_through = goes_through(&closing.pair[0], &victim, normal);
-                    let is_pierced =
-                        goes_through && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), reason, stage);
-                    let piece = if is_pierced { None } else { self.knock_out(&victim, reason, stage) };
+                    let is_pierced = goes_through
+                        && self.pierce(&victim, victim.motion.centre + arms[1].as_dvec3(), reason, context);
+                    let piece = if is_pierced { None } else { self.knock_out(&victim, reason, context) };
                     harm.freed.push(victim.key());
                     contact.is_ghost = goes_through || piece.is_none();
                     // What goes through leaves the patch with the momentum that it has lost.
@@ -222,17 +221,17 @@ impl Debris {
             }
             if let Owner::Piece(piece) = victim.owner {
                 self.wake(self.wreckage.pieces[piece as usize].cluster);
-                self.record_break(stage, victim.key(), victim.motion.centre, reason);
+                self.record_break(context, victim.key(), victim.motion.centre, reason);
             }
             for (side, sign) in [(0, -1.0), (1, 1.0)] {
-                self.push(closing.pair[side].owner, &targets[side], normal * (sign * impulse), stage);
+                self.push(closing.pair[side].owner, &targets[side], normal * (sign * impulse), context);
             }
         }
         let is_reversed = targets[1].velocity.length_squared() > targets[0].velocity.length_squared();
         let [a, b] = closing.pair;
         let (pair, normal) = if is_reversed { ([b, a], -normal) } else { ([a, b], normal) };
         let gap = contact.manifold.normal * contact.manifold.points()[point].gap;
-        let position = if b.key() == Key::GROUND {
+        let position = if b.key() == ColliderKey::GROUND {
             a.motion.centre + (arms[0] + gap).as_dvec3()
         } else {
             b.motion.centre + arms[1].as_dvec3()
@@ -242,67 +241,67 @@ impl Debris {
         let energy =
             if targets.iter().all(|target| target.inverse_mass == 0.0) { energy.min(taken_along) } else { energy };
         Blow {
-            tick: stage.tick,
-            pair: pair.each_ref().map(Party::of),
+            tick: context.tick,
+            pair: pair.each_ref().map(ImpactSide::of),
             position,
             normal,
             speed,
             energy,
-            broke: broke && victim.block.stuff != Stuff::Lump,
+            broke: broke && victim.block.kind != PieceKind::Lump,
         }
     }
 
-    fn target(&self, collider: &Collider, arm: Vec3, stage: &Stage) -> Target {
+    fn target(&self, collider: &Collider, arm: Vec3, context: &StepContext) -> ImpactBody {
         let (motion, inverse_mass, inverse_inertia) = match collider.owner {
             Owner::Piece(piece) => {
                 let cluster = self.wreckage.cluster_of(piece);
                 (cluster.motion, cluster.mass.recip(), cluster.inverse_inertia_now())
             }
-            Owner::Guest(index) => {
-                let guest = &stage.guests[index as usize];
-                (guest.motion, guest.inverse_mass, guest.inverse_inertia)
+            Owner::BodyProxy(index) => {
+                let proxy = &context.proxies[index as usize];
+                (proxy.motion, proxy.inverse_mass, proxy.inverse_inertia)
             }
             Owner::Frame(..) | Owner::Land => (collider.motion, 0.0, Mat3::ZERO),
         };
         let arm = arm + (collider.motion.centre - motion.centre).as_vec3();
-        Target { inverse_mass, inverse_inertia, arm, velocity: motion.velocity_at(arm) }
+        ImpactBody { inverse_mass, inverse_inertia, arm, velocity: motion.velocity_at(arm) }
     }
 
-    fn push(&mut self, owner: Owner, target: &Target, impulse: Vec3, stage: &mut Stage) {
+    fn push(&mut self, owner: Owner, target: &ImpactBody, impulse: Vec3, context: &mut StepContext) {
         let (velocity, spin) = (impulse * target.inverse_mass, target.inverse_inertia * target.arm.cross(impulse));
         match owner {
-            _ if !self.is_awake(owner, stage) => {}
+            _ if !self.is_awake(owner, context) => {}
             Owner::Piece(piece) => {
                 let cluster = self.wreckage.pieces[piece as usize].cluster as usize;
                 let motion = &mut self.wreckage.clusters[cluster].motion;
                 (motion.velocity, motion.spin) = (motion.velocity + velocity, motion.spin + spin);
             }
-            Owner::Guest(index) => stage.guests[index as usize].jolt(velocity, spin, impulse),
+            Owner::BodyProxy(index) => context.proxies[index as usize].jolt(velocity, spin, impulse),
             Owner::Frame(..) | Owner::Land => {}
         }
     }
 
     /// Takes something out of its frame, and returns the piece that it becomes, if any.
-    pub(super) fn knock_out(&mut self, collider: &Collider, reason: Reason, stage: &mut Stage) -> Option<u32> {
-        let (islands, key, tick) = (stage.town.islands, collider.key(), stage.tick);
+    pub(super) fn knock_out(&mut self, collider: &Collider, reason: Reason, context: &mut StepContext) -> Option<u32> {
+        let (islands, key, tick) = (context.structures.islands, collider.key(), context.tick);
         let Owner::Frame(place, _) = collider.owner else { unreachable!("only frames are knocked out of") };
         let Some(island) = islands.get(place as usize) else {
-            return self.knock_out_component(place, key.bar()?, reason, stage);
+            return self.knock_out_component(place, key.bar()?, reason, context);
         };
         let bar = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())).expect("a frame's key names its bar");
         match island.patches().panel_of[bar] {
             Some(panel) => {
                 self.holes.add(island, panel as usize, key.child());
-                self.record_break(stage, key, collider.motion.centre, reason);
+                self.record_break(context, key, collider.motion.centre, reason);
             }
-            None => stage.solver.edit(islands, place as usize, &mut |state| {
-                stage.news.splits.extend(solver::cut(island, state, bar, tick, reason));
+            None => context.solver.edit(islands, place as usize, &mut |state| {
+                context.events.splits.extend(solver::cut(island, state, bar, tick, reason));
                 state.set_loose(bar);
                 true
             }),
         }
         self.frames.mark_changed(place);
-        stage.news.shaken.push(place);
+        context.events.shaken.push(place);
         let piece = self.wreckage.add(collider.block, [u32::MAX; 2]);
         self.wreckage.gather(&[(piece, collider.motion)], None);
         self.make_room();
@@ -310,8 +309,8 @@ impl Debris {
     }
 
     /// For a break that makes no new point in a frame.
-    pub(super) fn record_break(&self, stage: &mut Stage, key: Key, at: DVec3, reason: Reason) {
-        stage.news.tears.extend(key.bar().map(|bar| Break::at(stage.tick, bar, at, reason)));
+    pub(super) fn record_break(&self, context: &mut StepContext, key: ColliderKey, at: DVec3, reason: Reason) {
+        context.events.tears.extend(key.bar().map(|bar| Break::at(context.tick, bar, at, reason)));
     }
 
     pub(super) fn report(&mut self, blow: Blow) {
@@ -327,62 +326,6 @@ impl Debris {
         }
         self.blows.push(blow);
     }
-
-    /// The most impulse that a contact can take in some time. A frame stops a piece whose blow it has stood, but not the car
-    /// behind that piece.
-    pub(super) fn bearable(&self, contact: &Contact, seconds: f32) -> f32 {
-        let [Owner::Piece(piece), Owner::Frame(place, number)] = contact.owners else { return f32::MAX };
-        let own = self.wreckage.cluster_of(piece).mass * (1.0 + 1.5 * contact.closing.1.max(0.0));
-        let outrunning =
-            self.colliders[piece as usize].motion.velocity.length() - self.loads[piece as usize].wind_speed;
-        let is_steady = contact.is_lasting && outrunning < SLOWEST;
-        (own + CRUSHING[usize::from(is_steady)]
-            * self.standing_toughness(self.frames.collider(place, number))
-            * seconds)
-            .min(f32::MAX)
-    }
-
-    /// Passes the tick's impulses on to the frames that took them. A steady push that is too much breaks them.
-    pub(super) fn load_frames(&mut self, contacts: &[Contact], stage: &mut Stage) {
-        let mut kicks = Vec::new();
-        for contact in contacts.iter().filter(|contact| contact.total != Vec3::ZERO) {
-            let Owner::Frame(place, number) = contact.owners[1] else { continue };
-            let (struck, speed) = (*self.frames.collider(place, number), contact.closing.1);
-            let is_face_on = (struck.motion.rotation.inverse() * contact.manifold.normal).z.abs() > 0.5;
-            let hold = struck.block.hold * if is_face_on { BROAD } else { BROAD * EDGE_ON };
-            let push = contact.total.length();
-            let is_crushed = contact.is_lasting && push > hold * TICK || push > self.bearable(contact, 0.9 * TICK);
-            if is_crushed && self.wreckage.find(struck.key()).is_none() {
-                let cause = if contact.is_lasting { Cause::Compression } else { Cause::Blow };
-                self.knock_out(&struck, Reason { cause, ..Reason::blow(push) }, stage);
-            } else if speed > LEAST_KICK && stage.town.assembly(place).is_none() {
-                // It cannot be sent on faster than it was hit.
-                kicks.push((
-                    place as usize,
-                    struck.key(),
-                    (-contact.total / struck.block.mass).clamp_length_max(speed),
-                ));
-            }
-        }
-        shake(kicks, stage);
-    }
-}
-
-/// Gives parts of the islands at these places these velocities.
-pub(super) fn shake(mut kicks: Vec<(usize, Key, Vec3)>, stage: &mut Stage) {
-    kicks.retain(|(_, _, kick)| kick.length() > LEAST_KICK);
-    kicks.sort_by_key(|&(place, key, _)| (place, key));
-    kicks.dedup_by_key(|&mut (_, key, _)| key);
-    for same in kicks.chunk_by(|a, b| a.0 == b.0) {
-        let island = &stage.town.islands[same[0].0];
-        stage.solver.edit(stage.town.islands, same[0].0, &mut |state| {
-            for &(_, key, kick) in same {
-                let Some(bar) = key.bar().and_then(|id| island.bar_ids.find(id, island.bars())) else { continue };
-                solver::kick(island, state, bar, kick);
-            }
-            true
-        });
-    }
 }
 
 /// What takes this much energy from a mass at this speed.
@@ -391,7 +334,7 @@ pub(super) fn breaking_impulse(toughness: f32, speed: f32, mass: f32) -> f32 {
 }
 
 pub(super) fn goes_through(striker: &Collider, victim: &Collider, normal: Vec3) -> bool {
-    victim.block.stuff == Stuff::Sheet && is_narrow(striker, normal)
+    victim.block.kind == PieceKind::Sheet && is_narrow(striker, normal)
 }
 
 /// Whether something is narrow, as seen along `normal`.

@@ -1,9 +1,9 @@
 //! What a windborne cluster needs to know of the square metre that it is over.
 
 use super::{
+    aabb_tree::Aabb,
     shelter::{Lee, RUBBLE, through},
     tiles::{APRON, CELLS},
-    tree::Aabb,
 };
 use crate::lanes::{Real, Words};
 use glam::{Vec2, Vec3Swizzles};

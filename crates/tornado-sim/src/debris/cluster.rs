@@ -1,7 +1,7 @@
 //! Rigid bodies of one or more pieces.
 
 use super::{
-    collider::{Block, Collider, Key, Motion, Owner, SKIN, Stuff, TICK},
+    collider::{Collider, ColliderKey, Motion, Owner, PieceKind, PieceProperties, SKIN, TICK},
     wreckage::Piece,
 };
 use crate::support::bounds::Bounds;
@@ -33,7 +33,7 @@ pub(crate) struct Cluster {
     /// Whether it is a building, a roof, a tree, a car or the like, which never joins the flock.
     pub(super) is_bulky: bool,
     /// While it is awake: its place in the flock, or else among those that are solved. This is no part of the state.
-    pub(super) seat: u32,
+    pub(super) slot: u32,
     pub(super) mass: f32,
     pub(super) inverse_inertia: Vec3,
     /// Of a box around it, about its centre.
@@ -46,7 +46,7 @@ pub(crate) struct Cluster {
 pub(super) struct Windborne {
     /// The id of the building that it is on its way out of or through, if any. It passes the parts of that which it overlaps.
     pub passes: u32,
-    /// As in [`Block`], along its own z axis.
+    /// As in [`PieceProperties`], along its own z axis.
     pub suction: f32,
     /// While it sleeps: the wind that it came to rest in, which may be what holds it against a wall.
     pub wind: Vec3,
@@ -73,7 +73,7 @@ impl Cluster {
             piece.rotation = if parts.len() == 1 { Quat::IDENTITY } else { (inward * own.rotation).normalize() };
             half = half.max(piece.centre.abs() + Mat3::from_quat(piece.rotation).abs() * piece.block.half);
             radius = radius.max(piece.centre.length() + piece.block.half.length());
-            is_bulky |= parts.len() > 1 && (piece.block.ties > 0 || piece.block.stuff == Stuff::Lump);
+            is_bulky |= parts.len() > 1 && (piece.block.ties > 0 || piece.block.kind == PieceKind::Lump);
             has_leaves |= piece.block.sail > 0.0;
         }
         Self {
@@ -89,7 +89,7 @@ impl Cluster {
             is_awake: true,
             is_flying: false,
             is_bulky: is_bulky || radius > WIDEST || has_leaves && parts.len() > 1 && half.z > THICKEST,
-            seat: u32::MAX,
+            slot: u32::MAX,
             mass,
             inverse_inertia: (inertia * mass).recip(),
             half,
@@ -113,7 +113,9 @@ impl Cluster {
     /// Around all that its pieces may touch in this tick.
     pub(super) fn bounds(&self) -> Bounds {
         let margin = 2.0 * (SKIN + self.motion.spin.length() * self.radius * TICK);
-        Collider::new(Owner::Land, Block::solid(Key::GROUND, self.half), self.motion).bounds().widened(margin.into())
+        Collider::new(Owner::Land, PieceProperties::solid(ColliderKey::GROUND, self.half), self.motion)
+            .bounds()
+            .widened(margin.into())
     }
 
     pub(super) fn inverse_inertia_now(&self) -> Mat3 {

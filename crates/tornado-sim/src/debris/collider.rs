@@ -1,6 +1,6 @@
 //! Anything that can be hit, as it is at the start of a tick.
 
-use super::tree::Aabb;
+use super::aabb_tree::Aabb;
 use crate::{
     scene::Wall,
     support::{bounds::Bounds, time::TICK_SECONDS},
@@ -15,9 +15,9 @@ const MOST_SWING: f32 = 0.3;
 
 /// Names a collider for as long as its world lasts. A timber or a patch keeps its key when it comes loose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Key(pub u64);
+pub(crate) struct ColliderKey(pub u64);
 
-impl Key {
+impl ColliderKey {
     pub const GROUND: Self = Self(1 << 62);
     const BODY: u64 = 1 << 63;
 
@@ -55,15 +55,15 @@ impl Key {
 pub(crate) enum Owner {
     /// The loose piece at this place in the list.
     Piece(u32),
-    /// The rigid body at this place among the tick's guests.
-    Guest(u32),
+    /// The rigid body at this place among the tick's proxies.
+    BodyProxy(u32),
     /// What stands of the island or the assembly at the first place. The second is among its colliders.
     Frame(u32, u32),
     Land,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stuff {
+pub(crate) enum PieceKind {
     /// It lies along its y axis.
     Timber,
     /// Its z axis is its normal.
@@ -76,11 +76,11 @@ pub(crate) enum Stuff {
 
 /// What a timber or a patch is, wherever it is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block {
-    pub key: Key,
+pub(crate) struct PieceProperties {
+    pub key: ColliderKey,
     /// The id of its island or its assembly.
     pub island: u32,
-    pub stuff: Stuff,
+    pub kind: PieceKind,
     /// Half of each side of its box.
     pub half: Vec3,
     pub mass: f32,
@@ -100,12 +100,12 @@ pub(crate) struct Block {
     pub can_tear: bool,
 }
 
-impl Block {
+impl PieceProperties {
     /// Nothing breaks it, and it has no size.
     pub const PLAIN: Self = Self {
-        key: Key::GROUND,
+        key: ColliderKey::GROUND,
         island: u32::MAX,
-        stuff: Stuff::Solid,
+        kind: PieceKind::Solid,
         half: Vec3::ZERO,
         mass: f32::INFINITY,
         toughness: f32::INFINITY,
@@ -117,7 +117,7 @@ impl Block {
         can_tear: false,
     };
 
-    pub fn solid(key: Key, half: Vec3) -> Self {
+    pub fn solid(key: ColliderKey, half: Vec3) -> Self {
         Self { key, half, ..Self::PLAIN }
     }
 }
@@ -148,28 +148,32 @@ impl Motion {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Collider {
     pub owner: Owner,
-    pub block: Block,
+    pub block: PieceProperties,
     pub motion: Motion,
     /// About how far its spin takes its corners in this tick.
     pub swing: f32,
 }
 
 impl Collider {
-    pub fn new(owner: Owner, block: Block, motion: Motion) -> Self {
+    pub fn new(owner: Owner, block: PieceProperties, motion: Motion) -> Self {
         let spin = if matches!(owner, Owner::Frame(..)) { 0.0 } else { motion.spin.length_squared() };
         Self { owner, block, motion, swing: ((spin * block.half.length_squared()).sqrt() * TICK).min(MOST_SWING) }
     }
 
     pub fn ground() -> Self {
-        Self::new(Owner::Land, Block::solid(Key::GROUND, Vec3::ZERO), Motion::default())
+        Self::new(Owner::Land, PieceProperties::solid(ColliderKey::GROUND, Vec3::ZERO), Motion::default())
     }
 
     pub fn wall(index: usize, wall: &Wall) -> Self {
         let motion = Motion { centre: wall.centre(), rotation: wall.rotation().as_quat(), ..Motion::default() };
-        Self::new(Owner::Land, Block::solid(Key::wall(index), DVec3::from(wall.size).as_vec3() / 2.0), motion)
+        Self::new(
+            Owner::Land,
+            PieceProperties::solid(ColliderKey::wall(index), DVec3::from(wall.size).as_vec3() / 2.0),
+            motion,
+        )
     }
 
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> ColliderKey {
         self.block.key
     }
 

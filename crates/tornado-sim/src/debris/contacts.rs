@@ -1,8 +1,8 @@
 //! A contact between two colliders, and what it takes up from the last tick and leaves for the next.
 
 use super::{
-    collider::{Collider, Key, Owner, SKIN, TICK},
-    narrow::Manifold,
+    collider::{Collider, ColliderKey, Owner, SKIN, TICK},
+    narrow_phase::Manifold,
 };
 use glam::{DVec3, Vec3};
 
@@ -28,15 +28,15 @@ impl Impulses {
     }
 }
 
-/// What a piece or a guest remembers of a contact, from one tick to the next and while it sleeps.
+/// What a piece or a proxy remembers of a contact, from one tick to the next and while it sleeps.
 #[derive(Clone, Copy)]
-pub(crate) struct Touch {
-    pub other: Key,
+pub(crate) struct CachedContact {
+    pub other: ColliderKey,
     /// Whether the two pass through each other, until they have come apart.
     pub is_ghost: bool,
     /// Whether they started inside each other, and are still on their way out.
     pub is_easing: bool,
-    /// Where the other was, if it is a frame, a guest or strewn: those move without telling.
+    /// Where the other was, if it is a frame, a proxy or strewn: those move without telling.
     pub leans_on: Option<DVec3>,
     /// From its own centre.
     pub arms: [Vec3; 4],
@@ -44,8 +44,8 @@ pub(crate) struct Touch {
     pub impulses: Impulses,
 }
 
-impl Touch {
-    pub(super) fn leaning(other: Key, leans_on: Option<DVec3>) -> Self {
+impl CachedContact {
+    pub(super) fn leaning(other: ColliderKey, leans_on: Option<DVec3>) -> Self {
         Self {
             other,
             is_ghost: false,
@@ -59,9 +59,9 @@ impl Touch {
 
 #[derive(Clone, Copy)]
 pub(super) struct Contact {
-    /// The first is awake, and is a piece or a guest.
+    /// The first is awake, and is a piece or a proxy.
     pub owners: [Owner; 2],
-    pub keys: [Key; 2],
+    pub keys: [ColliderKey; 2],
     pub manifold: Manifold,
     /// Friction acts at one place, which is this far from the first's centre, and resists turning as if at this radius.
     pub grip: (Vec3, f32),
@@ -79,7 +79,7 @@ pub(super) struct Contact {
 
 impl Contact {
     /// Between two things that stand still, and have no past.
-    pub fn bare(owners: [Owner; 2], keys: [Key; 2], manifold: Manifold) -> Self {
+    pub fn bare(owners: [Owner; 2], keys: [ColliderKey; 2], manifold: Manifold) -> Self {
         Self {
             owners,
             keys,
@@ -96,7 +96,12 @@ impl Contact {
     }
 
     /// `touches` are the first's. `have_parted` is asked only of two that overlap.
-    pub fn new(pair: [&Collider; 2], manifold: Manifold, touches: &[Touch], have_parted: impl Fn() -> bool) -> Self {
+    pub fn new(
+        pair: [&Collider; 2],
+        manifold: Manifold,
+        touches: &[CachedContact],
+        have_parted: impl Fn() -> bool,
+    ) -> Self {
         let (speeds, gap) = (closing_speeds(pair, &manifold), manifold.gap());
         let remembered = touches.iter().find(|touch| touch.other == pair[1].key());
         let is_ghost = gap < SKIN / 4.0 && (remembered.is_some_and(|it| it.is_ghost) || have_parted());
@@ -113,11 +118,11 @@ impl Contact {
     }
 
     /// As one of the two remembers it.
-    pub fn touch(&self, side: usize, leans_on: Option<DVec3>) -> Touch {
+    pub fn touch(&self, side: usize, leans_on: Option<DVec3>) -> CachedContact {
         let Self { is_ghost, is_easing, impulses, .. } = *self;
         let friction = if side == 0 { impulses.friction } else { -impulses.friction };
         let arms = [0, 1, 2, 3].map(|point| self.manifold.arms(point)[side]);
-        Touch {
+        CachedContact {
             other: self.keys[1 - side],
             is_ghost,
             is_easing,
@@ -159,7 +164,7 @@ fn grip(manifold: &Manifold, speeds: [f32; 4]) -> (Vec3, f32) {
 }
 
 /// Hands the last tick's impulses to the nearest points that are steady.
-fn taken_up(touch: &Touch, manifold: &Manifold, speeds: [f32; 4]) -> Impulses {
+fn taken_up(touch: &CachedContact, manifold: &Manifold, speeds: [f32; 4]) -> Impulses {
     let (points, mut pushes) = (manifold.points(), [0.0; 4]);
     for (arm, push) in touch.arms.into_iter().zip(touch.impulses.pushes).filter(|&(_, push)| push > 0.0) {
         let (mut nearest, mut least) = (None, SAME_POINT * SAME_POINT);

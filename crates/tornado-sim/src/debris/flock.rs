@@ -1,7 +1,7 @@
 //! The windborne clusters, side by side in lanes. Each is one box, and none meets another, so their order never matters.
 
 use super::{
-    air::{Shape, Shapes},
+    air::{AeroShape, AeroShapes},
     cells::Cell,
     cluster::{Cluster, Windborne},
     collider::Motion,
@@ -13,7 +13,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Row {
+pub(super) struct WindborneRow {
     pub clusters: [u32; ROW],
     /// The ids of the buildings that they came from.
     pub islands: [u32; ROW],
@@ -28,7 +28,7 @@ pub(super) struct Row {
     pub spin: [Line; 3],
     pub calm_ticks: Line,
     pub lying_ticks: Line,
-    pub shapes: Shapes,
+    pub shapes: AeroShapes,
     /// The inverse of its inertia for each kilogram.
     pub give: [Line; 3],
     /// The force of the air that tears a piece off it. Infinite only for a lone piece.
@@ -37,7 +37,7 @@ pub(super) struct Row {
     pub rotation_before: [Line; 4],
 }
 
-impl Row {
+impl WindborneRow {
     fn origin(&self, lane: usize) -> DVec3 {
         DVec3::new(self.origin[0].0[lane].into(), 0.0, self.origin[1].0[lane].into())
     }
@@ -83,61 +83,61 @@ pub(super) fn vector(lines: &[Line; 3], lane: usize) -> Vec3 {
 }
 
 /// A cluster as one box, and the force that tears a piece off that.
-pub(super) fn shape_of(cluster: &Cluster, pieces: &[Piece]) -> (Shape, f32) {
+pub(super) fn shape_of(cluster: &Cluster, pieces: &[Piece]) -> (AeroShape, f32) {
     let own = cluster.pieces.iter().map(|&piece| &pieces[piece as usize]);
-    let parts = own.clone().map(|piece| (Shape::of(&piece.block, true), (piece.rotation * Vec3::Z).z));
-    match Shape::of_flat(parts.take_while(|_| cluster.pieces.len() > 1), cluster.half) {
+    let parts = own.clone().map(|piece| (AeroShape::of(&piece.block, true), (piece.rotation * Vec3::Z).z));
+    match AeroShape::of_flat(parts.take_while(|_| cluster.pieces.len() > 1), cluster.half) {
         Some(shape) => (shape, shape.area * own.map(tearing_pressure).fold(1e12, f32::min)),
-        None => (Shape::of(&pieces[cluster.pieces[0] as usize].block, false), f32::INFINITY),
+        None => (AeroShape::of(&pieces[cluster.pieces[0] as usize].block, false), f32::INFINITY),
     }
 }
 
 /// In pascals, on the plate that stands for its cluster.
 pub(super) fn tearing_pressure(piece: &Piece) -> f32 {
-    piece.block.hold / Shape::of(&piece.block, true).area
+    piece.block.hold / AeroShape::of(&piece.block, true).area
 }
 
 #[derive(Default)]
 pub(super) struct Flock {
     /// The lanes past the last hold whatever was there before.
-    pub rows: Vec<Row>,
+    pub rows: Vec<WindborneRow>,
     pub count: usize,
 }
 
 impl Flock {
-    fn lane(&self, seat: u32) -> (&Row, usize) {
-        (&self.rows[seat as usize / ROW], seat as usize % ROW)
+    fn lane(&self, slot: u32) -> (&WindborneRow, usize) {
+        (&self.rows[slot as usize / ROW], slot as usize % ROW)
     }
 
-    pub fn lane_mut(&mut self, seat: u32) -> (&mut Row, usize) {
-        (&mut self.rows[seat as usize / ROW], seat as usize % ROW)
+    pub fn lane_mut(&mut self, slot: u32) -> (&mut WindborneRow, usize) {
+        (&mut self.rows[slot as usize / ROW], slot as usize % ROW)
     }
 
-    pub fn motion(&self, seat: u32) -> Motion {
-        let (row, lane) = self.lane(seat);
+    pub fn motion(&self, slot: u32) -> Motion {
+        let (row, lane) = self.lane(slot);
         row.motion(lane)
     }
 
-    pub fn poses(&self, seat: u32) -> [Pose; 2] {
-        let (row, lane) = self.lane(seat);
+    pub fn poses(&self, slot: u32) -> [Pose; 2] {
+        let (row, lane) = self.lane(slot);
         row.poses(lane)
     }
 
     /// Brings a cluster up to date.
     pub fn read(&self, cluster: &mut Cluster) {
-        let (row, lane) = self.lane(cluster.seat);
+        let (row, lane) = self.lane(cluster.slot);
         (cluster.motion, [cluster.resting_place, cluster.before]) = (row.motion(lane), row.poses(lane));
         (cluster.calm_ticks, cluster.lying_ticks) = (row.calm_ticks.0[lane] as u8, row.lying_ticks.0[lane] as u8);
         cluster.windborne =
             Some(Windborne { passes: row.passes[lane], suction: row.shapes.suction.0[lane], wind: Vec3::ZERO });
     }
 
-    /// Gives a seat to the windborne cluster with this number.
+    /// Gives a slot to the windborne cluster with this number.
     pub fn add(&mut self, number: u32, cluster: &mut Cluster, pieces: &[Piece], tiles: &mut Tiles) {
         let ((mut shape, hold), own) = (shape_of(cluster, pieces), cluster.windborne.expect("it is windborne"));
-        (cluster.seat, self.count, shape.suction) = (self.count as u32, self.count + 1, own.suction);
-        self.rows.resize(self.count.div_ceil(ROW), Row::default());
-        let ((row, lane), motion) = (self.lane_mut(cluster.seat), &cluster.motion);
+        (cluster.slot, self.count, shape.suction) = (self.count as u32, self.count + 1, own.suction);
+        self.rows.resize(self.count.div_ceil(ROW), WindborneRow::default());
+        let ((row, lane), motion) = (self.lane_mut(cluster.slot), &cluster.motion);
         (row.clusters[lane], row.passes[lane]) = (number, own.passes);
         row.islands[lane] = pieces[cluster.pieces[0] as usize].block.island;
         row.tiles[lane] = tiles.make(row.put_places(lane, [motion.centre, cluster.before.0]));
@@ -151,15 +151,15 @@ impl Flock {
         row.shapes.put(lane, &shape);
     }
 
-    /// Takes a cluster out, and gives its seat to the last.
+    /// Takes a cluster out, and gives its slot to the last.
     pub fn remove(&mut self, number: u32, clusters: &mut [Cluster]) {
         self.read(&mut clusters[number as usize]);
         self.count -= 1;
-        let (seat, mut words) = (clusters[number as usize].seat, [0; size_of::<Row>() / size_of::<Line>()]);
+        let (slot, mut words) = (clusters[number as usize].slot, [0; size_of::<WindborneRow>() / size_of::<Line>()]);
         let (last, lane) = self.lane_mut(self.count as u32);
-        clusters[last.clusters[lane] as usize].seat = seat;
+        clusters[last.clusters[lane] as usize].slot = slot;
         words.iter_mut().zip(last.words()).for_each(|(word, line)| *word = line[lane]);
-        let (row, lane) = self.lane_mut(seat);
+        let (row, lane) = self.lane_mut(slot);
         row.words().iter_mut().zip(words).for_each(|(line, word)| line[lane] = word);
         self.rows.truncate(self.count.div_ceil(ROW));
     }

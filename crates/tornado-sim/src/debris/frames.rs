@@ -4,10 +4,10 @@
 //! lies on it does not feel it tremble.
 
 use super::{
+    aabb_tree::{Aabb, AabbTree, Method},
     assemblies::{block_of, motion_of},
-    collider::{Block, Collider, Motion, Owner},
-    reading::Reading,
-    tree::{Aabb, Method, Tree},
+    collider::{Collider, Motion, Owner, PieceProperties},
+    island_reader::IslandReader,
 };
 use crate::{
     load_path::{Conditions, Sway},
@@ -26,7 +26,7 @@ const DANGLING_TOUGHNESS: f32 = 25.0;
 
 /// What does not change while debris is stepped.
 #[derive(Clone, Copy)]
-pub(crate) struct Town<'a> {
+pub(crate) struct Structures<'a> {
     pub scene: &'a Scene,
     pub islands: &'a [Island],
     pub assemblies: &'a [Assembly],
@@ -36,8 +36,8 @@ pub(crate) struct Town<'a> {
 
 /// What frames are read from.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub town: Town<'a>,
+pub(super) struct FrameSource<'a> {
+    pub structures: Structures<'a>,
     pub solver: &'a dyn Solver,
     pub holes: &'a Holes,
     pub conditions: &'a Conditions,
@@ -45,14 +45,14 @@ pub(super) struct Site<'a> {
 
 /// Colliders that stand still, with their tree.
 #[derive(Default)]
-pub(super) struct Fixtures {
+pub(super) struct StaticColliders {
     pub colliders: Vec<Collider>,
-    pub tree: Tree,
+    pub tree: AabbTree,
 }
 
-impl Fixtures {
+impl StaticColliders {
     pub fn new(colliders: Vec<Collider>, method: Method) -> Self {
-        Self { tree: Tree::new(colliders.iter().map(Collider::reach).zip(0..), method), colliders }
+        Self { tree: AabbTree::new(colliders.iter().map(Collider::reach).zip(0..), method), colliders }
     }
 }
 
@@ -60,11 +60,11 @@ impl Fixtures {
 #[derive(Default)]
 pub(super) struct Frames {
     /// A tree over all that each anchored island and each assembly can reach, and those by place.
-    index: OnceLock<(Tree, Vec<Cached>)>,
+    index: OnceLock<(AabbTree, Vec<Cached>)>,
     /// The places of those that have a `now`.
     current: Mutex<Vec<u32>>,
     /// The assemblies that have been added since the index was made.
-    newcomers: Tree,
+    newcomers: AabbTree,
     /// The places of those that have changed, until the tiles have been told.
     pub changed: Vec<u32>,
 }
@@ -72,7 +72,7 @@ pub(super) struct Frames {
 #[derive(Default)]
 struct Cached {
     /// Each timber, and then each patch.
-    built: OnceLock<Box<Fixtures>>,
+    built: OnceLock<Box<StaticColliders>>,
     now: OnceLock<Box<Standing>>,
 }
 
@@ -82,18 +82,19 @@ struct Standing {
     /// For each of those that were built.
     is_in_place: Vec<bool>,
     /// A tree of only those, once they are few.
-    remnant: Option<Tree>,
+    remnant: Option<AabbTree>,
     /// Those that have moved, and are not loose. They are numbered after those that were built.
-    strays: Fixtures,
+    strays: StaticColliders,
 }
 
 impl Frames {
     /// Forgets the islands that have changed. Until this is called again, each stays as it was first read.
-    pub fn refresh(&mut self, town: Town, solver: &dyn Solver) {
+    pub fn refresh(&mut self, structures: Structures, solver: &dyn Solver) {
         let Some((_, islands)) = self.index.get_mut() else { return };
         self.current.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|&place| {
             let now = &mut islands[place as usize].now;
-            now.get().is_some_and(|now| now.revision == Some(revision(place, town, solver))) || now.take().is_none()
+            now.get().is_some_and(|now| now.revision == Some(revision(place, structures, solver)))
+                || now.take().is_none()
         });
     }
 
@@ -107,8 +108,14 @@ impl Frames {
     }
 
     /// Visits the colliders whose boxes overlap `bounds`, in no fixed order. `found` is scratch.
-    pub fn find<'a>(&'a self, bounds: Aabb, site: Site, found: &mut Vec<u32>, mut visit: impl FnMut(&'a Collider)) {
-        self.places_at(bounds, site.town, found);
+    pub fn find<'a>(
+        &'a self,
+        bounds: Aabb,
+        site: FrameSource,
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(&'a Collider),
+    ) {
+        self.places_at(bounds, site.structures, found);
         while let Some(place) = found.pop() {
             self.find_in(place, bounds, site, found, &mut visit);
         }
@@ -120,11 +127,11 @@ impl Frames {
         &'a self,
         place: u32,
         bounds: Aabb,
-        site: Site,
+        site: FrameSource,
         found: &mut Vec<u32>,
         mut visit: impl FnMut(&'a Collider),
     ) {
-        let ((built, now), first, method) = (self.read(place, site), found.len(), site.town.method);
+        let ((built, now), first, method) = (self.read(place, site), found.len(), site.structures.method);
         now.tree(built).find(bounds, method, found);
         let in_place = found.drain(first..).filter(|&item| now.remnant.is_some() || now.is_in_place[item as usize]);
         in_place.for_each(|item| visit(&built.colliders[item as usize]));
@@ -133,9 +140,9 @@ impl Frames {
     }
 
     #[inline]
-    fn read(&self, place: u32, site: Site) -> (&Fixtures, &Standing) {
-        let Cached { built, now } = &self.index.get_or_init(|| index(site.town)).1[place as usize];
-        let built = built.get_or_init(|| Box::new(as_built(place, site.town)));
+    fn read(&self, place: u32, site: FrameSource) -> (&StaticColliders, &Standing) {
+        let Cached { built, now } = &self.index.get_or_init(|| index(site.structures)).1[place as usize];
+        let built = built.get_or_init(|| Box::new(as_built(place, site.structures)));
         let now = now.get_or_init(|| {
             self.current.lock().unwrap_or_else(PoisonError::into_inner).push(place);
             Box::new(Standing::read(place, built, site))
@@ -144,10 +151,10 @@ impl Frames {
     }
 
     /// Visits boxes, frame by frame and with its place, that hold all that stands within `bounds`, until an assembly there leans. `found` is scratch.
-    pub fn outline(&self, bounds: Aabb, site: Site, found: &mut Vec<u32>, mut visit: impl FnMut(Aabb, u32)) {
-        self.places_at(bounds, site.town, found);
+    pub fn outline(&self, bounds: Aabb, site: FrameSource, found: &mut Vec<u32>, mut visit: impl FnMut(Aabb, u32)) {
+        self.places_at(bounds, site.structures, found);
         for place in found.drain(..) {
-            if let Some(island) = site.town.islands.get(place as usize) {
+            if let Some(island) = site.structures.islands.get(place as usize) {
                 visit(reach(island).into(), place);
                 continue;
             }
@@ -160,19 +167,20 @@ impl Frames {
 
     /// Adds the places of at least those that can reach into `bounds`.
     #[inline]
-    pub fn places_at(&self, bounds: impl Into<Aabb>, town: Town, found: &mut Vec<u32>) {
+    pub fn places_at(&self, bounds: impl Into<Aabb>, structures: Structures, found: &mut Vec<u32>) {
         let bounds = bounds.into();
-        self.index.get_or_init(|| index(town)).0.find(bounds, town.method, found);
-        self.newcomers.find(bounds, town.method, found);
+        self.index.get_or_init(|| index(structures)).0.find(bounds, structures.method, found);
+        self.newcomers.find(bounds, structures.method, found);
     }
 
     /// For when assemblies, and no islands, have been added.
-    pub fn follow_new_assemblies(&mut self, town: Town) {
+    pub fn follow_new_assemblies(&mut self, structures: Structures) {
         let Some((_, cached)) = self.index.get_mut() else { return };
-        let places = cached.len() as u32..(town.islands.len() + town.assemblies.len()) as u32;
+        let places = cached.len() as u32..(structures.islands.len() + structures.assemblies.len()) as u32;
         cached.resize_with(places.end as usize, Cached::default);
-        let met = places.filter_map(|place| Some((town.assembly(place).filter(|it| it.kind().is_some())?, place)));
-        self.newcomers.add(met.map(|(assembly, place)| (reach_of(assembly).into(), place)), town.method);
+        let met =
+            places.filter_map(|place| Some((structures.assembly(place).filter(|it| it.kind().is_some())?, place)));
+        self.newcomers.add(met.map(|(assembly, place)| (reach_of(assembly).into(), place)), structures.method);
     }
 
     /// For when any of them may have changed.
@@ -183,10 +191,12 @@ impl Frames {
     }
 
     /// The places of at least those assemblies that can reach into these boxes, in order.
-    pub fn assemblies_near(&self, town: Town, boxes: impl Iterator<Item = Bounds>) -> Vec<u32> {
+    pub fn assemblies_near(&self, structures: Structures, boxes: impl Iterator<Item = Bounds>) -> Vec<u32> {
         let mut found = Vec::new();
-        boxes.take_while(|_| !town.assemblies.is_empty()).for_each(|bounds| self.places_at(bounds, town, &mut found));
-        found.retain(|&place| place as usize >= town.islands.len());
+        boxes
+            .take_while(|_| !structures.assemblies.is_empty())
+            .for_each(|bounds| self.places_at(bounds, structures, &mut found));
+        found.retain(|&place| place as usize >= structures.islands.len());
         found.sort_unstable();
         found.dedup();
         found
@@ -203,27 +213,27 @@ impl Frames {
     }
 }
 
-fn index(town: Town) -> (Tree, Vec<Cached>) {
-    let is_met = |island: &Island| town.scene.has_contacts() && island.topology.anchored.contains(&true);
-    let islands = town.islands.iter().map(|island| is_met(island).then(|| reach(island)));
-    let assemblies = town.assemblies.iter().map(|assembly| assembly.kind().map(|_| reach_of(assembly)));
+fn index(structures: Structures) -> (AabbTree, Vec<Cached>) {
+    let is_met = |island: &Island| structures.scene.has_contacts() && island.topology.anchored.contains(&true);
+    let islands = structures.islands.iter().map(|island| is_met(island).then(|| reach(island)));
+    let assemblies = structures.assemblies.iter().map(|assembly| assembly.kind().map(|_| reach_of(assembly)));
     let reaches = islands.chain(assemblies).zip(0..).filter_map(|(reach, place)| Some((reach?.into(), place)));
     (
-        Tree::new(reaches, town.method),
-        (0..town.islands.len() + town.assemblies.len()).map(|_| Cached::default()).collect(),
+        AabbTree::new(reaches, structures.method),
+        (0..structures.islands.len() + structures.assemblies.len()).map(|_| Cached::default()).collect(),
     )
 }
 
 /// An assembly has none, and is marked whenever it changes.
-fn revision(place: u32, town: Town, solver: &dyn Solver) -> u64 {
-    if town.assembly(place).is_some() { 0 } else { solver.revision(place as usize) }
+fn revision(place: u32, structures: Structures, solver: &dyn Solver) -> u64 {
+    if structures.assembly(place).is_some() { 0 } else { solver.revision(place as usize) }
 }
 
 fn solid_components(assembly: &Assembly) -> impl Iterator<Item = usize> {
     assembly.loading().solids.iter().map(|solid| solid.index as usize)
 }
 
-fn standing_component(assembly: &Assembly, index: usize, sway: Sway) -> (Block, Motion) {
+fn standing_component(assembly: &Assembly, index: usize, sway: Sway) -> (PieceProperties, Motion) {
     (block_of(assembly, index), motion_of(assembly, index, &sway))
 }
 
@@ -240,58 +250,63 @@ fn reach(island: &Island) -> Bounds {
     Bounds { low: (low - margin).with_y(low.y - margin.y - 1e4), high: high + margin }
 }
 
-fn number(place: u32, first: usize, blocks: Vec<(Block, Motion)>, method: Method) -> Fixtures {
+fn number(place: u32, first: usize, blocks: Vec<(PieceProperties, Motion)>, method: Method) -> StaticColliders {
     let collider = |(number, (block, motion))| Collider::new(Owner::Frame(place, number), block, motion);
-    Fixtures::new((first as u32..).zip(blocks).map(collider).collect(), method)
+    StaticColliders::new((first as u32..).zip(blocks).map(collider).collect(), method)
 }
 
-fn as_built(place: u32, town: Town) -> Fixtures {
-    if let Some(assembly) = town.assembly(place) {
+fn as_built(place: u32, structures: Structures) -> StaticColliders {
+    if let Some(assembly) = structures.assembly(place) {
         let components = solid_components(assembly).map(|index| standing_component(assembly, index, Sway::default()));
-        return number(place, 0, components.collect(), town.method);
+        return number(place, 0, components.collect(), structures.method);
     }
-    let island = &town.islands[place as usize];
+    let island = &structures.islands[place as usize];
     let state = State::at_start(island);
-    let Some(reading) = Reading::new(town.scene, island, &state) else { return Fixtures::default() };
+    let Some(reading) = IslandReader::new(structures.scene, island, &state) else { return StaticColliders::default() };
     let timbers = (0..island.bars()).filter(|&bar| reading.is_timber(bar)).map(|bar| reading.timber(bar));
     let patches = (0..reading.mechanics.panels.len()).flat_map(|panel| reading.patches(panel, 0));
-    number(place, 0, timbers.chain(patches).collect(), town.method)
+    number(place, 0, timbers.chain(patches).collect(), structures.method)
 }
 
 impl Standing {
-    fn tree<'a>(&'a self, built: &'a Fixtures) -> &'a Tree {
+    fn tree<'a>(&'a self, built: &'a StaticColliders) -> &'a AabbTree {
         self.remnant.as_ref().unwrap_or(&built.tree)
     }
 
-    fn read(place: u32, built: &Fixtures, Site { town, solver, holes, conditions }: Site) -> Self {
+    fn read(
+        place: u32,
+        built: &StaticColliders,
+        FrameSource { structures, solver, holes, conditions }: FrameSource,
+    ) -> Self {
         let (mut is_in_place, mut strays) = (Vec::with_capacity(built.colliders.len()), Vec::new());
-        if let Some(assembly) = town.assembly(place) {
+        if let Some(assembly) = structures.assembly(place) {
             let condition = conditions.of(assembly);
             let (is_upright, sway) = (condition.lean == glam::Vec2::ZERO, Sway::leaning(condition.lean));
             is_in_place.extend(solid_components(assembly).map(|index| is_upright && !condition.has_lost(index)));
             let leaning = solid_components(assembly).filter(|&index| !is_upright && !condition.has_lost(index));
             strays.extend(leaning.map(|index| standing_component(assembly, index, sway)));
         } else {
-            let (island, state) = (&town.islands[place as usize], solver.state(town.islands, place as usize));
-            if let Some(reading) = Reading::new(town.scene, island, &state) {
+            let (island, state) =
+                (&structures.islands[place as usize], solver.state(structures.islands, place as usize));
+            if let Some(reading) = IslandReader::new(structures.scene, island, &state) {
                 sort_timbers(&reading, &mut is_in_place, &mut strays);
                 sort_patches(&reading, holes.of(island), &mut is_in_place, &mut strays);
             }
         }
-        let revision = Some(revision(place, town, solver));
+        let revision = Some(revision(place, structures, solver));
         let left = built.tree.items().iter().copied().filter(|&(_, item)| is_in_place[item as usize]);
-        let remnant = (2 * left.clone().count() < is_in_place.len()).then(|| Tree::new(left, town.method));
-        Self { revision, remnant, strays: number(place, built.colliders.len(), strays, town.method), is_in_place }
+        let remnant = (2 * left.clone().count() < is_in_place.len()).then(|| AabbTree::new(left, structures.method));
+        Self { revision, remnant, strays: number(place, built.colliders.len(), strays, structures.method), is_in_place }
     }
 }
 
 /// A point that a split has made never is.
-fn is_where_built(Reading { island, state, .. }: &Reading, point: u32) -> bool {
+fn is_where_built(IslandReader { island, state, .. }: &IslandReader, point: u32) -> bool {
     let is_near = |start: &glam::Vec3| start.distance_squared(state.points[point as usize].now) < IN_PLACE * IN_PLACE;
     island.start.get(point as usize).is_some_and(is_near)
 }
 
-fn sort_timbers(reading: &Reading, is_in_place: &mut Vec<bool>, strays: &mut Vec<(Block, Motion)>) {
+fn sort_timbers(reading: &IslandReader, is_in_place: &mut Vec<bool>, strays: &mut Vec<(PieceProperties, Motion)>) {
     for (bar, link) in reading.state.bars.iter().enumerate().filter(|&(bar, _)| reading.is_timber(bar)) {
         let is_there = link.ends.into_iter().all(|end| is_where_built(reading, end));
         is_in_place.push(is_there && !link.is_loose);
@@ -305,7 +320,12 @@ fn sort_timbers(reading: &Reading, is_in_place: &mut Vec<bool>, strays: &mut Vec
     }
 }
 
-fn sort_patches(reading: &Reading, holes: &[u16], is_in_place: &mut Vec<bool>, strays: &mut Vec<(Block, Motion)>) {
+fn sort_patches(
+    reading: &IslandReader,
+    holes: &[u16],
+    is_in_place: &mut Vec<bool>,
+    strays: &mut Vec<(PieceProperties, Motion)>,
+) {
     for (index, panel) in reading.mechanics.panels.iter().enumerate() {
         let (is_held, holes) = (reading.is_panel_there(panel), holes.get(index).copied().unwrap_or(0));
         let is_there = panel.corners.iter().all(|&corner| is_where_built(reading, corner));

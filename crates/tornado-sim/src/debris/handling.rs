@@ -1,9 +1,9 @@
 //! What a caller can do to debris, and to frames by way of it, between two ticks.
 
 use super::{
-    Debris, Stage,
+    Debris, StepContext,
     cluster::Cluster,
-    collider::{Collider, Owner, Stuff},
+    collider::{Collider, Owner, PieceKind},
 };
 use crate::{
     model::{Reason, UNBREAKABLE},
@@ -16,18 +16,25 @@ const FASTEST_THROW: f32 = 100.0;
 
 impl Debris {
     /// Frees a piece from its cluster.
-    pub fn cut(&mut self, piece: u32, stage: &mut Stage) {
+    pub fn cut(&mut self, piece: u32, context: &mut StepContext) {
         if self.wreckage.cluster_of(piece).pieces.len() > 1 {
-            self.break_off(&self.wreckage.collider(piece), Reason::CUT, stage);
-            self.follow_handling(stage);
+            self.break_off(&self.wreckage.collider(piece), Reason::CUT, context);
+            self.follow_handling(context);
         }
     }
 
     /// Frees the component with this id from the assembly at `place` among the assemblies.
-    pub fn cut_component(&mut self, place: usize, id: u32, stage: &mut Stage) {
+    pub fn cut_component(&mut self, place: usize, id: u32, context: &mut StepContext) {
         match self.wreckage.find_bar(id) {
-            Some(piece) => self.cut(piece, stage),
-            None => _ = self.knock_out_component((stage.town.islands.len() + place) as u32, id, Reason::CUT, stage),
+            Some(piece) => self.cut(piece, context),
+            None => {
+                _ = self.knock_out_component(
+                    (context.structures.islands.len() + place) as u32,
+                    id,
+                    Reason::CUT,
+                    context,
+                )
+            }
         }
     }
 
@@ -38,7 +45,7 @@ impl Debris {
         centre: DVec3,
         radius: f64,
         velocity_at: impl Fn(DVec3) -> Option<Vec3>,
-        stage: &mut Stage,
+        context: &mut StepContext,
     ) {
         for index in 0..self.wreckage.clusters.len() {
             let pieces = self.wreckage.clusters[index].pieces.iter().map(|&piece| self.wreckage.collider(piece));
@@ -48,26 +55,26 @@ impl Debris {
             }
         }
         for (_, collider) in
-            self.within(centre, radius, stage).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(..)))
+            self.within(centre, radius, context).iter().filter(|(_, it)| matches!(it.owner, Owner::Frame(..)))
         {
             let Some(velocity) = velocity_at(collider.nearest(centre)) else { continue };
             let left = 0.5 * collider.block.mass * velocity.length_squared() - collider.block.toughness;
             if left > 0.0 {
                 let Some(cluster) =
-                    self.break_off(collider, Reason::blow(collider.block.mass * velocity.length()), stage)
+                    self.break_off(collider, Reason::blow(collider.block.mass * velocity.length()), context)
                 else {
                     continue;
                 };
                 self.throw(cluster, velocity.normalize() * (2.0 * left * collider.block.mass).sqrt());
             }
         }
-        self.follow_handling(stage);
+        self.follow_handling(context);
     }
 
     /// Spends `energy` on breaking what is within `radius` of a place, nearest first, and the rest on throwing that.
-    pub fn punch(&mut self, at: DVec3, radius: f64, direction: Vec3, mut energy: f32, stage: &mut Stage) {
+    pub fn punch(&mut self, at: DVec3, radius: f64, direction: Vec3, mut energy: f32, context: &mut StepContext) {
         let mut thrown = Vec::new();
-        for (_, collider) in self.within(at, radius, stage) {
+        for (_, collider) in self.within(at, radius, context) {
             let is_alone =
                 matches!(collider.owner, Owner::Piece(piece) if self.wreckage.cluster_of(piece).pieces.len() == 1);
             let toughness = if is_alone { 0.0 } else { collider.block.toughness };
@@ -76,22 +83,22 @@ impl Debris {
             }
             let reason = Reason::blow((2.0 * energy * collider.block.mass).sqrt());
             energy -= toughness;
-            thrown.extend(self.break_off(&collider, reason, stage));
+            thrown.extend(self.break_off(&collider, reason, context));
         }
         let mass = |&cluster: &u32| self.wreckage.clusters[cluster as usize].mass;
         let speed = (2.0 * energy / thrown.iter().map(mass).sum::<f32>()).sqrt().min(FASTEST_THROW);
         for cluster in thrown {
             self.throw(cluster, direction * (speed * self.wreckage.clusters[cluster as usize].mass));
         }
-        self.follow_handling(stage);
+        self.follow_handling(context);
     }
 
     /// The timbers and patches near a place, each with its distance, nearest first.
-    fn within(&mut self, at: DVec3, radius: f64, stage: &Stage) -> Vec<(f64, Collider)> {
+    fn within(&mut self, at: DVec3, radius: f64, context: &StepContext) -> Vec<(f64, Collider)> {
         let bounds = Bounds { low: at - radius, high: at + radius };
         let mut near = Vec::new();
-        self.frames.refresh(stage.town, stage.solver);
-        self.frames.find(bounds.into(), self.site(stage), &mut Vec::new(), |collider| near.push(*collider));
+        self.frames.refresh(context.structures, context.solver);
+        self.frames.find(bounds.into(), self.site(context), &mut Vec::new(), |collider| near.push(*collider));
         let is_near = |it: &&Cluster| self.wreckage.poses_of(it)[0].0.distance(at) <= radius + f64::from(it.radius);
         let clusters = self.wreckage.clusters.iter().filter(is_near);
         near.extend(clusters.flat_map(|cluster| &cluster.pieces).map(|&piece| self.wreckage.collider(piece)));
@@ -104,13 +111,13 @@ impl Debris {
     }
 
     /// Frees a timber or a patch from whatever holds it, and returns its cluster, unless it crumbles.
-    fn break_off(&mut self, collider: &Collider, reason: Reason, stage: &mut Stage) -> Option<u32> {
+    fn break_off(&mut self, collider: &Collider, reason: Reason, context: &mut StepContext) -> Option<u32> {
         let piece = match collider.owner {
             Owner::Piece(piece) => piece,
-            _ => self.knock_out(collider, reason, stage)?,
+            _ => self.knock_out(collider, reason, context)?,
         };
-        if self.wreckage.cluster_of(piece).pieces.len() > 1 && collider.block.stuff != Stuff::Lump {
-            self.record_break(stage, collider.key(), collider.motion.centre, reason);
+        if self.wreckage.cluster_of(piece).pieces.len() > 1 && collider.block.kind != PieceKind::Lump {
+            self.record_break(context, collider.key(), collider.motion.centre, reason);
             self.wake(self.wreckage.pieces[piece as usize].cluster);
             self.wreckage.detach(&[piece]);
         }
@@ -123,8 +130,8 @@ impl Debris {
         cluster.motion.velocity += impulse / cluster.mass;
     }
 
-    fn follow_handling(&mut self, stage: &Stage) {
-        self.take_up_newest(stage.land);
+    fn follow_handling(&mut self, context: &StepContext) {
+        self.take_up_newest(context.land);
         self.leave_trails();
     }
 }

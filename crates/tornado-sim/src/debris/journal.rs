@@ -4,7 +4,7 @@
 const MOST_NOTES: usize = 1 << 17;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Note {
+pub(crate) enum JournalEntry {
     /// This cluster has fallen asleep.
     Rested(u32),
     /// This cluster is new, or has other pieces than it had.
@@ -16,18 +16,18 @@ pub(crate) enum Note {
 #[derive(Default)]
 pub(crate) struct Journal {
     volume: u64,
-    notes: Vec<Note>,
+    notes: Vec<JournalEntry>,
 }
 
 /// How far a reader has got.
 #[derive(Clone, Copy, Default, Debug)]
-pub(crate) struct Bookmark {
+pub(crate) struct JournalCursor {
     volume: u64,
     read: usize,
 }
 
 impl Journal {
-    pub(super) fn add(&mut self, note: Note) {
+    pub(super) fn add(&mut self, note: JournalEntry) {
         if self.notes.len() == MOST_NOTES {
             self.start_again();
         }
@@ -40,8 +40,8 @@ impl Journal {
     }
 
     /// The notes since a bookmark, which this moves. `None` if anything may have happened, and the pieces have new numbers.
-    pub fn read(&self, bookmark: &mut Bookmark) -> Option<&[Note]> {
-        let last = std::mem::replace(bookmark, Bookmark { volume: self.volume, read: self.notes.len() });
+    pub fn read(&self, bookmark: &mut JournalCursor) -> Option<&[JournalEntry]> {
+        let last = std::mem::replace(bookmark, JournalCursor { volume: self.volume, read: self.notes.len() });
         self.notes.get(last.read..).filter(|_| last.volume == self.volume)
     }
 }

@@ -1,33 +1,34 @@
 //! What the air does to the clusters that are solved.
 
 use super::{
-    Debris, LANDED, LEAST_RUN, STORM, Stage,
-    collider::{Block, Stuff, TICK},
-    drift::PEELING,
+    Debris, LANDED, LEAST_RUN, STORM, StepContext,
+    collider::{PieceKind, PieceProperties, TICK},
     picked,
     shelter::Shelter,
+    windborne_passes::PEELING,
 };
 use crate::model::{Cause, Reason};
 
 impl Debris {
     /// Finds where each solved piece is, and the air's load on it.
-    pub(super) fn find_loads(&mut self, stage: &Stage) {
-        let (Self { wreckage, colliders, loads, frames, conditions, .. }, air, town) = (self, stage.air(), stage.town);
+    pub(super) fn find_loads(&mut self, context: &StepContext) {
+        let (Self { wreckage, colliders, loads, frames, conditions, .. }, air, structures) =
+            (self, context.air(), context.structures);
         let mut pieces = Vec::from_iter(wreckage.solved().flat_map(|cluster| &cluster.pieces).copied());
         pieces.sort_unstable();
         let mut own = Vec::from_iter(pieces.iter().zip(picked(colliders, &pieces).zip(picked(loads, &pieces))));
-        let mut runs = Vec::from_iter(own.chunks_mut(town.workers.run_length(pieces.len()).max(LEAST_RUN)));
-        town.workers.for_each(&mut runs, |run| {
+        let mut runs = Vec::from_iter(own.chunks_mut(structures.workers.run_length(pieces.len()).max(LEAST_RUN)));
+        structures.workers.for_each(&mut runs, |run| {
             let placed = run.iter_mut().map(|(piece, (collider, load))| {
                 **collider = wreckage.collider(**piece);
                 (&**collider, wreckage.cluster_of(**piece).pieces.len() > 1, &mut **load)
             });
-            air.blow(&mut Shelter::new(town, frames, conditions), placed);
+            air.blow(&mut Shelter::new(structures, frames, conditions), placed);
         });
     }
 
     /// Tears off the joined pieces that their loads are too much for, and finds which lone ones fly.
-    pub(super) fn tear_and_throw(&mut self, stage: &mut Stage) {
+    pub(super) fn tear_and_throw(&mut self, context: &mut StepContext) {
         let mut torn = Vec::new();
         for &cluster in &self.wreckage.solved {
             let cluster = &mut self.wreckage.clusters[cluster as usize];
@@ -41,15 +42,15 @@ impl Debris {
                 cluster.is_flying = is_thrown && cluster.motion.velocity.length_squared() > LANDED * LANDED;
             } else {
                 let is_torn = |piece: usize| {
-                    let Block { hold, stuff, .. } = self.colliders[piece].block;
-                    self.loads[piece].force.length() > hold && stuff != Stuff::Lump
+                    let PieceProperties { hold, kind, .. } = self.colliders[piece].block;
+                    self.loads[piece].force.length() > hold && kind != PieceKind::Lump
                 };
                 torn.extend(cluster.pieces.iter().filter(|&&piece| is_torn(piece as usize)));
             }
         }
         for (piece, load) in torn.iter().map(|&piece| (&self.colliders[piece as usize], &self.loads[piece as usize])) {
             let reason = Reason { cause: Cause::Drag, force: load.force.length() };
-            self.record_break(stage, piece.key(), piece.motion.centre, reason);
+            self.record_break(context, piece.key(), piece.motion.centre, reason);
         }
         self.wreckage.detach(&torn);
     }

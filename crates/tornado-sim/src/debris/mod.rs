@@ -2,8 +2,9 @@
 //!
 //! A piece that no anchor holds leaves its island, for one rigid solver that belongs to the world. Islands thus stay
 //! independent of one another. To that solver a frame is a fixed obstacle that blows can break, and Rapier's bodies are
-//! guests. Both get their impulses once a tick.
+//! proxies. Both get their impulses once a tick.
 
+mod aabb_tree;
 mod advance;
 mod air;
 mod assemblies;
@@ -12,20 +13,19 @@ mod cells;
 mod cluster;
 mod collider;
 mod contacts;
-mod drift;
-mod flight;
 mod flock;
+mod frame_loads;
 mod frames;
-mod guest;
 mod handling;
+mod island_reader;
 mod journal;
 mod loads;
 mod moving;
-mod narrow;
+mod narrow_phase;
 mod nearby;
 mod obstacles;
-mod press;
-mod reading;
+mod plane_contact;
+mod proxy;
 mod release;
 mod rest;
 mod review;
@@ -40,20 +40,21 @@ mod sweep;
 mod terrain;
 mod tiles;
 mod trails;
-mod tree;
 mod windborne;
+mod windborne_passes;
+mod windborne_step;
 mod wreckage;
 
+pub(crate) use aabb_tree::Method;
 pub(crate) use assemblies::{block_of, motion_of};
 pub(crate) use blows::{Blow, LEAST_IMPACT};
-pub(crate) use collider::{Collider, Key, Motion, Owner, Stuff};
-pub(crate) use frames::{Town, reach_of};
-pub(crate) use guest::{Answer, Guest};
-pub(crate) use journal::{Bookmark, Note};
-pub(crate) use reading::{patch_key, squarely};
+pub(crate) use collider::{Collider, ColliderKey, Motion, Owner, PieceKind};
+pub(crate) use frames::{Structures, reach_of};
+pub(crate) use island_reader::{patch_key, squarely};
+pub(crate) use journal::{JournalCursor, JournalEntry};
+pub(crate) use proxy::{BodyProxy, ProxyResponse};
 pub(crate) use saved::SavedDebris;
-pub(crate) use trails::Trail;
-pub(crate) use tree::Method;
+pub(crate) use trails::DebrisExtent;
 pub(crate) use wreckage::{Pose, Wreckage, between};
 
 use crate::{
@@ -63,17 +64,17 @@ use crate::{
     support::bounds::Bounds,
     wind::WindField,
 };
-use air::{Air, Load};
-use contacts::{Contact, Touch};
-use frames::{Fixtures, Frames, Site};
+use air::{AeroContext, AeroLoad};
+use contacts::{CachedContact, Contact};
+use frames::{FrameSource, Frames, StaticColliders};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
-use search::Searching;
+use search::SearchScratch;
 use shelter::Shelter;
 use sleepers::Sleepers;
 use std::{collections::BTreeMap, ops::Range};
-use survey::Visitors;
-use tiles::{Doubt, Tiles};
+use survey::MovingObstacles;
+use tiles::{DirtyFlag, Tiles};
 
 /// A wind of the first speed, in m/s, takes clusters into the flock. A lone piece that stays with the solver flies from then
 /// until it is slower than the second.
@@ -92,45 +93,45 @@ pub(crate) struct Debris {
     /// By the id of the bar or fastener that was struck: how many blows it has had from other things.
     pub hits: BTreeMap<u32, u32>,
     /// By the id of the body.
-    guest_touches: BTreeMap<u64, Vec<Touch>>,
+    proxy_contacts: BTreeMap<u64, Vec<CachedContact>>,
 
     // The rest is no part of the state.
     /// For the world to collect.
     pub blows: Vec<Blow>,
     pub journal: journal::Journal,
     /// By the id of each island that has pieces, and of each assembly that has changed.
-    trails: FxHashMap<u32, Trail>,
+    trails: FxHashMap<u32, DebrisExtent>,
     clock: u64,
     /// The flock is between these.
     heights: [f64; 2],
     /// By piece: as it sleeps, or as it was at the start of the tick.
     colliders: Vec<Collider>,
     /// By piece, in this tick.
-    loads: Vec<Load>,
+    loads: Vec<AeroLoad>,
     sleepers: Sleepers,
     tiles: Tiles,
-    visitors: Visitors,
-    walls: Fixtures,
+    visitors: MovingObstacles,
+    walls: StaticColliders,
     frames: Frames,
     /// Room for a tick's work.
-    searching: Searching,
+    searching: SearchScratch,
     contacts: Vec<Contact>,
 }
 
 /// The rest of the world, for the length of one call.
-pub(crate) struct Stage<'a> {
-    pub town: Town<'a>,
+pub(crate) struct StepContext<'a> {
+    pub structures: Structures<'a>,
     pub tick: u64,
     pub land: &'a Land,
     pub winds: &'a [WindField],
     pub solver: &'a mut dyn Solver,
     /// In the order of their ids.
-    pub guests: &'a mut [Guest],
-    pub news: News,
+    pub proxies: &'a mut [BodyProxy],
+    pub events: StepEvents,
 }
 
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct StepEvents {
     /// The breaks that gave a frame a new point, and those that did not.
     pub splits: Vec<Break>,
     pub tears: Vec<Break>,
@@ -138,31 +139,35 @@ pub(crate) struct News {
     pub shaken: Vec<u32>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> StepContext<'a> {
     fn gravity(&self) -> Vec3 {
-        Vec3::NEG_Y * self.town.scene.gravity as f32
+        Vec3::NEG_Y * self.structures.scene.gravity as f32
     }
 
-    fn air(&self) -> Air<'a> {
-        let is_vacuum = self.winds.is_empty() && self.town.scene.gravity == 0.0;
-        Air { winds: self.winds, land: self.land, level: self.town.method.level, is_vacuum }
+    fn air(&self) -> AeroContext<'a> {
+        let is_vacuum = self.winds.is_empty() && self.structures.scene.gravity == 0.0;
+        AeroContext { winds: self.winds, land: self.land, level: self.structures.method.level, is_vacuum }
     }
 
-    fn find_guest(&self, id: u64) -> Option<usize> {
-        self.guests.binary_search_by_key(&id, |guest| guest.id).ok()
+    fn find_proxy(&self, id: u64) -> Option<usize> {
+        self.proxies.binary_search_by_key(&id, |proxy| proxy.id).ok()
     }
 }
 
 impl Debris {
     pub fn new(land: &Land, has_contacts: bool, method: Method) -> Self {
         let walls = land.walls.iter().enumerate().map(|(index, wall)| Collider::wall(index, wall));
-        Self { walls: Fixtures::new(walls.collect(), method), sleepers: Sleepers::new(has_contacts), ..Self::default() }
+        Self {
+            walls: StaticColliders::new(walls.collect(), method),
+            sleepers: Sleepers::new(has_contacts),
+            ..Self::default()
+        }
     }
 
     /// Works out all that is no part of the state.
     fn index(&mut self, land: &Land, has_contacts: bool) {
         (self.sleepers, self.tiles, self.visitors, self.heights) =
-            (Sleepers::new(has_contacts), Tiles::default(), Visitors::default(), [f64::MAX, f64::MIN]);
+            (Sleepers::new(has_contacts), Tiles::default(), MovingObstacles::default(), [f64::MAX, f64::MIN]);
         self.colliders.clear();
         self.loads.clear();
         self.clock += 1;
@@ -171,13 +176,13 @@ impl Debris {
             .into_iter()
             .for_each(|id| _ = self.note_trail(id, Bounds::EMPTY));
         self.colliders.resize(self.wreckage.pieces.len(), Collider::ground());
-        self.loads.resize(self.colliders.len(), Load::default());
+        self.loads.resize(self.colliders.len(), AeroLoad::default());
         for number in 0..self.wreckage.clusters.len() as u32 {
             self.leave_trail(number);
             match &self.wreckage.clusters[number as usize] {
                 cluster if cluster.is_in_flock() => self.join_flock(number),
-                cluster if cluster.is_awake => self.wreckage.seat(number),
-                _ => self.lull(number, land),
+                cluster if cluster.is_awake => self.wreckage.slot(number),
+                _ => self.put_to_sleep(number, land),
             }
         }
         self.journal.start_again();
@@ -187,14 +192,14 @@ impl Debris {
     fn make_room(&mut self) {
         let new = self.colliders.len() as u32..self.wreckage.pieces.len() as u32;
         self.colliders.extend(new.map(|piece| self.wreckage.collider(piece)));
-        self.loads.resize(self.colliders.len(), Load::default());
+        self.loads.resize(self.colliders.len(), AeroLoad::default());
     }
 
     /// Takes the state of `other`. Revisions go on rising.
-    pub fn become_like(&mut self, other: Self, land: &Land, has_contacts: bool) {
-        let Self { wreckage, holes, conditions, held, hits, guest_touches, .. } = other;
+    pub fn replace_state(&mut self, other: Self, land: &Land, has_contacts: bool) {
+        let Self { wreckage, holes, conditions, held, hits, proxy_contacts, .. } = other;
         (self.wreckage, self.holes, self.conditions) = (wreckage, holes, conditions);
-        (self.held, self.hits, self.guest_touches) = (held, hits, guest_touches);
+        (self.held, self.hits, self.proxy_contacts) = (held, hits, proxy_contacts);
         self.frames.forget_damage();
         self.index(land, has_contacts);
     }
@@ -204,39 +209,39 @@ impl Debris {
     }
 
     /// Moves the pieces through one tick.
-    pub fn step(&mut self, stage: &mut Stage) {
-        self.frames.refresh(stage.town, stage.solver);
-        if !stage.town.assemblies.is_empty() {
-            self.load_assemblies(stage);
-            self.frames.refresh(stage.town, stage.solver);
+    pub fn step(&mut self, context: &mut StepContext) {
+        self.frames.refresh(context.structures, context.solver);
+        if !context.structures.assemblies.is_empty() {
+            self.load_assemblies(context);
+            self.frames.refresh(context.structures, context.solver);
         }
-        self.age_tiles(stage);
-        self.survey_tiles(stage);
-        self.review_sleepers(stage);
+        self.age_tiles(context);
+        self.survey_tiles(context);
+        self.review_sleepers(context);
         self.wreckage.tidy();
-        self.launch(stage);
-        if self.awake_pieces() == 0 && !stage.guests.iter().any(|guest| guest.is_awake) {
+        self.launch(context);
+        if self.awake_pieces() == 0 && !context.proxies.iter().any(|proxy| proxy.is_awake) {
             return;
         }
         let (mut searching, mut contacts) = (std::mem::take(&mut self.searching), std::mem::take(&mut self.contacts));
-        self.find_loads(stage);
-        self.tear_and_throw(stage);
-        self.survey_tiles(stage);
-        self.announce_visitors(stage);
-        let reports = self.fly(stage, |debris| debris.find_contacts(stage, &mut searching, &mut contacts));
-        self.follow_contacts(stage, &mut searching, &mut contacts);
+        self.find_loads(context);
+        self.tear_and_throw(context);
+        self.survey_tiles(context);
+        self.announce_visitors(context);
+        let reports = self.fly(context, |debris| debris.find_contacts(context, &mut searching, &mut contacts));
+        self.follow_contacts(context, &mut searching, &mut contacts);
         for &piece in self.wreckage.solved.iter().flat_map(|&it| &self.wreckage.clusters[it as usize].pieces) {
             self.wreckage.pieces[piece as usize].is_fresh = false;
         }
-        let snapped = self.weigh_blows(&mut contacts, stage);
-        self.advance(&mut contacts, stage);
+        let snapped = self.weigh_blows(&mut contacts, context);
+        self.advance(&mut contacts, context);
         self.leave_trails();
-        self.settle(&contacts, stage);
-        self.load_frames(&contacts, stage);
+        self.settle(&contacts, context);
+        self.load_frames(&contacts, context);
         self.snap(snapped);
         self.make_room();
-        self.land(reports, stage);
-        self.take_up_newest(stage.land);
+        self.land(reports, context);
+        self.take_up_newest(context.land);
         (self.searching, self.contacts) = (searching, contacts);
     }
 
@@ -254,54 +259,55 @@ impl Debris {
             self.wreckage.clusters[index as usize].surface(land);
             self.leave_trail(index);
             let first = self.wreckage.clusters[index as usize].pieces[0];
-            self.journal.add(Note::Rebuilt(index));
-            self.journal.add(Note::Changed(self.wreckage.pieces[first as usize].block.island));
+            self.journal.add(JournalEntry::Rebuilt(index));
+            self.journal.add(JournalEntry::Changed(self.wreckage.pieces[first as usize].block.island));
         }
         self.make_room();
     }
 
-    /// Takes in whatever has come free from the frames in `stage.news.shaken`.
-    pub fn take_in(&mut self, stage: &mut Stage) {
-        while !stage.news.shaken.is_empty() {
-            let (mut places, Town { scene, islands, .. }) = (std::mem::take(&mut stage.news.shaken), stage.town);
+    /// Takes in whatever has come free from the frames in `context.events.shaken`.
+    pub fn take_in(&mut self, context: &mut StepContext) {
+        while !context.events.shaken.is_empty() {
+            let (mut places, Structures { scene, islands, .. }) =
+                (std::mem::take(&mut context.events.shaken), context.structures);
             places.sort_unstable();
             places.dedup();
             let (of_islands, of_assemblies) =
                 places.split_at(places.partition_point(|&it| (it as usize) < islands.len()));
             for (&place, island) in of_islands.iter().map(|place| (place, &islands[*place as usize])) {
                 let mut release =
-                    |state: &mut _| self.release(scene, island, state, stage.tick, &mut stage.news.splits);
-                stage.solver.edit(islands, place as usize, &mut release);
+                    |state: &mut _| self.release(scene, island, state, context.tick, &mut context.events.splits);
+                context.solver.edit(islands, place as usize, &mut release);
             }
-            self.let_down(of_assemblies, stage);
+            self.let_down(of_assemblies, context);
         }
-        self.take_up_newest(stage.land);
+        self.take_up_newest(context.land);
     }
 
     /// For when islands or assemblies have come or gone.
     pub fn follow_structures(&mut self) {
         self.frames = Frames::default();
-        (0..self.tiles.all.len() as u32).for_each(|place| self.tiles.doubt(place, Doubt::Footprint));
+        (0..self.tiles.all.len() as u32).for_each(|place| self.tiles.dirty(place, DirtyFlag::Footprint));
     }
 
     /// Likewise, and sooner, if only the assemblies from `first` on are new.
-    pub fn follow_new_assemblies(&mut self, town: Town, first: usize) {
-        self.frames.follow_new_assemblies(town);
-        for assembly in &town.assemblies[first..] {
-            self.tiles.doubt_near(reach_of(assembly), Doubt::Footprint);
+    pub fn follow_new_assemblies(&mut self, structures: Structures, first: usize) {
+        self.frames.follow_new_assemblies(structures);
+        for assembly in &structures.assemblies[first..] {
+            self.tiles.dirty_near(reach_of(assembly), DirtyFlag::Footprint);
         }
     }
 
     /// Forgets the pieces of these bars, and wakes what lay on them.
     pub fn remove(&mut self, bars: Range<u32>, land: &Land) {
-        let is_gone = |key: Key| key.bar().is_some_and(|bar| bars.contains(&bar));
+        let is_gone = |key: ColliderKey| key.bar().is_some_and(|bar| bars.contains(&bar));
         for piece in 0..self.wreckage.pieces.len() {
             if self.wreckage.pieces[piece].touches.iter().any(|touch| is_gone(touch.other)) {
                 self.wake(self.wreckage.pieces[piece].cluster);
             }
         }
-        // A guest looks for what it leans on, and wakes when that is not there.
-        let orphaned = self.guest_touches.values_mut().flatten().filter(|touch| is_gone(touch.other));
+        // A proxy looks for what it leans on, and wakes when that is not there.
+        let orphaned = self.proxy_contacts.values_mut().flatten().filter(|touch| is_gone(touch.other));
         orphaned.for_each(|touch| touch.leans_on = Some(DVec3::ZERO));
         self.wreckage = self.wreckage.keeping(|piece| !is_gone(piece.block.key));
         self.holes.0.retain(|island, _| !bars.contains(island));
@@ -312,33 +318,38 @@ impl Debris {
         self.index(land, self.sleepers.can_heap);
     }
 
-    fn site<'a>(&'a self, stage: &'a Stage) -> Site<'a> {
-        Site { town: stage.town, solver: stage.solver, holes: &self.holes, conditions: &self.conditions }
+    fn site<'a>(&'a self, context: &'a StepContext) -> FrameSource<'a> {
+        FrameSource {
+            structures: context.structures,
+            solver: context.solver,
+            holes: &self.holes,
+            conditions: &self.conditions,
+        }
     }
 
     /// One side of a contact, as it was at the start of the tick.
-    fn collider(&self, owner: Owner, key: Key, stage: &Stage) -> Collider {
+    fn collider(&self, owner: Owner, key: ColliderKey, context: &StepContext) -> Collider {
         match owner {
             Owner::Piece(piece) => self.colliders[piece as usize],
-            Owner::Guest(guest) => stage.guests[guest as usize].collider(guest),
+            Owner::BodyProxy(proxy) => context.proxies[proxy as usize].collider(proxy),
             Owner::Frame(place, number) => *self.frames.collider(place, number),
             Owner::Land => key.wall_index().map_or_else(Collider::ground, |wall| self.walls.colliders[wall]),
         }
     }
 
-    /// That of the whole cluster or guest. What cannot be moved has an infinite one.
-    fn mass_of(&self, owner: Owner, stage: &Stage) -> f32 {
+    /// That of the whole cluster or proxy. What cannot be moved has an infinite one.
+    fn mass_of(&self, owner: Owner, context: &StepContext) -> f32 {
         match owner {
             Owner::Piece(piece) => self.wreckage.cluster_of(piece).mass,
-            Owner::Guest(guest) => stage.guests[guest as usize].inverse_mass.recip(),
+            Owner::BodyProxy(proxy) => context.proxies[proxy as usize].inverse_mass.recip(),
             Owner::Frame(..) | Owner::Land => f32::INFINITY,
         }
     }
 
-    fn is_awake(&self, owner: Owner, stage: &Stage) -> bool {
+    fn is_awake(&self, owner: Owner, context: &StepContext) -> bool {
         match owner {
             Owner::Piece(piece) => !self.sleepers.contains(piece),
-            Owner::Guest(guest) => stage.guests[guest as usize].is_awake,
+            Owner::BodyProxy(proxy) => context.proxies[proxy as usize].is_awake,
             Owner::Frame(..) | Owner::Land => false,
         }
     }

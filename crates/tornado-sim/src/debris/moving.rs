@@ -1,7 +1,7 @@
 //! Taking each awake cluster to where the tick leaves it.
 
 use super::{
-    Debris, Stage,
+    Debris, StepContext,
     advance::Solved,
     cluster::Cluster,
     collider::{Collider, TICK},
@@ -23,30 +23,30 @@ pub(super) const EASING_SPEED: f32 = 0.75;
 const DEFLECTED: f32 = 0.02;
 
 impl Debris {
-    pub(super) fn move_clusters(&mut self, solved: &Solved, stage: &Stage) {
+    pub(super) fn move_clusters(&mut self, solved: &Solved, context: &StepContext) {
         let mut clusters = std::mem::take(&mut self.wreckage.clusters);
         let mut numbers = self.wreckage.solved.clone();
         numbers.sort_unstable();
         let mut own = Vec::from_iter(super::picked(&mut clusters, &numbers));
         let mut runs =
-            Vec::from_iter(own.chunks_mut(stage.town.workers.run_length(numbers.len()).max(super::LEAST_RUN)));
-        stage.town.workers.for_each(&mut runs, |clusters| {
+            Vec::from_iter(own.chunks_mut(context.structures.workers.run_length(numbers.len()).max(super::LEAST_RUN)));
+        context.structures.workers.for_each(&mut runs, |clusters| {
             let mut found = Vec::new();
-            clusters.iter_mut().for_each(|cluster| self.move_cluster(cluster, solved, stage, &mut found));
+            clusters.iter_mut().for_each(|cluster| self.move_cluster(cluster, solved, context, &mut found));
         });
         self.wreckage.clusters = clusters;
     }
 
     /// `found` is scratch.
-    fn move_cluster(&self, cluster: &mut Cluster, solved: &Solved, stage: &Stage, found: &mut Vec<u32>) {
-        let index = cluster.seat as usize;
+    fn move_cluster(&self, cluster: &mut Cluster, solved: &Solved, context: &StepContext, found: &mut Vec<u32>) {
+        let index = cluster.slot as usize;
         let mover = solved.mover(index).copied().unwrap_or_else(|| {
-            let (mover, mobility) = self.start_of(cluster, stage);
+            let (mover, mobility) = self.start_of(cluster, context);
             mover.flown(&mobility)
         });
         let ([mut velocity, spin], [mut shift, turn]) = (vectors(mover.velocity), vectors(mover.shift));
         if shift.distance_squared(cluster.motion.velocity * TICK) > DEFLECTED * DEFLECTED
-            && let Some((share, normal)) = self.first_obstacle(cluster, shift, stage, found)
+            && let Some((share, normal)) = self.first_obstacle(cluster, shift, context, found)
         {
             (shift, velocity) = (shift * share, velocity - normal * velocity.dot(normal).min(0.0));
         }
@@ -56,8 +56,8 @@ impl Debris {
         motion.rotation =
             Rotation::from(motion.rotation).turned(turn.clamp_length_max(FASTEST_SPIN * TICK).into()).into();
         (motion.velocity, motion.spin) = (velocity.clamp_length_max(FASTEST), spin.clamp_length_max(FASTEST_SPIN));
-        cluster.surface(stage.land);
-        cluster.count_calm(stage.gravity().length(), solved.mover(index).is_some());
+        cluster.surface(context.land);
+        cluster.count_calm(context.gravity().length(), solved.mover(index).is_some());
     }
 
     /// A piece that a contact has turned aside, or swung around, was not swept along its new way. This gives the share
@@ -66,7 +66,7 @@ impl Debris {
         &self,
         cluster: &Cluster,
         shift: Vec3,
-        stage: &Stage,
+        context: &StepContext,
         found: &mut Vec<u32>,
     ) -> Option<(f32, Vec3)> {
         let [piece] = cluster.pieces[..] else { return None };
@@ -84,10 +84,10 @@ impl Debris {
             }
         };
         let way = Bounds::around([from, from + DVec3::from(shift)]).into();
-        if stage.town.scene.has_contacts() {
-            self.frames.find(way, self.site(stage), found, &mut cast);
+        if context.structures.scene.has_contacts() {
+            self.frames.find(way, self.site(context), found, &mut cast);
         }
-        self.walls.tree.find(way, stage.town.method, found);
+        self.walls.tree.find(way, context.structures.method, found);
         found.drain(..).for_each(|wall| cast(&self.walls.colliders[wall as usize]));
         let clearance = own.block.half.min_element();
         first.map(|(share, _, normal)| ((share - clearance / shift.dot(-normal)).clamp(0.0, 1.0), normal))

@@ -1,20 +1,24 @@
 //! Finding what a query or a picture must look at.
 
-use super::{Debris, Pose, Town, flock::vector};
+use super::{Debris, Pose, Structures, flock::vector};
 use crate::{
     lanes::{ROW, lanes_of},
-    support::{bounds::Bounds, way::Way},
+    support::{bounds::Bounds, swept_ray::SweptRay},
 };
 use glam::Vec3;
 
 impl Debris {
     /// The places among the assemblies of at least those that can reach into these boxes, in order. Paving is left out.
-    pub fn assemblies_near(&self, town: Town, boxes: impl Iterator<Item = Bounds>) -> Vec<usize> {
-        self.frames.assemblies_near(town, boxes).into_iter().map(|place| place as usize - town.islands.len()).collect()
+    pub fn assemblies_near(&self, structures: Structures, boxes: impl Iterator<Item = Bounds>) -> Vec<usize> {
+        self.frames
+            .assemblies_near(structures, boxes)
+            .into_iter()
+            .map(|place| place as usize - structures.islands.len())
+            .collect()
     }
 
     /// Visits at least the pieces that are on a way.
-    pub fn each_piece_on(&self, way: &Way, mut visit: impl FnMut(u32)) {
+    pub fn each_piece_on(&self, way: &SweptRay, mut visit: impl FnMut(u32)) {
         let (is_on, flock) = (way.sieve(way.from), &self.wreckage.flock);
         let mut visit_cluster =
             |number: u32| self.wreckage.clusters[number as usize].pieces.iter().for_each(|&it| visit(it));
@@ -48,9 +52,9 @@ impl Debris {
     /// Visits each awake cluster, with its pose now and a tick ago.
     pub fn each_awake(&self, mut visit: impl FnMut(u32, [Pose; 2])) {
         let (wreckage, flock) = (&self.wreckage, &self.wreckage.flock);
-        for (seat, &number) in (0..).zip(&wreckage.solved) {
+        for (slot, &number) in (0..).zip(&wreckage.solved) {
             let cluster = &wreckage.clusters[number as usize];
-            if cluster.is_solved() && cluster.seat == seat {
+            if cluster.is_solved() && cluster.slot == slot {
                 visit(number, wreckage.poses_of(cluster));
             }
         }

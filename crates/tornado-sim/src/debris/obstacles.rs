@@ -2,17 +2,17 @@
 
 use super::{
     LEAST_IMPACT,
+    aabb_tree::Aabb,
     advance::FRICTION,
-    blows::{Blow, LEAST_KICK, Party, SLOWEST, breaking_impulse, goes_through},
+    blows::{Blow, ImpactSide, LEAST_KICK, SLOWEST, breaking_impulse, goes_through},
     cluster::Windborne,
-    collider::{Collider, Motion, Owner, SKIN, Stuff, TICK},
-    drift::HASTE,
-    flight::{Event, Flight},
-    flock::{Row, vector},
+    collider::{Collider, Motion, Owner, PieceKind, SKIN, TICK},
+    flock::{WindborneRow, vector},
     moving::EASING_SPEED,
-    press::{Knock, Press, Solid},
-    sleepers::Repose,
-    tree::Aabb,
+    plane_contact::{CornerImpact, PlaneContact, Solid},
+    sleepers::RestState,
+    windborne_passes::HASTE,
+    windborne_step::{Event, WindborneStep},
 };
 use crate::{
     lanes::{Rotation, V3, prefetch},
@@ -34,7 +34,7 @@ const SWERVE: f32 = 0.4;
 /// It meets no more faces than this in a tick.
 const MOST_FACES: usize = 4;
 
-pub(super) struct Face<'a> {
+pub(super) struct ObstacleFace<'a> {
     of: &'a Collider,
     /// Out of it.
     normal: Vec3,
@@ -47,7 +47,7 @@ pub(super) struct Face<'a> {
 }
 
 /// What a cluster may be near, by its tile.
-pub(super) struct Prospect<'a> {
+pub(super) struct NearbyObstacles<'a> {
     /// `None` if it reaches past what that knows.
     pub frames: Option<&'a [(Aabb, u32)]>,
     /// Frames or walls, bulky clusters that sleep, and visitors.
@@ -57,7 +57,7 @@ pub(super) struct Prospect<'a> {
 }
 
 /// A cluster as one box.
-struct Flier<'a> {
+struct WindborneBox<'a> {
     motion: Motion,
     axes: Mat3,
     half: Vec3,
@@ -69,9 +69,9 @@ struct Flier<'a> {
     screens: SmallVec<[&'a Collider; 4]>,
 }
 
-impl<'a> Flier<'a> {
+impl<'a> WindborneBox<'a> {
     /// `may_pass` tells whether its centre may go through a sheet.
-    fn face_of(&mut self, other: &'a Collider, may_pass: impl Fn(&Collider) -> bool) -> Option<Face<'a>> {
+    fn face_of(&mut self, other: &'a Collider, may_pass: impl Fn(&Collider) -> bool) -> Option<ObstacleFace<'a>> {
         let (axes, half) = (Mat3::from_quat(other.motion.rotation), other.block.half);
         let (offset, extent) = ((self.motion.centre - other.motion.centre).as_vec3(), axes.abs() * half);
         let (at, width) = (axes.mul_transpose_vec3(offset), (axes.transpose() * self.axes).abs() * self.half);
@@ -83,7 +83,7 @@ impl<'a> Flier<'a> {
         if (is_in_reach & (gaps.cmplt(Vec3::splat(SKIN)) | gaps.cmplt(closing))).bitmask() != 7 {
             return None;
         }
-        let is_before_sheet = other.block.stuff == Stuff::Sheet
+        let is_before_sheet = other.block.kind == PieceKind::Sheet
             && matches!(other.owner, Owner::Frame(..))
             && outside.z > 0.0
             && outside.z < closing.z.max(0.0) + SWERVE
@@ -97,7 +97,7 @@ impl<'a> Flier<'a> {
                 return None;
             }
         }
-        let (mut best, nearest) = (None::<(f32, Face)>, outside.max_position());
+        let (mut best, nearest) = (None::<(f32, ObstacleFace)>, outside.max_position());
         for (axis, own) in Vec3::AXES.into_iter().enumerate() {
             let [gap, distance] = [gaps, outside].map(|it| it.dot(own));
             if distance > 0.0 || axis == nearest {
@@ -107,7 +107,7 @@ impl<'a> Flier<'a> {
                 let rank = if is_on { gap } else { gap - GRAZING };
                 if best.as_ref().is_none_or(|best| rank > best.0) {
                     let remoteness = gap + MIDDLE * aside.max_element() + if is_on { 0.0 } else { GRAZING };
-                    best = Some((rank, Face { of: other, normal, distance, remoteness, is_grazed: !is_on }));
+                    best = Some((rank, ObstacleFace { of: other, normal, distance, remoteness, is_grazed: !is_on }));
                 }
             }
         }
@@ -115,13 +115,20 @@ impl<'a> Flier<'a> {
     }
 }
 
-impl<'a> Flight<'a, '_> {
+impl<'a> WindborneStep<'a, '_> {
     #[inline(never)]
-    pub(super) fn meet_obstacles(&mut self, row: &mut Row, lane: usize, prospect: Prospect) {
+    pub(super) fn meet_obstacles(&mut self, row: &mut WindborneRow, lane: usize, prospect: NearbyObstacles) {
         let (motion, reach) = (row.motion(lane), self.around.reach.each_ref().map(|lines| vector(lines, lane)));
         let (axes, half) = (Mat3::from_quat(motion.rotation), vector(&row.shapes.half, lane));
-        let mut flier =
-            Flier { motion, axes, half, reach, passes: row.passes[lane], is_passing: false, screens: SmallVec::new() };
+        let mut flier = WindborneBox {
+            motion,
+            axes,
+            half,
+            reach,
+            passes: row.passes[lane],
+            is_passing: false,
+            screens: SmallVec::new(),
+        };
         if self.find_faces(&mut flier, prospect) {
             self.tell(row, lane, Event::Leaves);
         }
@@ -143,15 +150,15 @@ impl<'a> Flight<'a, '_> {
         self.faces = faces;
     }
 
-    /// Returns whether a guest is near.
+    /// Returns whether a proxy is near.
     fn find_faces(
         &mut self,
-        flier: &mut Flier<'a>,
-        Prospect { frames, may_stand, may_sleep, may_pass }: Prospect,
+        flier: &mut WindborneBox<'a>,
+        NearbyObstacles { frames, may_stand, may_sleep, may_pass }: NearbyObstacles,
     ) -> bool {
-        let (method, Self { debris, stage, bulk, found, faces, .. }) = (self.stage.town.method, self);
+        let (method, Self { debris, context, bulk, found, faces, .. }) = (self.context.structures.method, self);
         let [low, high] = flier.reach.map(|side| flier.motion.centre + side.as_dvec3());
-        let (bounds, has_contacts) = (Bounds { low, high }, stage.town.scene.has_contacts());
+        let (bounds, has_contacts) = (Bounds { low, high }, context.structures.scene.has_contacts());
         let mut near = SmallVec::<[&Collider; 32]>::new();
         let mut meet = |other: &'a Collider| {
             prefetch(other);
@@ -162,33 +169,34 @@ impl<'a> Flight<'a, '_> {
             found.drain(..).for_each(|wall| meet(&debris.walls.colliders[wall as usize]));
         }
         for &(_, place) in frames.into_iter().flatten().filter(|(own, _)| may_stand && own.overlaps(bounds.into())) {
-            debris.frames.find_in(place, bounds.into(), debris.site(stage), found, &mut meet);
+            debris.frames.find_in(place, bounds.into(), debris.site(context), found, &mut meet);
         }
         if frames.is_none() && has_contacts {
-            debris.frames.find(bounds.into(), debris.site(stage), found, &mut meet);
+            debris.frames.find(bounds.into(), debris.site(context), found, &mut meet);
         }
         if may_sleep && has_contacts {
             debris.sleepers.find(bounds, &debris.tiles, method, found, |sleeper| {
-                (sleeper.repose == Repose::Bulky).then(|| meet(&debris.colliders[sleeper.piece as usize]));
+                (sleeper.repose == RestState::Bulky).then(|| meet(&debris.colliders[sleeper.piece as usize]));
             });
         }
         if may_pass {
             bulk.find(bounds.into(), method, found);
             found.drain(..).for_each(|piece| meet(&debris.colliders[piece as usize]));
-            debris.visitors.guests.find(bounds.into(), method, found);
+            debris.visitors.proxies.find(bounds.into(), method, found);
         }
-        faces.extend(near.into_iter().filter_map(|other| flier.face_of(other, |sheet| debris.has_hole(sheet, stage))));
+        faces
+            .extend(near.into_iter().filter_map(|other| flier.face_of(other, |sheet| debris.has_hole(sheet, context))));
         found.drain(..).next().is_some()
     }
 
     /// Returns whether it breaks that.
     fn meet(
         &mut self,
-        row: &mut Row,
+        row: &mut WindborneRow,
         lane: usize,
-        &Flier { axes, half, .. }: &Flier,
-        face: &Face,
-        others: &[Face],
+        &WindborneBox { axes, half, .. }: &WindborneBox,
+        face: &ObstacleFace,
+        others: &[ObstacleFace],
     ) -> bool {
         let (motion, other) = (row.motion(lane), face.of);
         let arm = (motion.centre - other.motion.centre).as_vec3();
@@ -196,7 +204,7 @@ impl<'a> Flight<'a, '_> {
         let [velocity, spin, normal] =
             [motion.velocity - carried, motion.spin, face.normal].map(|it| V3::from(axes.mul_transpose_vec3(it)));
         let mut solid = Solid { half: half.into(), give: V3::load((), &row.give, lane), velocity, spin };
-        let mut press = Press::new(&solid, normal, face.distance);
+        let mut press = PlaneContact::new(&solid, normal, face.distance);
         let knock = press.knock(&solid);
         let breach = self.strike(row, lane, (face, others), knock, row.lying_ticks.0[lane] > 0.0);
         match breach {
@@ -223,7 +231,7 @@ impl<'a> Flight<'a, '_> {
     }
 
     /// Takes back to the near side each centre that other faces, or the floor, have turned aside through a standing sheet.
-    pub(super) fn hold_back(&mut self, row: &mut Row) {
+    pub(super) fn hold_back(&mut self, row: &mut WindborneRow) {
         for (lane, Collider { block, motion, .. }) in self.screens.drain(..) {
             let [to, from] = row.poses(lane).map(|(at, _)| motion.rotation.inverse() * (at - motion.centre).as_vec3());
             let [before, after] = [from, to].map(|at| at.z * from.z.signum() - block.half.z);
@@ -238,7 +246,7 @@ impl<'a> Flight<'a, '_> {
     }
 
     /// A bulky cluster gives way. This returns the share that then comes about of the `change` that a fixed one would make.
-    fn push(&mut self, row: &Row, lane: usize, piece: u32, change: Vec3) -> f32 {
+    fn push(&mut self, row: &WindborneRow, lane: usize, piece: u32, change: Vec3) -> f32 {
         let (other, mass) = (self.debris.wreckage.cluster_of(piece), row.shapes.mass.0[lane]);
         if mass * change.length() <= if other.is_awake { 0.0 } else { other.mass * NUDGE } {
             return 1.0;
@@ -250,7 +258,7 @@ impl<'a> Flight<'a, '_> {
         share
     }
 
-    fn ease_out(&mut self, row: &mut Row, lane: usize, face: &Face, gap: f32, velocity: Vec3) {
+    fn ease_out(&mut self, row: &mut WindborneRow, lane: usize, face: &ObstacleFace, gap: f32, velocity: Vec3) {
         let way = face.normal * (-gap).clamp(0.0, (EASING_SPEED + HASTE * velocity.length()) * TICK);
         V3::from(vector(&row.place, lane) + way).store(&mut row.place, lane);
         self.around.clearance.0[lane] += way.dot(vector(&self.around.up, lane));
@@ -262,19 +270,20 @@ impl<'a> Flight<'a, '_> {
         }
     }
 
-    pub(super) fn hit_floor(&mut self, row: &Row, lane: usize) {
+    pub(super) fn hit_floor(&mut self, row: &WindborneRow, lane: usize) {
         let (up, was_lying) = (vector(&self.around.up, lane), self.around.was_lying >> lane & 1 == 1);
-        let floor = Face { of: &Collider::ground(), normal: up, distance: 0.0, remoteness: 0.0, is_grazed: false };
+        let floor =
+            ObstacleFace { of: &Collider::ground(), normal: up, distance: 0.0, remoteness: 0.0, is_grazed: false };
         self.strike(row, lane, (&floor, &[]), self.around.knock(lane), was_lying);
     }
 
     /// Weighs a blow as the solver does. The faces that it meets at once share it. If it breaks the first, this returns the speed that the cluster loses by that.
     fn strike(
         &mut self,
-        row: &Row,
+        row: &WindborneRow,
         lane: usize,
-        (face, others): (&Face, &[Face]),
-        knock: Knock<f32>,
+        (face, others): (&ObstacleFace, &[ObstacleFace]),
+        knock: CornerImpact<f32>,
         is_lasting: bool,
     ) -> Option<f32> {
         let (other, out) = (face.of, face.normal);
@@ -291,12 +300,12 @@ impl<'a> Flight<'a, '_> {
         let (broke, is_stronger) = (energy > toughness[0].min(toughness[1]) + shared, toughness[1] <= toughness[0]);
         let corner = row.poses(lane)[1].0 + (Rotation::get(&row.rotation_before, lane) * arm).as_dvec3();
         let position = match other.owner {
-            Owner::Land if other.key().wall_index().is_none() => self.stage.land.above_ground(corner.with_y(0.0)),
+            Owner::Land if other.key().wall_index().is_none() => self.context.land.above_ground(corner.with_y(0.0)),
             _ => other.nearest(corner),
         };
         if !is_lasting {
-            let (pair, tick) = ([Party::of(&own), Party::of(other)], self.stage.tick);
-            let broke = broke && !(is_stronger && other.block.stuff == Stuff::Lump);
+            let (pair, tick) = ([ImpactSide::of(&own), ImpactSide::of(other)], self.context.tick);
+            let broke = broke && !(is_stronger && other.block.kind == PieceKind::Lump);
             self.tell(row, lane, Event::Blow(Blow { tick, pair, position, normal: -out, speed, energy, broke }));
         }
         if !(broke && is_stronger) {
@@ -306,7 +315,7 @@ impl<'a> Flight<'a, '_> {
                     lane,
                     Event::Breaks(piece, Reason::blow(breaking_impulse(toughness[0], speed, mass))),
                 ),
-                (_, Owner::Frame(place, _)) if self.stage.town.assembly(place).is_none() => {
+                (_, Owner::Frame(place, _)) if self.context.structures.assembly(place).is_none() => {
                     let kick = (mass * speed / other.block.mass).min(speed);
                     (kick > LEAST_KICK)
                         .then(|| self.tell(row, lane, Event::Shakes(place as usize, other.key(), -out * kick)));
@@ -335,7 +344,7 @@ impl<'a> Flight<'a, '_> {
     }
 
     /// `arm` is in the cluster's axes.
-    fn nearest_piece(&self, row: &Row, lane: usize, arm: Vec3) -> Collider {
+    fn nearest_piece(&self, row: &WindborneRow, lane: usize, arm: Vec3) -> Collider {
         let (wreckage, (centre, rotation)) = (&self.debris.wreckage, row.poses(lane)[1]);
         let pieces =
             wreckage.clusters[row.clusters[lane] as usize].pieces.iter().map(|&it| (it, &wreckage.pieces[it as usize]));

@@ -1,6 +1,6 @@
 //! Whatever is no longer joined to an anchor leaves its frame, as rigid pieces.
 
-use super::{Debris, collider::Motion, reading::Reading};
+use super::{Debris, collider::Motion, island_reader::IslandReader};
 use crate::{
     model::{Cause, Island, Mechanics, Panel, Reason},
     scene::Scene,
@@ -22,7 +22,7 @@ impl Debris {
         let earlier = breaks.len();
         self.tear_off_hanging_panels(island, mechanics, state, tick, breaks);
         let freed = freed_bars(island, state);
-        let reading = Reading { scene, island, mechanics, state };
+        let reading = IslandReader { scene, island, mechanics, state };
         let mut joints = pinned_joints(&reading, &freed);
         let mut parts = self.add_timbers(&reading, &freed, &mut joints);
         self.add_patches(&reading, &freed, &mut joints, &mut parts);
@@ -50,7 +50,7 @@ impl Debris {
         }
     }
 
-    fn add_timbers(&mut self, reading: &Reading, freed: &[usize], joints: &mut Sets) -> Vec<(u32, Motion)> {
+    fn add_timbers(&mut self, reading: &IslandReader, freed: &[usize], joints: &mut Sets) -> Vec<(u32, Motion)> {
         let add = |&bar: &usize| {
             let (block, motion) = reading.timber(bar);
             // A length of wire is not stiff, so it is not rigid with anything.
@@ -63,8 +63,14 @@ impl Debris {
     }
 
     /// Each patch is joined to the others of its panel, and to the frame at the nearest fastener that holds.
-    fn add_patches(&mut self, reading: &Reading, freed: &[usize], joints: &mut Sets, parts: &mut Vec<(u32, Motion)>) {
-        let Reading { island, state, .. } = reading;
+    fn add_patches(
+        &mut self,
+        reading: &IslandReader,
+        freed: &[usize],
+        joints: &mut Sets,
+        parts: &mut Vec<(u32, Motion)>,
+    ) {
+        let IslandReader { island, state, .. } = reading;
         for (index, panel) in reading.mechanics.panels.iter().enumerate() {
             let is_freed = |&first: &u32| freed.binary_search(&(first.saturating_sub(1) as usize)).is_ok();
             if !panel.fasteners.first().is_some_and(is_freed) {
@@ -103,7 +109,7 @@ fn freed_bars(island: &Island, state: &State) -> Vec<usize> {
 }
 
 /// Points that a fitting or a brace holds together count as one joint. A panel's fittings are left out.
-fn pinned_joints(reading: &Reading, freed: &[usize]) -> Sets {
+fn pinned_joints(reading: &IslandReader, freed: &[usize]) -> Sets {
     let mut joints = Sets::default();
     joints.reset(reading.state.points.len());
     for &bar in freed.iter().filter(|&&bar| !reading.is_timber(bar) && reading.island.patches().panel_of[bar].is_none())

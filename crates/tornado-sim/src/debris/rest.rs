@@ -1,14 +1,14 @@
 //! When clusters fall asleep and wake. A sleeper is a fixed obstacle until a wind, a blow or the loss of its support.
 
 use super::{
-    Debris, Stage,
-    air::Load,
+    Debris, StepContext,
+    air::AeroLoad,
     cluster::{Cluster, Windborne},
-    collider::{Key, Owner},
-    contacts::{Contact, DEEP, Touch},
+    collider::{ColliderKey, Owner},
+    contacts::{CachedContact, Contact, DEEP},
     flock::shape_of,
-    journal::Note,
-    sleepers::{Repose, Threshold},
+    journal::JournalEntry,
+    sleepers::{RestState, Threshold},
 };
 use crate::contact::Land;
 
@@ -44,10 +44,10 @@ impl Debris {
         let is_passing = cluster.windborne.take().is_some_and(|it| it.passes != Windborne::PASSES_NOTHING);
         for &piece in &cluster.pieces {
             self.wreckage.pieces[piece as usize].is_fresh |= is_passing;
-            self.loads[piece as usize] = Load::default();
+            self.loads[piece as usize] = AeroLoad::default();
         }
         cluster.calm_ticks = 0;
-        self.wreckage.seat(number);
+        self.wreckage.slot(number);
         has_slept
     }
 
@@ -74,31 +74,33 @@ impl Debris {
     }
 
     /// Returns whether it slept.
-    fn wake_owner(&mut self, owner: Owner, stage: &mut Stage) -> bool {
+    fn wake_owner(&mut self, owner: Owner, context: &mut StepContext) -> bool {
         match owner {
             Owner::Piece(piece) => self.wake(self.wreckage.pieces[piece as usize].cluster),
-            Owner::Guest(guest) => stage.guests[guest as usize].wake(),
+            Owner::BodyProxy(proxy) => context.proxies[proxy as usize].wake(),
             Owner::Frame(..) | Owner::Land => false,
         }
     }
 
-    fn is_asleep(&self, owner: Owner, stage: &Stage) -> bool {
-        matches!(owner, Owner::Piece(_) | Owner::Guest(_)) && !self.is_awake(owner, stage)
+    fn is_asleep(&self, owner: Owner, context: &StepContext) -> bool {
+        matches!(owner, Owner::Piece(_) | Owner::BodyProxy(_)) && !self.is_awake(owner, context)
     }
 
-    pub(super) fn lull(&mut self, number: u32, land: &Land) {
-        self.journal.add(Note::Rested(number));
+    pub(super) fn put_to_sleep(&mut self, number: u32, land: &Land) {
+        self.journal.add(JournalEntry::Rested(number));
         let cluster = &mut self.wreckage.clusters[number as usize];
         (cluster.is_awake, cluster.before) = (false, (cluster.motion.centre, cluster.motion.rotation));
         (cluster.motion.velocity, cluster.motion.spin) = Default::default();
         let (cluster, pieces) = (&self.wreckage.clusters[number as usize], &self.wreckage.pieces);
         let leans = !pieces[cluster.pieces[0] as usize].touches.is_empty();
         let mut repose = match cluster.windborne {
-            Some(Windborne { wind, .. }) => {
-                Repose::Strewn(Some(Threshold { sensitivity: shape_of(cluster, pieces).0.sensitivity(), wind, leans }))
-            }
-            None if cluster.is_bulky => Repose::Bulky,
-            None => Repose::Settled,
+            Some(Windborne { wind, .. }) => RestState::Strewn(Some(Threshold {
+                sensitivity: shape_of(cluster, pieces).0.sensitivity(),
+                wind,
+                leans,
+            })),
+            None if cluster.is_bulky => RestState::Bulky,
+            None => RestState::Settled,
         };
         if cluster.windborne.is_none() || leans {
             self.sleepers.watched.insert(number);
@@ -106,68 +108,68 @@ impl Debris {
         for &piece in &cluster.pieces {
             self.colliders[piece as usize] = self.wreckage.collider(piece);
             self.sleepers.insert(piece, &self.colliders[piece as usize], repose, &mut self.tiles, land);
-            repose = if cluster.windborne.is_some() { Repose::Strewn(None) } else { repose };
+            repose = if cluster.windborne.is_some() { RestState::Strewn(None) } else { repose };
         }
     }
 
     /// Wakes the sleepers that these contacts could move or break, and returns their pieces. The rest stay fixed.
-    pub(super) fn wake_what_is_hit(&mut self, contacts: &[Contact], stage: &mut Stage) -> Vec<Owner> {
-        let (least, mut woken) = ((WAKING_SPEED * stage.gravity().length().sqrt()).max(1e-5), Vec::new());
+    pub(super) fn wake_what_is_hit(&mut self, contacts: &[Contact], context: &mut StepContext) -> Vec<Owner> {
+        let (least, mut woken) = ((WAKING_SPEED * context.gravity().length().sqrt()).max(1e-5), Vec::new());
         for contact in contacts.iter().filter(|it| !it.is_ghost && it.closing.1 > 0.0) {
             let ([first, second], speed) = (contact.owners, contact.closing.1);
-            if !self.is_asleep(second, stage) {
+            if !self.is_asleep(second, context) {
                 continue;
             }
             let (mass, toughness) =
-                (self.mass_of(first, stage), self.collider(second, contact.keys[1], stage).block.toughness);
+                (self.mass_of(first, context), self.collider(second, contact.keys[1], context).block.toughness);
             let is_hard =
-                0.5 * mass * speed * speed > toughness || speed > least * (1.0 + self.mass_of(second, stage) / mass);
-            if is_hard && self.wake_owner(second, stage) {
+                0.5 * mass * speed * speed > toughness || speed > least * (1.0 + self.mass_of(second, context) / mass);
+            if is_hard && self.wake_owner(second, context) {
                 match second {
                     Owner::Piece(it) => {
                         woken.extend(self.wreckage.cluster_of(it).pieces.iter().copied().map(Owner::Piece))
                     }
-                    guest => woken.push(guest),
+                    proxy => woken.push(proxy),
                 }
             }
         }
         woken
     }
 
-    pub(super) fn touches_of(&self, owner: Owner, key: Key) -> &[Touch] {
+    pub(super) fn touches_of(&self, owner: Owner, key: ColliderKey) -> &[CachedContact] {
         match owner {
             Owner::Piece(piece) => &self.wreckage.pieces[piece as usize].touches,
-            _ => key.body_id().and_then(|id| self.guest_touches.get(&id)).map_or(&[], Vec::as_slice),
+            _ => key.body_id().and_then(|id| self.proxy_contacts.get(&id)).map_or(&[], Vec::as_slice),
         }
     }
 
     /// After the tick: what has moved wakes what lay on it, and what has long been still sleeps.
-    pub(super) fn settle(&mut self, contacts: &[Contact], stage: &mut Stage) {
+    pub(super) fn settle(&mut self, contacts: &[Contact], context: &mut StepContext) {
         for &piece in self.wreckage.solved.iter().flat_map(|&it| &self.wreckage.clusters[it as usize].pieces) {
             self.wreckage.pieces[piece as usize].touches.clear();
         }
-        self.remember(contacts, stage);
+        self.remember(contacts, context);
 
         let (mut is_jostled, mut let_down) = (vec![false; self.wreckage.solved.len()], Vec::new());
         for contact @ Contact { owners: [first, second], keys, .. } in contacts.iter().filter(|it| !it.is_ghost) {
-            if self.is_asleep(*second, stage) {
-                let leaned = |touch: &Touch| touch.other == keys[0] && touch.impulses.presses();
+            if self.is_asleep(*second, context) {
+                let leaned = |touch: &CachedContact| touch.other == keys[0] && touch.impulses.presses();
                 let is_leaving = self.calm_of(*first) == 0 || contact.manifold.gap() > DEEP;
                 let_down
                     .extend((is_leaving && self.touches_of(*second, keys[1]).iter().any(leaned)).then_some(*second));
             } else if let ([Owner::Piece(a), Owner::Piece(b)], true) = (contact.owners, contact.impulses.presses()) {
                 let [a, b] = [a, b].map(|piece| self.wreckage.cluster_of(piece));
-                is_jostled[a.seat as usize] |= b.calm_ticks < CALM_TICKS;
-                is_jostled[b.seat as usize] |= a.calm_ticks < CALM_TICKS;
+                is_jostled[a.slot as usize] |= b.calm_ticks < CALM_TICKS;
+                is_jostled[b.slot as usize] |= a.calm_ticks < CALM_TICKS;
             }
         }
-        for (seat, is_jostled) in is_jostled.into_iter().enumerate().take_while(|_| stage.town.scene.sleep) {
-            let number = self.wreckage.solved[seat];
+        for (slot, is_jostled) in is_jostled.into_iter().enumerate().take_while(|_| context.structures.scene.sleep) {
+            let number = self.wreckage.solved[slot];
             if self.wreckage.clusters[number as usize].calm_ticks >= CALM_TICKS && !is_jostled {
-                self.lull(number, stage.land);
+                self.put_to_sleep(number, context.land);
             }
         }
-        let_down.into_iter().for_each(|owner| _ = self.wake_owner(owner, stage));
+        let_down.into_iter().for_each(|owner| _ = self.wake_owner(owner, context));
     }
 
     fn calm_of(&self, owner: Owner) -> u8 {
@@ -186,17 +188,18 @@ impl Debris {
     }
 
     /// The first of a pair always remembers their contact. The second does if it will need to.
-    fn remember(&mut self, contacts: &[Contact], stage: &Stage) {
-        self.guest_touches.retain(|&id, _| stage.find_guest(id).is_some_and(|guest| !stage.guests[guest].is_awake));
+    fn remember(&mut self, contacts: &[Contact], context: &StepContext) {
+        self.proxy_contacts
+            .retain(|&id, _| context.find_proxy(id).is_some_and(|proxy| !context.proxies[proxy].is_awake));
         for contact in contacts {
             let needs_to = self.calm_of(contact.owners[1]) >= CALM_TICKS || contact.is_ghost || contact.is_easing;
-            for side in 0..1 + usize::from(needs_to && self.is_awake(contact.owners[1], stage)) {
+            for side in 0..1 + usize::from(needs_to && self.is_awake(contact.owners[1], context)) {
                 let other = contact.owners[1 - side];
                 let is_silent = self.is_silent(other) && !contact.is_ghost;
-                let leans_on = is_silent.then(|| self.collider(other, contact.keys[1 - side], stage).motion.centre);
+                let leans_on = is_silent.then(|| self.collider(other, contact.keys[1 - side], context).motion.centre);
                 let touches = match contact.owners[side] {
                     Owner::Piece(piece) => &mut self.wreckage.pieces[piece as usize].touches,
-                    _ => self.guest_touches.entry(contact.keys[side].body_id().unwrap_or(0)).or_default(),
+                    _ => self.proxy_contacts.entry(contact.keys[side].body_id().unwrap_or(0)).or_default(),
                 };
                 touches.push(contact.touch(side, leans_on));
             }

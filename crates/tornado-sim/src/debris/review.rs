@@ -1,19 +1,19 @@
 //! Finding the sleepers that the wind can move, or that have lost what they lay on.
 
 use super::{
-    Debris, LANDED, Stage,
-    air::{GROUND_LAYER, Load},
+    Debris, LANDED, StepContext,
+    air::{AeroLoad, GROUND_LAYER},
     cells::Cells,
     cluster::Cluster,
-    contacts::Touch,
+    contacts::CachedContact,
     rest::WAKING_WIND,
     shelter::Shelter,
-    sleepers::{Repose, Sleeper},
+    sleepers::{RestState, Sleeper},
 };
 use crate::{
     model::Assembly,
     support::bounds::Bounds,
-    wind::{self, Air, Probe, WindField},
+    wind::{self, Air, AirQuery, WindField},
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
@@ -27,17 +27,18 @@ const ROOMY: f32 = 0.7;
 
 impl Debris {
     /// Wakes those whose turn it is, if they should.
-    pub(super) fn review_sleepers(&mut self, stage: &mut Stage) {
-        let turn = stage.tick % REVIEW_TICKS;
+    pub(super) fn review_sleepers(&mut self, context: &mut StepContext) {
+        let turn = context.tick % REVIEW_TICKS;
         let watched =
             Vec::from_iter(self.sleepers.watched.iter().copied().filter(|&it| u64::from(it) % REVIEW_TICKS == turn));
-        let has_room = self.crowding(stage) < ROOMY;
+        let has_room = self.crowding(context) < ROOMY;
         let is_due = |&place: &u32| {
             let tile = &self.tiles.all[place as usize];
-            !tile.bed.sleepers.is_empty() && stage.winds.iter().any(|wind| wind.reaches(tile.column(0.0)))
+            !tile.bed.sleepers.is_empty() && context.winds.iter().any(|wind| wind.reaches(tile.column(0.0)))
         };
-        let tiles = Vec::from_iter(self.tiles.due(stage.tick).iter().copied().take_while(|_| has_room).filter(is_due));
-        let (workers, shared) = (stage.town.workers, &*stage);
+        let tiles =
+            Vec::from_iter(self.tiles.due(context.tick).iter().copied().take_while(|_| has_room).filter(is_due));
+        let (workers, shared) = (context.structures.workers, &*context);
         let mut woken =
             workers.map(&Vec::from_iter(watched.chunks(64)), |clusters| self.review_watched(clusters, shared));
         woken.extend(workers.map(&Vec::from_iter(tiles.chunks(16)), |tiles| self.review_strewn(tiles, shared)));
@@ -46,49 +47,53 @@ impl Debris {
         woken.dedup();
         woken.into_iter().for_each(|cluster| self.stir(cluster));
 
-        for (&id, touches) in self.guest_touches.iter().take_while(|_| turn == 0) {
-            let guest = stage.find_guest(id).filter(|&guest| !stage.guests[guest].is_awake);
-            if let Some(guest) = guest.filter(|_| touches.iter().any(|touch| self.has_shifted(touch, stage))) {
-                stage.guests[guest].wake();
+        for (&id, touches) in self.proxy_contacts.iter().take_while(|_| turn == 0) {
+            let proxy = context.find_proxy(id).filter(|&proxy| !context.proxies[proxy].is_awake);
+            if let Some(proxy) = proxy.filter(|_| touches.iter().any(|touch| self.has_shifted(touch, context))) {
+                context.proxies[proxy].wake();
             }
         }
     }
 
-    fn review_watched(&self, clusters: &[u32], stage: &Stage) -> Vec<u32> {
+    fn review_watched(&self, clusters: &[u32], context: &StepContext) -> Vec<u32> {
         let mut due = Vec::from_iter(clusters.iter().map(|&it| (it, &self.wreckage.clusters[it as usize])));
         let has_lost_support = |(_, cluster): &&(u32, &Cluster)| {
             let mut touches = cluster.pieces.iter().flat_map(|&piece| &self.wreckage.pieces[piece as usize].touches);
-            touches.any(|touch| self.has_shifted(touch, stage))
+            touches.any(|touch| self.has_shifted(touch, context))
         };
         // The tiles look only at what a wind reaches.
         let has_lost_wind = |cluster: &Cluster| {
             let (place, was_pinned) =
                 (cluster.motion.centre.xz(), cluster.windborne.is_some_and(|it| it.wind.length() > LANDED));
-            was_pinned && !stage.winds.iter().any(|wind| wind.centre.distance(place) < wind.range)
+            was_pinned && !context.winds.iter().any(|wind| wind.centre.distance(place) < wind.range)
         };
         let mut woken = Vec::from_iter(
             due.iter().filter(|it| has_lost_support(it) || has_lost_wind(it.1)).map(|&(number, _)| number),
         );
         due.retain(|(_, cluster)| cluster.windborne.is_none());
-        woken.extend(self.blown_among(&due, stage));
+        woken.extend(self.blown_among(&due, context));
         woken
     }
 
-    fn review_strewn(&self, tiles: &[u32], stage: &Stage) -> Vec<u32> {
-        let (least, mut woken, mut airs) = (WAKING_WIND * stage.gravity().length(), Vec::new(), Vec::new());
-        let threshold = |sleeper: &Sleeper| if let Repose::Strewn(it) = sleeper.repose { it } else { None };
+    fn review_strewn(&self, tiles: &[u32], context: &StepContext) -> Vec<u32> {
+        let (least, mut woken, mut airs) = (WAKING_WIND * context.gravity().length(), Vec::new(), Vec::new());
+        let threshold = |sleeper: &Sleeper| if let RestState::Strewn(it) = sleeper.repose { it } else { None };
         for (tile, cells) in tiles.iter().map(|&it| (&self.tiles.all[it as usize], &self.tiles.cells[it as usize])) {
             let strewn = tile.bed.sleepers.iter().filter(|sleeper| threshold(sleeper).is_some());
             let place =
                 |sleeper: &Sleeper| (sleeper.centre - DVec3::new(tile.corner().x, 0.0, tile.corner().y)).as_vec3();
             let probe = |sleeper: &Sleeper| {
-                let altitude = stage.land.altitude(sleeper.centre) as f32;
-                Probe { offset: place(sleeper).with_y(altitude.max(GROUND_LAYER)), identity: sleeper.piece, mass: 1.0 }
+                let altitude = context.land.altitude(sleeper.centre) as f32;
+                AirQuery {
+                    offset: place(sleeper).with_y(altitude.max(GROUND_LAYER)),
+                    identity: sleeper.piece,
+                    mass: 1.0,
+                }
             };
             airs.resize(tile.bed.sleepers.len(), Air::default());
             wind::on_points(
-                stage.town.method.level,
-                stage.winds,
+                context.structures.method.level,
+                context.winds,
                 tile.corner(),
                 strewn.clone().map(probe).zip(&mut airs),
             );
@@ -97,7 +102,7 @@ impl Debris {
                     Cells::<f32>(cells[tile.cell_under(sleeper.centre.xz())].0),
                     &self.wreckage.pieces[sleeper.piece as usize],
                 );
-                let ground = stage.land.height(sleeper.centre.xz()) as f32;
+                let ground = context.land.height(sleeper.centre.xz()) as f32;
                 let wind = air.velocity * cell.openness(sleeper.centre.y as f32 - ground);
                 let is_aloft = sleeper.bounds.low.y > ground + cell.rubble() + SUNK
                     && !threshold.leans
@@ -110,10 +115,10 @@ impl Debris {
         woken
     }
 
-    fn blown_among(&self, sleepers: &[(u32, &Cluster)], stage: &Stage) -> Vec<u32> {
+    fn blown_among(&self, sleepers: &[(u32, &Cluster)], context: &StepContext) -> Vec<u32> {
         let is_in_wind = |cluster: &Cluster| {
             let (place, radius) = (cluster.motion.centre.xz(), f64::from(cluster.radius));
-            stage
+            context
                 .winds
                 .iter()
                 .any(|wind: &WindField| wind.range > 0.0 && wind.centre.distance(place) < wind.range + radius)
@@ -121,12 +126,12 @@ impl Debris {
         let near = Vec::from_iter(sleepers.iter().filter(|(_, cluster)| is_in_wind(cluster)));
         let pieces =
             near.iter().flat_map(|(_, cluster)| cluster.pieces.iter().map(|&it| (it, cluster.pieces.len() > 1)));
-        let mut loads = vec![Load::default(); pieces.clone().count()];
-        stage.air().blow(
-            &mut Shelter::new(stage.town, &self.frames, &self.conditions),
+        let mut loads = vec![AeroLoad::default(); pieces.clone().count()];
+        context.air().blow(
+            &mut Shelter::new(context.structures, &self.frames, &self.conditions),
             pieces.zip(&mut loads).map(|((it, is_joined), load)| (&self.colliders[it as usize], is_joined, load)),
         );
-        let (mut forces, gravity) = (loads.iter().map(|load| load.force), stage.gravity().length());
+        let (mut forces, gravity) = (loads.iter().map(|load| load.force), context.gravity().length());
         let mut is_blown = |cluster: &Cluster| {
             forces.by_ref().take(cluster.pieces.len()).sum::<Vec3>().length() > WAKING_WIND * cluster.mass * gravity
         };
@@ -134,25 +139,25 @@ impl Debris {
     }
 
     /// Whether this is a component that has never moved.
-    fn stands_as_built(&self, id: u32, stage: &Stage) -> bool {
-        let assemblies = stage.town.assemblies;
+    fn stands_as_built(&self, id: u32, context: &StepContext) -> bool {
+        let assemblies = context.structures.assemblies;
         Assembly::find_component(assemblies, id).is_some_and(|(place, index)| {
             let condition = self.conditions.of(&assemblies[place]);
             condition.lean == glam::Vec2::ZERO && !condition.has_lost(index)
         })
     }
 
-    fn has_shifted(&self, touch: &Touch, stage: &Stage) -> bool {
+    fn has_shifted(&self, touch: &CachedContact, context: &StepContext) -> bool {
         let Some(place) = touch.leans_on else { return false };
         let mut now =
-            touch.other.body_id().and_then(|id| stage.find_guest(id)).map(|it| stage.guests[it].motion.centre);
-        if touch.other.bar().is_some_and(|id| self.stands_as_built(id, stage)) {
+            touch.other.body_id().and_then(|id| context.find_proxy(id)).map(|it| context.proxies[it].motion.centre);
+        if touch.other.bar().is_some_and(|id| self.stands_as_built(id, context)) {
             return false;
         } else if let Some(piece) = self.wreckage.find(touch.other) {
             now = Some(self.wreckage.poses(piece)[0].0);
         } else if touch.other.bar().is_some() {
             let around = Bounds { low: place - SHIFTED, high: place + SHIFTED };
-            self.frames.find(around.into(), self.site(stage), &mut Vec::new(), |other| {
+            self.frames.find(around.into(), self.site(context), &mut Vec::new(), |other| {
                 now = now.or((other.key() == touch.other).then_some(other.motion.centre));
             });
         }

@@ -4,7 +4,7 @@
 
 use super::{
     contacts::{Contact, Impulses},
-    solve::{Link, Mobility, Mover, SUBSTEP, SUBSTEPS},
+    solve::{ContactConstraint, SUBSTEP, SUBSTEPS, SolverBody, SolverMass},
 };
 use crate::lanes::{Kernel, Level, Line, Quads, ROW, Real, V3, Vector};
 use bytemuck::Zeroable;
@@ -38,7 +38,7 @@ pub(super) enum Pass {
 }
 
 #[derive(Clone, Copy, Zeroable)]
-struct Side {
+struct ContactSide {
     movers: [u32; ROW],
     inverse_mass: Line,
     /// By way: the torque of a unit impulse, and the spin that it gives.
@@ -47,9 +47,9 @@ struct Side {
 }
 
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Row {
+pub(super) struct ContactRow {
     count: usize,
-    sides: [Side; 2],
+    sides: [ContactSide; 2],
     /// The normal, and the two directions of friction.
     directions: [[Line; 3]; 3],
     /// By way. The impulses are on the second side.
@@ -78,9 +78,9 @@ impl Setup {
     /// `row` must be all zeros. Either all of `links` have two movers, or none has.
     pub fn prepare<'a, 'c: 'a>(
         &mut self,
-        row: &mut Row,
-        links: impl Iterator<Item = &'a Link<'c>>,
-        mobilities: &[Mobility],
+        row: &mut ContactRow,
+        links: impl Iterator<Item = &'a ContactConstraint<'c>>,
+        mobilities: &[SolverMass],
         level: Level,
     ) {
         let mut sides = 1;
@@ -89,7 +89,7 @@ impl Setup {
             (row.count, sides) = (lane + 1, 1 + usize::from(link.movers[1] > 0));
             self.put_contact(row, lane, link);
             for side in 0..sides {
-                let Mobility { inverse_mass, inverse_inertia, .. } = mobilities[link.movers[side] as usize];
+                let SolverMass { inverse_mass, inverse_inertia, .. } = mobilities[link.movers[side] as usize];
                 (row.sides[side].movers[lane], row.sides[side].inverse_mass.0[lane]) =
                     (link.movers[side], inverse_mass);
                 V3::from(link.offsets[side]).store(&mut self.offsets[side], lane);
@@ -102,7 +102,12 @@ impl Setup {
         level.run(Preparing { setup: self, row, sides });
     }
 
-    fn put_contact(&mut self, row: &mut Row, lane: usize, Link { contact, friction, most_push, .. }: &Link) {
+    fn put_contact(
+        &mut self,
+        row: &mut ContactRow,
+        lane: usize,
+        ContactConstraint { contact, friction, most_push, .. }: &ContactConstraint,
+    ) {
         let (Contact { manifold, impulses, grip, .. }, normal) = (&**contact, contact.manifold.normal);
         let (across, along) = normal.any_orthonormal_pair();
         for (lines, direction) in row.directions.iter_mut().zip([normal, across, along]) {
@@ -125,7 +130,7 @@ impl Setup {
 
 struct Preparing<'a> {
     setup: &'a Setup,
-    row: &'a mut Row,
+    row: &'a mut ContactRow,
     sides: usize,
 }
 
@@ -166,17 +171,17 @@ fn direction_of(way: usize) -> usize {
 type Rates<F, const N: usize> = [[V3<F>; 2]; N];
 
 /// One part of a row.
-struct Part<'a, F: Real, const N: usize> {
-    row: &'a mut Row,
+struct RowPart<'a, F: Real, const N: usize> {
+    row: &'a mut ContactRow,
     token: F::Token,
     part: usize,
 }
 
-impl Row {
+impl ContactRow {
     #[inline(always)]
-    pub fn solve<F: Real, const N: usize>(&mut self, token: F::Token, pass: Pass, movers: &mut [Mover]) {
+    pub fn solve<F: Real, const N: usize>(&mut self, token: F::Token, pass: Pass, movers: &mut [SolverBody]) {
         for part in 0..self.count.div_ceil(F::LANES) {
-            Part::<F, N> { row: self, token, part }.solve(pass, movers);
+            RowPart::<F, N> { row: self, token, part }.solve(pass, movers);
         }
     }
 
@@ -189,9 +194,9 @@ impl Row {
     }
 }
 
-impl<F: Real, const N: usize> Part<'_, F, N> {
+impl<F: Real, const N: usize> RowPart<'_, F, N> {
     #[inline(always)]
-    fn solve(&mut self, pass: Pass, movers: &mut [Mover]) {
+    fn solve(&mut self, pass: Pass, movers: &mut [SolverBody]) {
         let mut velocities = self.gather(movers, false);
         if pass == Pass::WarmStart {
             for way in 0..WAYS {
@@ -237,7 +242,7 @@ impl<F: Real, const N: usize> Part<'_, F, N> {
     /// The two directions are solved as one, with the lesser mass, so that friction always opposes the sliding.
     #[inline(always)]
     fn rub(&mut self, limit: F, velocities: &mut Rates<F, N>) {
-        let (one, Row { masses, impulses, .. }) = (limit.constant(1.0), &*self.row);
+        let (one, ContactRow { masses, impulses, .. }) = (limit.constant(1.0), &*self.row);
         let mass = self.number(&masses[ACROSS]).at_most(self.number(&masses[ALONG]));
         let across = self.number(&impulses[ACROSS]) - self.parting(ACROSS, velocities) * mass;
         let along = self.number(&impulses[ALONG]) - self.parting(ALONG, velocities) * mass;
@@ -254,7 +259,7 @@ impl<F: Real, const N: usize> Part<'_, F, N> {
     /// The second pass's impulse moves things in this substep, and the last pass's is what they keep.
     #[inline(always)]
     fn tally(&mut self, pass: Pass, push: F) {
-        let Row { directions: [normal, across, along], impulses, total, mean, .. } = &*self.row;
+        let ContactRow { directions: [normal, across, along], impulses, total, mean, .. } = &*self.row;
         let so_far = self.vector(total)
             + self.vector(normal).scaled(push)
             + self.vector(across).scaled(self.number(&impulses[ACROSS]))
@@ -297,12 +302,12 @@ impl<F: Real, const N: usize> Part<'_, F, N> {
     }
 
     #[inline(always)]
-    fn gather(&self, movers: &[Mover], of_shifts: bool) -> Rates<F, N> {
+    fn gather(&self, movers: &[SolverBody], of_shifts: bool) -> Rates<F, N> {
         let mut rates = [[V3::splat(self.token, Vec3::ZERO); 2]; N];
         for (side, own) in rates.iter_mut().enumerate() {
             let places = &self.row.sides[side].movers[self.part * F::LANES..][..F::LANES];
             for (kind, rate) in own.iter_mut().enumerate() {
-                let quad = |mover: &Mover| if of_shifts { mover.shift[kind] } else { mover.velocity[kind] };
+                let quad = |mover: &SolverBody| if of_shifts { mover.shift[kind] } else { mover.velocity[kind] };
                 *rate = F::gather(self.token, |lane| quad(&movers[places[lane] as usize])).axes();
             }
         }
@@ -310,7 +315,7 @@ impl<F: Real, const N: usize> Part<'_, F, N> {
     }
 
     #[inline(always)]
-    fn scatter(&self, velocities: Rates<F, N>, movers: &mut [Mover]) {
+    fn scatter(&self, velocities: Rates<F, N>, movers: &mut [SolverBody]) {
         for (side, own) in velocities.iter().enumerate() {
             let places = &self.row.sides[side].movers[self.part * F::LANES..][..F::LANES];
             for (kind, &rate) in own.iter().enumerate() {

@@ -3,8 +3,8 @@
 use super::{
     Debris,
     cluster::{Cluster, WIDEST, Windborne},
-    collider::{Block, Key, Motion, Stuff},
-    contacts::{Impulses, Touch},
+    collider::{ColliderKey, Motion, PieceKind, PieceProperties},
+    contacts::{CachedContact, Impulses},
     windborne::FURTHEST,
     wreckage::{Piece, Wreckage},
 };
@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 /// Beyond any place or speed of a real run.
 const LARGEST: f64 = 1e15;
-const STUFFS: [Stuff; 3] = [Stuff::Timber, Stuff::Sheet, Stuff::Lump];
+const STUFFS: [PieceKind; 3] = [PieceKind::Timber, PieceKind::Sheet, PieceKind::Lump];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedDebris {
@@ -25,7 +25,7 @@ pub(crate) struct SavedDebris {
     holes: BTreeMap<u32, Vec<u16>>,
     conditions: Conditions,
     hits: BTreeMap<u32, u32>,
-    guest_touches: BTreeMap<u64, Vec<SavedTouch>>,
+    proxy_contacts: BTreeMap<u64, Vec<SavedTouch>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ struct SavedPiece {
     key: u64,
     island: u32,
     /// Its place in [`STUFFS`].
-    stuff: u8,
+    kind: u8,
     half: [f32; 3],
     mass: f32,
     toughness: f32,
@@ -91,16 +91,22 @@ fn is_rotation(parts: [f32; 4]) -> bool {
 }
 
 impl SavedTouch {
-    fn new(touch: &Touch) -> Self {
-        let Touch { other, is_ghost, is_easing, leans_on, arms, impulses: Impulses { pushes, friction, twist } } =
-            *touch;
+    fn new(touch: &CachedContact) -> Self {
+        let CachedContact {
+            other,
+            is_ghost,
+            is_easing,
+            leans_on,
+            arms,
+            impulses: Impulses { pushes, friction, twist },
+        } = *touch;
         let points = (0..).zip(arms.into_iter().zip(pushes)).filter(|&(_, (_, push))| push != 0.0);
         let points = points.map(|(place, (arm, push))| (place, arm.extend(push).into())).collect();
         let (leans_on, friction) = (leans_on.map(Into::into), friction.extend(twist).into());
         Self { other: other.0, is_ghost, is_easing, leans_on, points, friction }
     }
 
-    fn restore(&self) -> Option<Touch> {
+    fn restore(&self) -> Option<CachedContact> {
         let Self { other, is_ghost, is_easing, leans_on, friction: rubbing @ [friction @ .., twist], .. } = *self;
         let (mut arms, mut impulses) =
             ([Vec3::ZERO; 4], Impulses { pushes: [0.0; 4], friction: friction.into(), twist });
@@ -108,8 +114,14 @@ impl SavedTouch {
             *arms.get_mut(usize::from(place)).filter(|_| are_modest(&point) && push > 0.0)? = arm.into();
             impulses.pushes[usize::from(place)] = push;
         }
-        let touch =
-            Touch { other: Key(other), is_ghost, is_easing, leans_on: leans_on.map(Into::into), arms, impulses };
+        let touch = CachedContact {
+            other: ColliderKey(other),
+            is_ghost,
+            is_easing,
+            leans_on: leans_on.map(Into::into),
+            arms,
+            impulses,
+        };
         (are_modest(&rubbing) && are_modest(&leans_on.unwrap_or_default())).then_some(touch)
     }
 }
@@ -117,11 +129,12 @@ impl SavedTouch {
 impl SavedPiece {
     fn new(piece: &Piece) -> Self {
         let Piece { joints, is_fresh, .. } = *piece;
-        let Block { island, mass, toughness, hold, sail, suction, ties, is_indoors, can_tear, .. } = piece.block;
+        let PieceProperties { island, mass, toughness, hold, sail, suction, ties, is_indoors, can_tear, .. } =
+            piece.block;
         Self {
             key: piece.block.key.0,
             island,
-            stuff: STUFFS.iter().position(|&stuff| stuff == piece.block.stuff).unwrap_or(0) as u8,
+            kind: STUFFS.iter().position(|&kind| kind == piece.block.kind).unwrap_or(0) as u8,
             half: piece.block.half.into(),
             mass,
             toughness,
@@ -156,7 +169,7 @@ impl SavedPiece {
             is_fresh,
             ..
         } = *self;
-        let bar = Key(key).bar()?;
+        let bar = ColliderKey(key).bar()?;
         let owner = model.find_component(bar).map(|(place, _)| model.assemblies[place].id());
         let is_sound = owner.or_else(|| model.find_bar(bar).map(|(place, _)| model.islands[place].id()))
             == Some(island)
@@ -167,12 +180,12 @@ impl SavedPiece {
             && toughness >= 0.0
             && hold >= 0.0
             && is_rotation(self.rotation)
-            && Key(key).child() < 32;
-        let stuff = *STUFFS.get(usize::from(self.stuff))?;
-        let block = Block {
-            key: Key(key),
+            && ColliderKey(key).child() < 32;
+        let kind = *STUFFS.get(usize::from(self.kind))?;
+        let block = PieceProperties {
+            key: ColliderKey(key),
             island,
-            stuff,
+            kind,
             half: self.half.into(),
             mass,
             toughness,
@@ -236,7 +249,7 @@ impl SavedCluster {
             is_awake: self.is_awake,
             is_flying: self.is_flying,
             is_bulky: self.is_bulky,
-            seat: u32::MAX,
+            slot: u32::MAX,
             mass: self.mass,
             inverse_inertia: self.inverse_inertia.into(),
             half: self.half.into(),
@@ -248,7 +261,7 @@ impl SavedCluster {
 
 impl SavedDebris {
     pub fn new(debris: &Debris) -> Self {
-        let save_all = |touches: &Vec<Touch>| touches.iter().map(SavedTouch::new).collect();
+        let save_all = |touches: &Vec<CachedContact>| touches.iter().map(SavedTouch::new).collect();
         Self {
             pieces: debris.wreckage.pieces.iter().map(SavedPiece::new).collect(),
             clusters: debris
@@ -260,11 +273,11 @@ impl SavedDebris {
             holes: debris.holes.0.clone(),
             conditions: debris.conditions.clone(),
             hits: debris.hits.clone(),
-            guest_touches: debris.guest_touches.iter().map(|(&id, touches)| (id, save_all(touches))).collect(),
+            proxy_contacts: debris.proxy_contacts.iter().map(|(&id, touches)| (id, save_all(touches))).collect(),
         }
     }
 
-    /// Give the outcome to [`Debris::become_like`].
+    /// Give the outcome to [`Debris::replace_state`].
     pub fn restore(self, model: &Model) -> Result<Debris> {
         let debris = self.try_restore(model);
         ensure_sound(debris.is_some(), "its debris is impossible").map(|()| debris.unwrap_or_default())
@@ -281,13 +294,13 @@ impl SavedDebris {
         let restore_all = |(&id, touches): (&u64, &Vec<SavedTouch>)| {
             Some((id, touches.iter().map(SavedTouch::restore).collect::<Option<_>>()?))
         };
-        let guest_touches = self.guest_touches.iter().map(restore_all).collect::<Option<_>>()?;
+        let proxy_contacts = self.proxy_contacts.iter().map(restore_all).collect::<Option<_>>()?;
         (pieces.iter().all(|piece| piece.cluster != u32::MAX) && self.conditions.fit(model)).then(|| Debris {
             wreckage: Wreckage::new(pieces, clusters),
             holes: Holes(self.holes),
             conditions: self.conditions,
             hits: self.hits,
-            guest_touches,
+            proxy_contacts,
             ..Debris::default()
         })
     }

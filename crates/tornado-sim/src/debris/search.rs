@@ -1,15 +1,15 @@
 //! Finding a tick's contacts.
 
 use super::{
-    Debris, Stage,
+    Debris, StepContext,
+    aabb_tree::{Aabb, AabbTree, Method},
     blows::SLOWEST,
     cluster::Cluster,
     collider::{Collider, Owner, TICK},
     contacts::Contact,
-    narrow::{Manifold, Narrow},
-    sleepers::Repose,
-    sweep::{Meeting, Sweep},
-    tree::{Aabb, Method, Tree},
+    narrow_phase::{Manifold, NarrowPhase},
+    sleepers::RestState,
+    sweep::{Sweep, SweepHit},
 };
 use crate::support::bounds::Bounds;
 use glam::{Vec2, Vec3Swizzles};
@@ -31,11 +31,11 @@ const COMPASS: [[f32; 2]; 8] =
     [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7], [-1.0, 0.0], [-0.7, -0.7], [0.0, -1.0], [0.7, -0.7]];
 const OUTREACH: f32 = 0.01;
 
-/// A piece or a guest that looks for its contacts.
+/// A *seeker*: a piece or a proxy that looks for its contacts.
 #[derive(Clone, Copy)]
-struct Seeker {
+struct ActiveCollider {
     owner: Owner,
-    /// Its cluster. All guests have the same, as Rapier finds the contacts among them.
+    /// Its cluster. All proxies have the same, as Rapier finds the contacts among them.
     whole: u32,
     /// Of two seekers the lower finds their contact: the smaller, as it has the fewer. `None` for one that flies.
     rank: Option<u32>,
@@ -54,7 +54,7 @@ struct Nearby {
 
 /// What one thread finds.
 #[derive(Default)]
-struct Haul {
+struct FoundContacts {
     seekers: Range<usize>,
     pairs: Vec<Contact>,
     on_ground: Vec<Contact>,
@@ -62,47 +62,52 @@ struct Haul {
 
 /// Room for the work.
 #[derive(Default)]
-pub(super) struct Searching {
-    seekers: Vec<Seeker>,
-    /// Of the seekers that do not fly, and of the guests that sleep.
-    tree: Tree,
-    idle_guests: Tree,
-    hauls: Vec<Haul>,
+pub(super) struct SearchScratch {
+    seekers: Vec<ActiveCollider>,
+    /// Of the seekers that do not fly, and of the proxies that sleep.
+    tree: AabbTree,
+    idle_proxies: AabbTree,
+    hauls: Vec<FoundContacts>,
 }
 
 impl Debris {
-    /// Finds the contacts of all that is solved, and of the guests that are awake.
-    pub(super) fn find_contacts(&self, stage: &Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
+    /// Finds the contacts of all that is solved, and of the proxies that are awake.
+    pub(super) fn find_contacts(&self, context: &StepContext, room: &mut SearchScratch, contacts: &mut Vec<Contact>) {
         let pieces = self.wreckage.solved().flat_map(|cluster| &cluster.pieces).copied();
-        let awake = (0..stage.guests.len() as u32).filter(|&guest| stage.guests[guest as usize].is_awake);
+        let awake = (0..context.proxies.len() as u32).filter(|&proxy| context.proxies[proxy as usize].is_awake);
         room.seekers.clear();
-        room.seekers.extend(pieces.map(Owner::Piece).chain(awake.map(Owner::Guest)).map(|it| self.seeker(it)));
+        room.seekers.extend(pieces.map(Owner::Piece).chain(awake.map(Owner::BodyProxy)).map(|it| self.seeker(it)));
         contacts.clear();
-        self.search(stage, room, contacts);
+        self.search(context, room, contacts);
     }
 
     /// Wakes what is hit, and adds its contacts, so that it takes its share of the momentum in the same tick.
-    pub(super) fn follow_contacts(&mut self, stage: &mut Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
-        let woken = self.wake_what_is_hit(contacts, stage);
+    pub(super) fn follow_contacts(
+        &mut self,
+        context: &mut StepContext,
+        room: &mut SearchScratch,
+        contacts: &mut Vec<Contact>,
+    ) {
+        let woken = self.wake_what_is_hit(contacts, context);
         room.seekers.clear();
         room.seekers.extend(woken.into_iter().map(|owner| self.seeker(owner)));
-        self.search(stage, room, contacts);
+        self.search(context, room, contacts);
     }
 
-    fn bulky(&self, seeker: &Seeker) -> Option<&Cluster> {
+    fn bulky(&self, seeker: &ActiveCollider) -> Option<&Cluster> {
         self.wreckage.clusters.get(seeker.whole as usize).filter(|cluster| cluster.is_bulky)
     }
 
     /// Most of a bulky cluster's search would find only its own pieces.
-    fn find_company(&self, seekers: &mut [Seeker], guests: &[Collider], method: Method) {
+    fn find_company(&self, seekers: &mut [ActiveCollider], proxies: &[Collider], method: Method) {
         let mut wholes = Vec::from_iter(seekers.chunk_by_mut(is_same_cluster));
         let bulky = (0..).zip(&wholes).filter_map(|(index, own)| Some((self.bulky(&own[0])?.bounds().into(), index)));
-        let (tree, mut found) = (Tree::new(bulky, method), Vec::new());
+        let (tree, mut found) = (AabbTree::new(bulky, method), Vec::new());
         let mut is_met = Vec::from_iter(wholes.iter().map(|own| self.bulky(&own[0]).is_none()));
         for (index, own) in (0..).zip(&wholes).take_while(|_| !tree.is_empty()) {
             let cluster = self.wreckage.clusters.get(own[0].whole as usize);
             tree.find(
-                cluster.map_or_else(|| collider(self, guests, own[0].owner).bounds(), Cluster::bounds).into(),
+                cluster.map_or_else(|| collider(self, proxies, own[0].owner).bounds(), Cluster::bounds).into(),
                 method,
                 &mut found,
             );
@@ -112,12 +117,12 @@ impl Debris {
         lonely.flat_map(|(own, _)| own.iter_mut()).for_each(|seeker| seeker.is_in_company = false);
     }
 
-    fn seeker(&self, owner: Owner) -> Seeker {
+    fn seeker(&self, owner: Owner) -> ActiveCollider {
         let Owner::Piece(piece) = owner else {
-            return Seeker { owner, whole: u32::MAX, rank: Some(0), is_in_company: true };
+            return ActiveCollider { owner, whole: u32::MAX, rank: Some(0), is_in_company: true };
         };
         let (own, is_flying) = (&self.wreckage.pieces[piece as usize], self.wreckage.cluster_of(piece).is_flying);
-        Seeker {
+        ActiveCollider {
             owner,
             whole: own.cluster,
             rank: (!is_flying).then(|| own.block.half.length_squared().to_bits()),
@@ -126,68 +131,78 @@ impl Debris {
     }
 
     /// Among the seekers, and with all that sleeps or stands.
-    fn search(&self, stage: &Stage, room: &mut Searching, contacts: &mut Vec<Contact>) {
-        let (Searching { seekers, tree, idle_guests, hauls }, town) = (room, stage.town);
+    fn search(&self, context: &StepContext, room: &mut SearchScratch, contacts: &mut Vec<Contact>) {
+        let (SearchScratch { seekers, tree, idle_proxies, hauls }, structures) = (room, context.structures);
         if seekers.is_empty() {
             return;
         }
-        let guests = &Vec::from_iter((0..).zip(&*stage.guests).map(|(index, guest)| guest.collider(index)));
-        self.find_company(seekers, guests, town.method);
+        let proxies = &Vec::from_iter((0..).zip(&*context.proxies).map(|(index, proxy)| proxy.collider(index)));
+        self.find_company(seekers, proxies, structures.method);
         let ranked = (0..).zip(&*seekers).filter(|(_, seeker)| seeker.rank.is_some() && seeker.is_in_company);
-        tree.rebuild(ranked.map(|(index, seeker)| (collider(self, guests, seeker.owner).reach(), index)), town.method);
-        let idle = (0..).zip(guests).filter(|&(index, _)| !stage.guests[index as usize].is_awake);
-        idle_guests.rebuild(idle.map(|(index, guest)| (guest.reach(), index)), town.method);
+        tree.rebuild(
+            ranked.map(|(index, seeker)| (collider(self, proxies, seeker.owner).reach(), index)),
+            structures.method,
+        );
+        let idle = (0..).zip(proxies).filter(|&(index, _)| !context.proxies[index as usize].is_awake);
+        idle_proxies.rebuild(idle.map(|(index, proxy)| (proxy.reach(), index)), structures.method);
 
-        let runs = town.workers.runs(seekers.len());
-        hauls.resize_with(hauls.len().max(runs.len()), Haul::default);
+        let runs = structures.workers.runs(seekers.len());
+        hauls.resize_with(hauls.len().max(runs.len()), FoundContacts::default);
         let hauls = &mut hauls[..runs.len()];
         let starts_whole = |&at: &usize| at == 0 || !is_same_cluster(&seekers[at - 1], &seekers[at]);
         let start = |at: usize| (at..seekers.len()).find(starts_whole).unwrap_or(seekers.len());
         hauls.iter_mut().zip(runs).for_each(|(haul, run)| haul.seekers = start(run.start)..start(run.end));
-        let search =
-            Search { debris: self, stage, guests, seekers, tree, idle_guests, has_contacts: town.scene.has_contacts() };
-        town.workers.for_each(hauls, |haul| search.run(haul));
+        let search = Search {
+            debris: self,
+            context,
+            proxies,
+            seekers,
+            tree,
+            idle_proxies,
+            has_contacts: structures.scene.has_contacts(),
+        };
+        structures.workers.for_each(hauls, |haul| search.run(haul));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.pairs));
         hauls.iter_mut().for_each(|haul| contacts.append(&mut haul.on_ground));
     }
 }
 
-fn is_same_cluster(a: &Seeker, b: &Seeker) -> bool {
+fn is_same_cluster(a: &ActiveCollider, b: &ActiveCollider) -> bool {
     a.whole == b.whole && a.whole != u32::MAX
 }
 
-fn collider<'a>(debris: &'a Debris, guests: &'a [Collider], owner: Owner) -> &'a Collider {
+fn collider<'a>(debris: &'a Debris, proxies: &'a [Collider], owner: Owner) -> &'a Collider {
     match owner {
         Owner::Piece(piece) => &debris.colliders[piece as usize],
-        Owner::Guest(guest) => &guests[guest as usize],
-        Owner::Frame(..) | Owner::Land => unreachable!("only pieces and guests seek"),
+        Owner::BodyProxy(proxy) => &proxies[proxy as usize],
+        Owner::Frame(..) | Owner::Land => unreachable!("only pieces and proxies seek"),
     }
 }
 
 struct Search<'a, 's> {
     debris: &'a Debris,
-    stage: &'a Stage<'s>,
-    guests: &'a [Collider],
-    seekers: &'a [Seeker],
-    tree: &'a Tree,
-    idle_guests: &'a Tree,
+    context: &'a StepContext<'s>,
+    proxies: &'a [Collider],
+    seekers: &'a [ActiveCollider],
+    tree: &'a AabbTree,
+    idle_proxies: &'a AabbTree,
     /// Without them, pieces meet only the ground and the walls.
     has_contacts: bool,
 }
 
 impl<'a> Search<'a, '_> {
-    fn run(&self, haul: &mut Haul) {
-        let (mut narrow, mut sweep, ground) = (Narrow::default(), Sweep::default(), Collider::ground());
+    fn run(&self, haul: &mut FoundContacts) {
+        let (mut narrow, mut sweep, ground) = (NarrowPhase::default(), Sweep::default(), Collider::ground());
         let (mut candidates, mut meetings, mut found) = (Vec::new(), Vec::new(), Vec::new());
         let mut index = haul.seekers.start;
         for whole in self.seekers[haul.seekers.clone()].chunk_by(is_same_cluster) {
             let (nearby, first) = (self.look_around(&whole[0], &mut found), haul.on_ground.len());
             for seeker in whole {
-                let own = collider(self.debris, self.guests, seeker.owner);
+                let own = collider(self.debris, self.proxies, seeker.owner);
                 let bounds = own.bounds();
-                if matches!(own.owner, Owner::Piece(_)) && bounds.low.y <= self.stage.land.top {
+                if matches!(own.owner, Owner::Piece(_)) && bounds.low.y <= self.context.land.top {
                     haul.on_ground
-                        .extend(narrow.on_ground(own, self.stage.land).map(|it| self.contact([own, &ground], it)));
+                        .extend(narrow.on_ground(own, self.context.land).map(|it| self.contact([own, &ground], it)));
                 }
                 self.find_fixed(own, bounds.into(), nearby, &mut found, &mut candidates);
                 if self.has_contacts {
@@ -197,7 +212,7 @@ impl<'a> Search<'a, '_> {
             }
             self.thin_out(&mut haul.on_ground, first);
             if candidates.len() >= BATCH || index == haul.seekers.end {
-                let level = self.stage.town.method.level;
+                let level = self.context.structures.method.level;
                 sweep.each_meeting(&mut candidates, level, |pair, meeting| meetings.push((pair, meeting)));
                 for own in meetings.chunk_by_mut(|a, b| a.0[0].owner == b.0[0].owner) {
                     self.touch(own, &mut narrow, &mut haul.pairs);
@@ -207,15 +222,15 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn look_around(&self, seeker: &Seeker, found: &mut Vec<u32>) -> Nearby {
-        let (debris, method) = (self.debris, self.stage.town.method);
+    fn look_around(&self, seeker: &ActiveCollider, found: &mut Vec<u32>) -> Nearby {
+        let (debris, method) = (self.debris, self.context.structures.method);
         let Some(bounds) = debris.bulky(seeker).filter(|_| self.has_contacts).map(Cluster::bounds) else {
             return Nearby { frames: self.has_contacts, sleepers: true, is_bulky: false };
         };
         let mut nearby = Nearby { frames: false, sleepers: false, is_bulky: true };
-        debris.frames.find(bounds.into(), debris.site(self.stage), found, |_| nearby.frames = true);
+        debris.frames.find(bounds.into(), debris.site(self.context), found, |_| nearby.frames = true);
         debris.sleepers.find(bounds, &debris.tiles, method, found, |it| {
-            nearby.sleepers |= !matches!(it.repose, Repose::Strewn(_))
+            nearby.sleepers |= !matches!(it.repose, RestState::Strewn(_))
         });
         nearby
     }
@@ -226,10 +241,10 @@ impl<'a> Search<'a, '_> {
         if contacts.len() - first <= COMPASS.len() {
             return;
         }
-        let origin = collider(self.debris, self.guests, contacts[first].owners[0]).motion.centre;
+        let origin = collider(self.debris, self.proxies, contacts[first].owners[0]).motion.centre;
         let mut best = [(f32::MIN, 0); COMPASS.len()];
         for (index, contact) in contacts.iter().enumerate().skip(first) {
-            let motion = &collider(self.debris, self.guests, contact.owners[0]).motion;
+            let motion = &collider(self.debris, self.proxies, contact.owners[0]).motion;
             for point in contact.manifold.points() {
                 let depth = motion.velocity_at(point.arm).dot(contact.manifold.normal) * TICK - point.gap;
                 let place = ((motion.centre - origin).as_vec3() + point.arm).xz() * OUTREACH;
@@ -244,7 +259,7 @@ impl<'a> Search<'a, '_> {
         contacts.extract_if(first.., |contact| !is_kept(indices.next(), contact)).for_each(drop);
     }
 
-    /// Frames, walls and sleeping guests.
+    /// Frames, walls and sleeping proxies.
     fn find_fixed(
         &self,
         own: &'a Collider,
@@ -253,12 +268,12 @@ impl<'a> Search<'a, '_> {
         found: &mut Vec<u32>,
         pairs: &mut Vec<[&'a Collider; 2]>,
     ) {
-        let (Debris { frames, walls, .. }, method) = (self.debris, self.stage.town.method);
+        let (Debris { frames, walls, .. }, method) = (self.debris, self.context.structures.method);
         if nearby.frames {
-            frames.find(bounds, self.debris.site(self.stage), found, |other| pairs.push([own, other]));
+            frames.find(bounds, self.debris.site(self.context), found, |other| pairs.push([own, other]));
         }
         if matches!(own.owner, Owner::Piece(_)) {
-            for (tree, colliders) in [(&walls.tree, &walls.colliders[..]), (self.idle_guests, self.guests)] {
+            for (tree, colliders) in [(&walls.tree, &walls.colliders[..]), (self.idle_proxies, self.proxies)] {
                 tree.find(bounds, method, found);
                 pairs.extend(found.drain(..).map(|other| [own, &colliders[other as usize]]));
             }
@@ -273,19 +288,19 @@ impl<'a> Search<'a, '_> {
         found: &mut Vec<u32>,
         pairs: &mut Vec<[&'a Collider; 2]>,
     ) {
-        let (seeker, method, first) = (self.seekers[index], self.stage.town.method, pairs.len());
-        let own = collider(self.debris, self.guests, seeker.owner);
+        let (seeker, method, first) = (self.seekers[index], self.context.structures.method, pairs.len());
+        let own = collider(self.debris, self.proxies, seeker.owner);
         if seeker.is_in_company {
             self.tree.find(bounds.into(), method, found);
         }
         for (place, other) in found.drain(..).map(|other| (other as usize, &self.seekers[other as usize])) {
             if (seeker.rank, index) < (other.rank, place) && seeker.whole != other.whole {
-                pairs.push([own, collider(self.debris, self.guests, other.owner)]);
+                pairs.push([own, collider(self.debris, self.proxies, other.owner)]);
             }
         }
         if nearby.sleepers {
             self.debris.sleepers.find(bounds, &self.debris.tiles, method, found, |it| {
-                let is_met = !(nearby.is_bulky && matches!(it.repose, Repose::Strewn(_)));
+                let is_met = !(nearby.is_bulky && matches!(it.repose, RestState::Strewn(_)));
                 pairs.extend(is_met.then_some([own, &self.debris.colliders[it.piece as usize]]));
             });
         }
@@ -296,7 +311,12 @@ impl<'a> Search<'a, '_> {
     }
 
     /// Makes contacts of one seeker's meetings.
-    fn touch(&self, meetings: &mut [([&Collider; 2], Meeting)], narrow: &mut Narrow, contacts: &mut Vec<Contact>) {
+    fn touch(
+        &self,
+        meetings: &mut [([&Collider; 2], SweepHit)],
+        narrow: &mut NarrowPhase,
+        contacts: &mut Vec<Contact>,
+    ) {
         meetings.sort_unstable_by_key(|(pair, _)| precedence(pair));
         let mut loose = 0;
         for &(pair, meeting) in &*meetings {
@@ -313,8 +333,8 @@ impl<'a> Search<'a, '_> {
     }
 
     fn shape(&self, collider: &Collider) -> Option<&dyn Shape> {
-        let Owner::Guest(index) = collider.owner else { return None };
-        Some(&*self.stage.guests[index as usize].shape.0).filter(|shape| shape.as_cuboid().is_none())
+        let Owner::BodyProxy(index) = collider.owner else { return None };
+        Some(&*self.context.proxies[index as usize].shape.0).filter(|shape| shape.as_cuboid().is_none())
     }
 
     fn contact(&self, pair: [&Collider; 2], manifold: Manifold) -> Contact {

@@ -1,6 +1,6 @@
 //! The slack air among the walls of a broken building. Without it, a door that is blown in would race on through every room.
 
-use super::{Frames, Town};
+use super::{Frames, Structures};
 use crate::{
     load_path::{Condition, Conditions},
     model::{Assembly, BuildingKind},
@@ -51,22 +51,22 @@ impl Lee {
 }
 
 pub(super) struct Shelter<'a> {
-    town: Town<'a>,
+    structures: Structures<'a>,
     frames: &'a Frames,
     conditions: &'a Conditions,
     found: Vec<u32>,
 }
 
 impl<'a> Shelter<'a> {
-    pub fn new(town: Town<'a>, frames: &'a Frames, conditions: &'a Conditions) -> Self {
-        Self { town, frames, conditions, found: Vec::new() }
+    pub fn new(structures: Structures<'a>, frames: &'a Frames, conditions: &'a Conditions) -> Self {
+        Self { structures, frames, conditions, found: Vec::new() }
     }
 
     pub fn lees(&mut self, bounds: Bounds, origin: DVec2) -> SmallVec<[Lee; 2]> {
         if !self.conditions.0.is_empty() {
-            self.frames.places_at(bounds.widened(MARGIN.into()), self.town, &mut self.found);
+            self.frames.places_at(bounds.widened(MARGIN.into()), self.structures, &mut self.found);
         }
-        let near = self.found.drain(..).filter_map(|place| self.town.assembly(place));
+        let near = self.found.drain(..).filter_map(|place| self.structures.assembly(place));
         let lees = near.map(|it| (it, self.conditions.of(it).lee)).filter(|(_, [_, height])| *height > 0.0);
         let lee = |(assembly, [share, height]): (&Assembly, [f32; 2])| Lee {
             middle: (assembly.bounds.centre().xz() - origin).as_vec2(),

@@ -1,11 +1,11 @@
 //! Which pieces sleep, and where. None of this is state: it follows from the clusters.
 
 use super::{
+    aabb_tree::{Aabb, AabbTree, Method},
     cells::{DEEPEST_RUBBLE, GRAIN},
     cluster::WIDEST,
     collider::Collider,
-    tiles::{Doubt, Tiles},
-    tree::{Aabb, Method, Tree},
+    tiles::{DirtyFlag, Tiles},
 };
 use crate::{contact::Land, support::bounds::Bounds};
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -22,7 +22,7 @@ const CHANGE: [f32; 2] = [0.1, 0.35];
 /// What wakes a strewn cluster.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Threshold {
-    /// See [`Shape::sensitivity`](super::air::Shape::sensitivity).
+    /// See [`AeroShape::sensitivity`](super::air::AeroShape::sensitivity).
     pub sensitivity: f32,
     pub wind: Vec3,
     pub leans: bool,
@@ -38,7 +38,7 @@ impl Threshold {
 
 /// How a piece came to lie where it does.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Repose {
+pub(super) enum RestState {
     /// The flock left its cluster there. Only the first piece has a threshold.
     Strewn(Option<Threshold>),
     Settled,
@@ -48,7 +48,7 @@ pub(super) enum Repose {
 #[derive(Clone, Copy)]
 pub(super) struct Sleeper {
     pub piece: u32,
-    pub repose: Repose,
+    pub repose: RestState,
     pub bounds: Aabb,
     pub centre: DVec3,
     pub radius: f32,
@@ -58,15 +58,15 @@ pub(super) struct Sleeper {
 
 /// The sleepers whose centres are in one tile.
 #[derive(Default)]
-pub(super) struct Bed {
+pub(super) struct TileSleepers {
     pub sleepers: Vec<Sleeper>,
-    tree: OnceLock<Tree>,
+    tree: OnceLock<AabbTree>,
 }
 
-impl Bed {
+impl TileSleepers {
     fn find(&self, bounds: Aabb, method: Method, found: &mut Vec<u32>, visit: &mut impl FnMut(&Sleeper)) {
         if !self.sleepers.is_empty() {
-            let build = || Tree::new(self.sleepers.iter().map(|sleeper| sleeper.bounds).zip(0..), method);
+            let build = || AabbTree::new(self.sleepers.iter().map(|sleeper| sleeper.bounds).zip(0..), method);
             self.tree.get_or_init(build).find(bounds, method, found);
             found.drain(..).for_each(|place| visit(&self.sleepers[place as usize]));
         }
@@ -79,7 +79,7 @@ pub(super) struct Sleepers {
     places: Vec<Option<u32>>,
     count: usize,
     /// For those that reach too far from their centres to be found by tile, and how far any other has reached.
-    pub wide: Bed,
+    pub wide: TileSleepers,
     pub reach: f32,
     /// The clusters that only a look at each of their pieces can tell when to wake.
     pub watched: BTreeSet<u32>,
@@ -101,19 +101,20 @@ impl Sleepers {
         self.places.get(piece as usize).is_some_and(Option::is_some)
     }
 
-    fn bed<'a>(wide: &'a mut Bed, tiles: &'a mut Tiles, collider: &Collider) -> &'a mut Bed {
+    fn bed<'a>(wide: &'a mut TileSleepers, tiles: &'a mut Tiles, collider: &Collider) -> &'a mut TileSleepers {
         let bed =
             if collider.block.half.length() > WIDEST { wide } else { &mut tiles.at(collider.motion.centre.xz()).bed };
         bed.tree.take();
         bed
     }
 
-    pub fn insert(&mut self, piece: u32, collider: &Collider, repose: Repose, tiles: &mut Tiles, land: &Land) {
+    pub fn insert(&mut self, piece: u32, collider: &Collider, repose: RestState, tiles: &mut Tiles, land: &Land) {
         let (bounds, bed) = (collider.bounds(), Self::bed(&mut self.wide, tiles, collider));
         self.places.resize(self.places.len().max(piece as usize + 1), None);
         self.places[piece as usize] = Some(bed.sleepers.len() as u32);
         let centre = collider.motion.centre;
-        let is_heaped = repose != Repose::Bulky && self.can_heap && land.altitude(centre) < f64::from(DEEPEST_RUBBLE);
+        let is_heaped =
+            repose != RestState::Bulky && self.can_heap && land.altitude(centre) < f64::from(DEEPEST_RUBBLE);
         bed.sleepers.push(Sleeper {
             piece,
             repose,
@@ -123,12 +124,12 @@ impl Sleepers {
             is_heaped,
         });
         self.count += 1;
-        self.has_had_strewn |= matches!(repose, Repose::Strewn(_));
+        self.has_had_strewn |= matches!(repose, RestState::Strewn(_));
         self.reach = self.reach.max(collider.block.half.length().min(WIDEST) + 0.1);
         if is_heaped {
             heap(collider, tiles, u32::wrapping_add);
-        } else if repose == Repose::Bulky {
-            tiles.doubt_near(bounds, Doubt::Footprint);
+        } else if repose == RestState::Bulky {
+            tiles.dirty_near(bounds, DirtyFlag::Footprint);
         }
     }
 
@@ -146,9 +147,9 @@ impl Sleepers {
 
     /// Visits the boxes of the pieces of bulky clusters that overlap `bounds`. This builds no tree.
     pub fn each_bulky(&self, bounds: Bounds, tiles: &Tiles, mut visit: impl FnMut(Aabb)) {
-        let mut look = |bed: &Bed| {
+        let mut look = |bed: &TileSleepers| {
             let bulky =
-                bed.sleepers.iter().filter(|it| it.repose == Repose::Bulky && it.bounds.overlaps(bounds.into()));
+                bed.sleepers.iter().filter(|it| it.repose == RestState::Bulky && it.bounds.overlaps(bounds.into()));
             bulky.for_each(|sleeper| visit(sleeper.bounds));
         };
         tiles.each_near(bounds, self.reach, |tile| look(&tiles.all[tile as usize].bed));

@@ -9,7 +9,7 @@
 use super::{
     collider::TICK,
     contacts::Contact,
-    row::{Pass, Row, Setup},
+    row::{ContactRow, Pass, Setup},
 };
 use crate::lanes::{Kernel, Level, Quad, ROW, Real};
 use glam::{Mat3, Vec3};
@@ -17,10 +17,10 @@ use glam::{Mat3, Vec3};
 pub(super) const SUBSTEPS: usize = 4;
 pub(super) const SUBSTEP: f32 = TICK / SUBSTEPS as f32;
 
-/// A cluster or a guest, during the substeps.
+/// A cluster or a proxy, during the substeps.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Mover {
+pub(super) struct SolverBody {
     /// Linear and angular.
     pub velocity: [Quad; 2],
     /// How far it has gone, and turned, in this tick.
@@ -29,14 +29,14 @@ pub(super) struct Mover {
 
 /// What does not change about a mover within a tick.
 #[derive(Clone, Copy)]
-pub(super) struct Mobility {
+pub(super) struct SolverMass {
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3,
     /// What it gains in each substep.
     pub gain: [Quad; 2],
 }
 
-impl Mobility {
+impl SolverMass {
     pub const FIXED: Self = Self { inverse_mass: 0.0, inverse_inertia: Mat3::ZERO, gain: [[0.0; 4]; 2] };
 }
 
@@ -55,9 +55,9 @@ fn add(sum: &mut [Quad; 2], term: [Quad; 2], factor: f32) {
     }
 }
 
-impl Mover {
+impl SolverBody {
     /// After a tick in which it touches nothing.
-    pub fn flown(mut self, mobility: &Mobility) -> Self {
+    pub fn flown(mut self, mobility: &SolverMass) -> Self {
         add(&mut self.shift, self.velocity, TICK);
         add(&mut self.shift, mobility.gain, TICK * (SUBSTEPS + 1) as f32 / 2.0);
         add(&mut self.velocity, mobility.gain, SUBSTEPS as f32);
@@ -66,7 +66,7 @@ impl Mover {
 }
 
 /// A contact, as the solver sees it.
-pub(super) struct Link<'a> {
+pub(super) struct ContactConstraint<'a> {
     /// Places among the movers. The one at zero is fixed.
     pub movers: [u32; 2],
     /// From each mover's centre to the centre of the contact's first collider.
@@ -78,10 +78,15 @@ pub(super) struct Link<'a> {
 }
 
 /// Takes the movers through a tick, and leaves the impulses in the contacts.
-pub(super) fn solve(movers: &mut [Mover], mobilities: &[Mobility], links: &mut [Link], level: Level) {
+pub(super) fn solve(
+    movers: &mut [SolverBody],
+    mobilities: &[SolverMass],
+    links: &mut [ContactConstraint],
+    level: Level,
+) {
     let plans = [true, false].map(|is_paired| plan(links, is_paired, movers.len(), level));
     let mut setup = Setup::default();
-    let mut rows = plans.each_ref().map(|plan| vec![<Row as bytemuck::Zeroable>::zeroed(); plan.len()]);
+    let mut rows = plans.each_ref().map(|plan| vec![<ContactRow as bytemuck::Zeroable>::zeroed(); plan.len()]);
     for (row, lanes) in rows.iter_mut().flatten().zip(plans.iter().flatten()) {
         setup.prepare(row, lanes.links().map(|link| &links[link]), mobilities, level);
     }
@@ -105,7 +110,7 @@ impl Lanes {
 }
 
 /// Puts each link of one kind in the first row that has room, and comes after its movers' earlier links.
-fn plan(links: &[Link], is_paired: bool, movers: usize, level: Level) -> Vec<Lanes> {
+fn plan(links: &[ContactConstraint], is_paired: bool, movers: usize, level: Level) -> Vec<Lanes> {
     let (mut rows, mut free_from, mut open) = (Vec::<Lanes>::new(), vec![0; movers], 0);
     for (index, link) in (0..).zip(links).filter(|(_, link)| (link.movers[1] > 0) == is_paired) {
         let [a, b] = link.movers.map(|mover| mover as usize);
@@ -124,9 +129,9 @@ fn plan(links: &[Link], is_paired: bool, movers: usize, level: Level) -> Vec<Lan
 }
 
 struct Substeps<'a> {
-    movers: &'a mut [Mover],
-    mobilities: &'a [Mobility],
-    rows: &'a mut [Vec<Row>; 2],
+    movers: &'a mut [SolverBody],
+    mobilities: &'a [SolverMass],
+    rows: &'a mut [Vec<ContactRow>; 2],
 }
 
 impl Kernel for Substeps<'_> {

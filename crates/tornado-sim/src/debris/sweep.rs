@@ -9,7 +9,7 @@ const FACE_BIAS: f32 = 0.001;
 
 /// Where two boxes are nearest in a tick.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting {
+pub(super) struct SweepHit {
     /// From the first into the second.
     pub normal: Vec3,
     /// The share of the tick after which they touch. `None` if they only come near, or hardly move.
@@ -43,7 +43,7 @@ impl Sweep {
         &mut self,
         pairs: &mut Vec<[&'a Collider; 2]>,
         level: Level,
-        mut visit: impl FnMut([&'a Collider; 2], Meeting),
+        mut visit: impl FnMut([&'a Collider; 2], SweepHit),
     ) {
         // The faces alone rule most pairs out, at a fifth of the cost.
         let mut kept = 0;
@@ -55,7 +55,7 @@ impl Sweep {
         for row in pairs[..kept].chunks(ROW) {
             for lane in lanes_of(self.test::<true>(row, level)) {
                 let share = (self.meets >> lane & 1 == 1).then_some(self.share.0[lane]);
-                visit(row[lane], Meeting { normal: V3::load((), &self.normal, lane).into(), share });
+                visit(row[lane], SweepHit { normal: V3::load((), &self.normal, lane).into(), share });
             }
         }
         pairs.clear();
@@ -111,7 +111,7 @@ struct Boxes<F> {
 
 /// The boxes, as seen along one axis.
 #[derive(Clone, Copy)]
-struct Shadow<F> {
+struct AxisProjection<F> {
     axis: V3<F>,
     /// They overlap while their centres are less than this apart.
     reach: F,
@@ -167,14 +167,14 @@ impl<F: Real> Boxes<F> {
     }
 
     #[inline(always)]
-    fn shadow(&self, axis: V3<F>) -> Shadow<F> {
+    fn shadow(&self, axis: V3<F>) -> AxisProjection<F> {
         let reach = axis.abs().dot(self.halves[0]) + self.inward(axis).abs().dot(self.halves[1]);
-        Shadow { axis, reach, apart: axis.dot(self.offset), travel: axis.dot(self.travel) }
+        AxisProjection { axis, reach, apart: axis.dot(self.offset), travel: axis.dot(self.travel) }
     }
 
     /// The six normals of faces, and then the nine across pairs of edges.
     #[inline(always)]
-    fn shadows(&self) -> [Shadow<F>; 15] {
+    fn shadows(&self) -> [AxisProjection<F>; 15] {
         let token = self.margin.token();
         let mut shadows = [self.shadow(self.axes[0]); 15];
         for (index, own) in Vec3::AXES.into_iter().enumerate() {
@@ -194,7 +194,7 @@ impl<F: Real> Boxes<F> {
     fn meet(&self, sweep: &mut Sweep, part: usize) {
         let (shadows, zero, one) = (self.shadows(), self.margin.constant(0.0), self.margin.constant(1.0));
         let (mut touching, mut near) = (Window { entry: zero, exit: one }, Window { entry: zero, exit: one });
-        for &Shadow { reach, apart, travel, .. } in &shadows {
+        for &AxisProjection { reach, apart, travel, .. } in &shadows {
             let rate = one / travel.abs().at_least(one.constant(1e-9));
             let middle = F::select(travel.less(zero), apart, -apart) * rate;
             touching.narrow(middle, reach * rate);
@@ -205,7 +205,7 @@ impl<F: Real> Boxes<F> {
         let share = F::select(meets, touching.entry + 0.0, zero);
 
         let (mut widest, mut normal) = (one.constant(f32::MIN), shadows[0].axis);
-        for (index, &Shadow { axis, reach, apart, travel }) in shadows.iter().enumerate() {
+        for (index, &AxisProjection { axis, reach, apart, travel }) in shadows.iter().enumerate() {
             let apart = apart + travel * share;
             let gap = apart.abs() - reach - if index < 6 { 0.0 } else { FACE_BIAS };
             let signed = axis.scaled(F::select(apart.less(zero), -one, one));

@@ -1,6 +1,6 @@
 //! Uneven ground under sixteen windborne clusters.
 
-use super::{collider::TICK, drift::Around, flock::Row};
+use super::{collider::TICK, flock::WindborneRow, windborne_passes::RowEnvironment};
 use crate::{
     contact::Relief,
     lanes::{Kernel, ROW, Real, V3, Vector},
@@ -8,7 +8,7 @@ use crate::{
 
 /// Where they will be in so many seconds, along x and z.
 #[inline(always)]
-fn places(row: &Row, seconds: f32) -> [[f64; ROW]; 2] {
+fn places(row: &WindborneRow, seconds: f32) -> [[f64; ROW]; 2] {
     let mut places = [[0.0; ROW]; 2];
     for (axis, places) in places.iter_mut().enumerate() {
         for (lane, place) in places.iter_mut().enumerate() {
@@ -20,15 +20,15 @@ fn places(row: &Row, seconds: f32) -> [[f64; ROW]; 2] {
 }
 
 /// Finds the plane under each.
-pub(super) struct Grounded<'a> {
-    pub row: &'a Row,
-    pub around: &'a mut Around,
+pub(super) struct GroundPlanePass<'a> {
+    pub row: &'a WindborneRow,
+    pub around: &'a mut RowEnvironment,
     pub relief: &'a Relief,
     /// Gets a bit for each that is heading under the ground where that has another slope.
     pub is_crossing: &'a mut u16,
 }
 
-impl Kernel for Grounded<'_> {
+impl Kernel for GroundPlanePass<'_> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
         let Self { row, around, relief, is_crossing } = self;
@@ -52,12 +52,12 @@ impl Kernel for Grounded<'_> {
 }
 
 /// Brings back up those that have passed from one facet to under another.
-pub(super) struct Surfaced<'a> {
-    pub row: &'a mut Row,
+pub(super) struct ResurfacePass<'a> {
+    pub row: &'a mut WindborneRow,
     pub relief: &'a Relief,
 }
 
-impl Kernel for Surfaced<'_> {
+impl Kernel for ResurfacePass<'_> {
     #[inline(always)]
     fn run<F: Real>(self, _: F::Token) {
         let heights = self.relief.under_row(&places(self.row, 0.0)).heights;

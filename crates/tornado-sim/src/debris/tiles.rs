@@ -1,9 +1,9 @@
 //! The ground in squares, each with what lies, stands and passes there. None of this is state.
 
 use super::{
+    aabb_tree::Aabb,
     cells::{Cell, Footprint},
-    sleepers::Bed,
-    tree::Aabb,
+    sleepers::TileSleepers,
 };
 use crate::support::bounds::Bounds;
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -18,8 +18,8 @@ pub(super) const CELLS: usize = SIDE as usize;
 pub(super) const TURNS: u64 = 8;
 
 #[derive(Default)]
-pub(super) struct Tile {
-    /// Around the guests and the bulky clusters that pass in this tick, from its corner.
+pub(super) struct GroundTile {
+    /// Around the proxies and the bulky clusters that pass in this tick, from its corner.
     pub visitors: Aabb,
     pub footprint: Footprint,
     /// The places of the frames in that, each with a box around what it has there.
@@ -27,22 +27,22 @@ pub(super) struct Tile {
     /// Whether that has things that have since gone.
     pub is_stale: bool,
     /// Whether its cells' shelter, and its footprint, must be found again before they are used.
-    pub doubts: [bool; 2],
+    pub dirty_flags: [bool; 2],
     /// By cell: how deep the sleepers lie, in grains. Whole numbers add up alike in any order.
     rubble: Option<Box<[u32; CELLS * CELLS]>>,
     pub key: [i32; 2],
-    pub bed: Bed,
+    pub bed: TileSleepers,
 }
 
 /// What every windborne cluster reads of its tile, besides its cell.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Brief {
+pub(super) struct TileSummary {
     /// Nothing stands higher.
     pub top: f32,
     pub has_visitors: bool,
 }
 
-impl Tile {
+impl GroundTile {
     pub fn corner(&self) -> DVec2 {
         DVec2::from(self.key.map(f64::from)) * f64::from(SIDE)
     }
@@ -61,7 +61,7 @@ impl Tile {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Doubt {
+pub(super) enum DirtyFlag {
     Shelter,
     Footprint,
 }
@@ -69,11 +69,11 @@ pub(super) enum Doubt {
 /// A tile is made when something first comes there, and keeps its place in the list.
 #[derive(Default)]
 pub(super) struct Tiles {
-    pub all: Vec<Tile>,
+    pub all: Vec<GroundTile>,
     /// These two are apart from the rest, so that the cache can hold them.
-    pub briefs: Vec<Brief>,
+    pub summaries: Vec<TileSummary>,
     pub cells: Vec<[Cell; CELLS * CELLS]>,
-    /// The places of those that have doubts.
+    /// The places of those that are dirty.
     pub doubtful: Vec<u32>,
     places: FxHashMap<[i32; 2], u32>,
     turns: [Vec<u32>; TURNS as usize],
@@ -94,15 +94,15 @@ impl Tiles {
         *self.places.entry(key).or_insert_with(|| {
             let place = self.all.len() as u32;
             self.turns[key[0].wrapping_add(key[1].wrapping_mul(3)).rem_euclid(TURNS as i32) as usize].push(place);
-            self.all.push(Tile { key, doubts: [true; 2], ..Tile::default() });
-            self.briefs.push(Brief::default());
+            self.all.push(GroundTile { key, dirty_flags: [true; 2], ..GroundTile::default() });
+            self.summaries.push(TileSummary::default());
             self.cells.push([Cell::default(); _]);
             self.doubtful.push(place);
             place
         })
     }
 
-    pub fn at(&mut self, place: DVec2) -> &mut Tile {
+    pub fn at(&mut self, place: DVec2) -> &mut GroundTile {
         let place = self.make(Self::key(place));
         &mut self.all[place as usize]
     }
@@ -118,7 +118,7 @@ impl Tiles {
 
     /// Tells a tile that the frame at some place may stand anywhere in a box.
     pub fn cover(&mut self, number: u32, bounds: Aabb, frame: u32) {
-        let (tile, top) = (&mut self.all[number as usize], &mut self.briefs[number as usize].top);
+        let (tile, top) = (&mut self.all[number as usize], &mut self.summaries[number as usize].top);
         let (earlier, corner) = (tile.footprint, tile.corner().as_vec2());
         tile.footprint.add(bounds, corner);
         tile.frames.retain(|own| own.1 != frame);
@@ -129,14 +129,14 @@ impl Tiles {
         }
     }
 
-    pub fn doubt(&mut self, place: u32, doubt: Doubt) {
-        let doubts = &mut self.all[place as usize].doubts;
-        self.doubtful.extend((*doubts == [false; 2]).then_some(place));
-        doubts[doubt as usize] = true;
+    pub fn dirty(&mut self, place: u32, dirty: DirtyFlag) {
+        let dirty_flags = &mut self.all[place as usize].dirty_flags;
+        self.doubtful.extend((*dirty_flags == [false; 2]).then_some(place));
+        dirty_flags[dirty as usize] = true;
     }
 
-    pub fn doubt_near(&mut self, bounds: Bounds, doubt: Doubt) {
-        self.near(bounds).into_iter().for_each(|place| self.doubt(place, doubt));
+    pub fn dirty_near(&mut self, bounds: Bounds, dirty: DirtyFlag) {
+        self.near(bounds).into_iter().for_each(|place| self.dirty(place, dirty));
     }
 
     /// The places of those whose turn it is, in no fixed order.

@@ -4,19 +4,19 @@
 //! time. So there they pass through one another, and heap up as a field of depths.
 
 use super::{
-    Debris, LANDED, STORM, Stage,
-    air::{GROUND_LAYER, Shape},
+    Debris, LANDED, STORM, StepContext,
+    aabb_tree::{Aabb, AabbTree},
+    air::{AeroShape, GROUND_LAYER},
     cells::Cells,
     cluster::{Cluster, WIDEST, Windborne},
-    collider::{Collider, Key, Owner, TICK},
-    contacts::Touch,
-    flight::{Event, Flight, Report},
+    collider::{Collider, ColliderKey, Owner, TICK},
+    contacts::CachedContact,
     flock::{shape_of, tearing_pressure},
     moving::FASTEST,
     rest::WEAK_GRAVITY,
     survey::berths,
     tiles::SIDE,
-    tree::{Aabb, Tree},
+    windborne_step::{Event, Report, WindborneStep},
 };
 use crate::{
     lanes::ROW,
@@ -31,30 +31,31 @@ pub(super) const FURTHEST: f64 = 1e8;
 
 impl Debris {
     /// The size of the flock, as a share of what it should be at the most.
-    pub(super) fn crowding(&self, stage: &Stage) -> f32 {
-        stage.town.scene.solver.most_debris.map_or(0.0, |most| self.wreckage.flock.count as f32 / most as f32)
+    pub(super) fn crowding(&self, context: &StepContext) -> f32 {
+        context.structures.scene.solver.max_debris.map_or(0.0, |most| self.wreckage.flock.count as f32 / most as f32)
     }
 
     /// Moves into the flock each cluster that a storm has, and that can do without the solver.
-    pub(super) fn launch(&mut self, stage: &Stage) {
-        let is_allowed = stage.town.scene.solver.exact_debris != Some(true) && stage.gravity().length() >= WEAK_GRAVITY;
-        let is_stormy = is_allowed && stage.winds.iter().any(WindField::drags);
+    pub(super) fn launch(&mut self, context: &StepContext) {
+        let is_allowed =
+            context.structures.scene.solver.exact_debris != Some(true) && context.gravity().length() >= WEAK_GRAVITY;
+        let is_stormy = is_allowed && context.winds.iter().any(WindField::drags);
         let is_in_storm = |&cluster: &u32| {
             let cluster @ Cluster { motion, .. } = &self.wreckage.clusters[cluster as usize];
             let is_fit = !cluster.is_bulky && (!cluster.is_thick() || motion.velocity.length() > LANDED);
-            let place = || motion.centre.with_y(stage.land.altitude(motion.centre).max(GROUND_LAYER.into()));
+            let place = || motion.centre.with_y(context.land.altitude(motion.centre).max(GROUND_LAYER.into()));
             is_fit
                 && motion.centre.abs().max_element() < FURTHEST
-                && wind::flow_at(stage.winds, place()).length() > STORM
+                && wind::flow_at(context.winds, place()).length() > STORM
         };
         let caught = Vec::from_iter(self.wreckage.solved.iter().copied().take_while(|_| is_stormy).filter(is_in_storm));
         if !caught.is_empty() || self.wreckage.flock.count > 0 {
-            self.visitors.guests.rebuild(berths(stage).map(Aabb::from).zip(0..), stage.town.method);
+            self.visitors.proxies.rebuild(berths(context).map(Aabb::from).zip(0..), context.structures.method);
         }
         let mut found = Vec::new();
         for cluster in caught {
             let own = &self.wreckage.clusters[cluster as usize];
-            self.visitors.guests.find(own.bounds().into(), stage.town.method, &mut found);
+            self.visitors.proxies.find(own.bounds().into(), context.structures.method, &mut found);
             if found.drain(..).next().is_none() && !self.bears_sleepers(own) {
                 self.take_off(cluster);
             }
@@ -103,8 +104,8 @@ impl Debris {
     }
 
     /// Widens a windborne cluster's trail to all that it can reach within its tile.
-    fn follow_stray(&mut self, number: u32) -> &mut super::Trail {
-        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].seat);
+    fn follow_stray(&mut self, number: u32) -> &mut super::DebrisExtent {
+        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].slot);
         let (centre, island, reach) = (row.centre(lane), row.islands[lane], f64::from(SIDE + WIDEST));
         row.tiles[lane] = self.tiles.make(super::Tiles::key(centre.xz()));
         let reach = DVec3::new(reach, WIDEST.into(), reach);
@@ -112,18 +113,18 @@ impl Debris {
     }
 
     /// Moves the flock, and meanwhile does `other_work`, which must not look at that.
-    pub(super) fn fly(&mut self, stage: &Stage, other_work: impl FnOnce(&Self) + Send) -> Vec<Report> {
-        let is_crowded = self.crowding(stage) > 1.0;
-        let (mut flock, workers) = (std::mem::take(&mut self.wreckage.flock), stage.town.workers);
+    pub(super) fn fly(&mut self, context: &StepContext, other_work: impl FnOnce(&Self) + Send) -> Vec<Report> {
+        let is_crowded = self.crowding(context) > 1.0;
+        let (mut flock, workers) = (std::mem::take(&mut self.wreckage.flock), context.structures.workers);
         let length = workers.run_length(flock.rows.len()).max(8);
         let counts = (0..flock.count).step_by(length * ROW).map(|first| (flock.count - first).min(length * ROW));
         let mut runs = Vec::from_iter(flock.rows.chunks_mut(length).zip(counts).map(|run| (run, Report::default())));
         workers.join(
             || other_work(self),
             || {
-                let bulk = if runs.is_empty() { Tree::default() } else { self.bulk(stage) };
+                let bulk = if runs.is_empty() { AabbTree::default() } else { self.bulk(context) };
                 workers.for_each(&mut runs, |((rows, count), report)| {
-                    *report = Flight::new(self, stage, &bulk, is_crowded).run(rows, *count)
+                    *report = WindborneStep::new(self, context, &bulk, is_crowded).run(rows, *count)
                 });
             },
         );
@@ -133,7 +134,7 @@ impl Debris {
     }
 
     /// Carries out what the flight has led to, cluster by cluster.
-    pub(super) fn land(&mut self, reports: Vec<Report>, stage: &mut Stage) {
+    pub(super) fn land(&mut self, reports: Vec<Report>, context: &mut StepContext) {
         let (mut events, mut kicks, margin) = (Vec::new(), Vec::new(), f64::from(WIDEST + FASTEST * TICK));
         self.heights = [f64::MAX, f64::MIN];
         for Report { events: mut own, strays, heights: [low, high] } in reports {
@@ -150,26 +151,26 @@ impl Debris {
                 Event::Blow(blow) => self.report(blow),
                 Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
                 Event::Smashes { ref victim, at, goes_through, velocity, reason } => {
-                    self.smash(victim, goes_through.then_some(at), velocity, reason, stage)
+                    self.smash(victim, goes_through.then_some(at), velocity, reason, context)
                 }
                 Event::Pushes { piece, arm, impulse } => self.shove(piece, arm, impulse),
                 _ if !is_borne() => {}
-                Event::Breaks(piece, reason) => self.break_pieces(&[piece], |_| reason, stage),
+                Event::Breaks(piece, reason) => self.break_pieces(&[piece], |_| reason, context),
                 Event::Tears(pressure) => {
                     let own = self.wreckage.clusters[cluster as usize].pieces.iter().copied();
                     let torn = own
                         .filter(|&piece| tearing_pressure(&self.wreckage.pieces[piece as usize]) <= 1.001 * pressure);
                     let reason = |piece: &Collider| Reason {
                         cause: Cause::Drag,
-                        force: pressure * Shape::of(&piece.block, true).area,
+                        force: pressure * AeroShape::of(&piece.block, true).area,
                     };
-                    self.break_pieces(&Vec::from_iter(torn), reason, stage);
+                    self.break_pieces(&Vec::from_iter(torn), reason, context);
                 }
-                Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, stage),
+                Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, context),
                 Event::Leaves => _ = self.wake(cluster),
             }
         }
-        super::blows::shake(kicks, stage);
+        super::frame_loads::shake(kicks, context);
     }
 
     /// A piece that has just broken off its cluster is too light for what that was to take.
@@ -184,10 +185,10 @@ impl Debris {
     }
 
     /// Snaps a lone piece, or breaks some off their cluster.
-    fn break_pieces(&mut self, pieces: &[u32], reason: impl Fn(&Collider) -> Reason, stage: &mut Stage) {
+    fn break_pieces(&mut self, pieces: &[u32], reason: impl Fn(&Collider) -> Reason, context: &mut StepContext) {
         for own in Vec::from_iter(pieces.iter().map(|&piece| (piece, self.wreckage.collider(piece)))) {
             self.wake(self.wreckage.pieces[own.0 as usize].cluster);
-            self.record_break(stage, own.1.key(), own.1.motion.centre, reason(&own.1));
+            self.record_break(context, own.1.key(), own.1.motion.centre, reason(&own.1));
         }
         match *pieces {
             [piece] if self.wreckage.cluster_of(piece).pieces.len() == 1 => self.wreckage.snap(piece),
@@ -196,15 +197,22 @@ impl Debris {
     }
 
     /// Something else may have broken the victim since it was hit. `hole` is where the blow goes through it.
-    fn smash(&mut self, victim: &Collider, hole: Option<DVec3>, velocity: Vec3, reason: Reason, stage: &mut Stage) {
+    fn smash(
+        &mut self,
+        victim: &Collider,
+        hole: Option<DVec3>,
+        velocity: Vec3,
+        reason: Reason,
+        context: &mut StepContext,
+    ) {
         let freed = match (victim.owner, self.wreckage.find(victim.key())) {
             (Owner::Piece(_), Some(piece)) if self.wreckage.cluster_of(piece).pieces.len() > 1 => {
-                self.break_pieces(&[piece], |_| reason, stage);
+                self.break_pieces(&[piece], |_| reason, context);
                 Some(piece)
             }
-            (Owner::Frame(..), None) if self.still_stands(victim, stage) => {
-                let is_pierced = hole.is_some_and(|at| self.pierce(victim, at, reason, stage));
-                if is_pierced { None } else { self.knock_out(victim, reason, stage) }
+            (Owner::Frame(..), None) if self.still_stands(victim, context) => {
+                let is_pierced = hole.is_some_and(|at| self.pierce(victim, at, reason, context));
+                if is_pierced { None } else { self.knock_out(victim, reason, context) }
             }
             _ => None,
         };
@@ -214,21 +222,28 @@ impl Debris {
         }
     }
 
-    fn still_stands(&self, part: &Collider, stage: &Stage) -> bool {
+    fn still_stands(&self, part: &Collider, context: &StepContext) -> bool {
         let (Owner::Frame(place, _), Some(id)) = (part.owner, part.key().bar()) else { return false };
-        match stage.town.assembly(place) {
+        match context.structures.assembly(place) {
             Some(assembly) => !self.conditions.of(assembly).has_lost((id - assembly.id()) as usize),
             // A timber that has been knocked out and has snapped has another key.
             None => self
                 .wreckage
-                .find(Key::piece(id, 2))
-                .is_none_or(|it| self.wreckage.pieces[it as usize].block.stuff == super::Stuff::Sheet),
+                .find(ColliderKey::piece(id, 2))
+                .is_none_or(|it| self.wreckage.pieces[it as usize].block.kind == super::PieceKind::Sheet),
         }
     }
 
     /// Lets a cluster sleep where it lies, unless another has just done so under it.
-    fn strew(&mut self, number: u32, rubble: f32, wind: Vec3, prop: Option<(Key, DVec3)>, stage: &Stage) {
-        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].seat);
+    fn strew(
+        &mut self,
+        number: u32,
+        rubble: f32,
+        wind: Vec3,
+        prop: Option<(ColliderKey, DVec3)>,
+        context: &StepContext,
+    ) {
+        let (row, lane) = self.wreckage.flock.lane_mut(self.wreckage.clusters[number as usize].slot);
         if Cells::<f32>(row.cell(lane, &self.tiles).0).rubble() > rubble + 0.01 {
             row.calm_ticks.0[lane] = 0.0;
             return;
@@ -239,7 +254,7 @@ impl Debris {
         let first = cluster.pieces[0];
         self.wreckage.pieces[first as usize]
             .touches
-            .extend(prop.map(|(key, at)| Touch::leaning(key, key.bar().map(|_| at))));
-        self.lull(number, stage.land);
+            .extend(prop.map(|(key, at)| CachedContact::leaning(key, key.bar().map(|_| at))));
+        self.put_to_sleep(number, context.land);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{
     cluster::Cluster,
-    collider::{Block, Collider, Key, Motion, Owner, Stuff},
-    contacts::Touch,
+    collider::{Collider, ColliderKey, Motion, Owner, PieceKind, PieceProperties},
+    contacts::CachedContact,
     flock::Flock,
 };
 use crate::support::sets::Sets;
@@ -29,7 +29,7 @@ pub(crate) fn between([now, before]: [Pose; 2], fraction: f32) -> Pose {
 /// A timber or a patch of a panel that has come loose.
 #[derive(Clone)]
 pub(crate) struct Piece {
-    pub block: Block,
+    pub block: PieceProperties,
     pub cluster: u32,
     /// In its cluster's axes.
     pub centre: Vec3,
@@ -38,7 +38,7 @@ pub(crate) struct Piece {
     pub joints: [u32; 2],
     /// Whether it has left a frame or a cluster since contacts were last found.
     pub is_fresh: bool,
-    pub touches: Vec<Touch>,
+    pub touches: Vec<CachedContact>,
 }
 
 /// Nothing leaves these lists while its structure is there, so places in them are stable.
@@ -48,10 +48,10 @@ pub(crate) struct Wreckage {
     pub clusters: Vec<Cluster>,
     /// The clusters that have been put together since this was last emptied.
     pub newest: Vec<u32>,
-    /// The awake clusters that are not in the flock, by their seats. Until it is tidied, it may have others too.
+    /// The awake clusters that are not in the flock, by their slots. Until it is tidied, it may have others too.
     pub(super) solved: Vec<u32>,
     pub(super) flock: Flock,
-    places: FxHashMap<Key, u32>,
+    places: FxHashMap<ColliderKey, u32>,
 }
 
 impl Wreckage {
@@ -60,13 +60,13 @@ impl Wreckage {
         Self { places, pieces, clusters, ..Self::default() }
     }
 
-    pub fn find(&self, key: Key) -> Option<u32> {
+    pub fn find(&self, key: ColliderKey) -> Option<u32> {
         self.places.get(&key).copied()
     }
 
     /// The piece that shows a bar: the bar whole, or else the first of what it has fallen into.
     pub fn find_bar(&self, bar: u32) -> Option<u32> {
-        (0..3).find_map(|child| self.find(Key::piece(bar, child)))
+        (0..3).find_map(|child| self.find(ColliderKey::piece(bar, child)))
     }
 
     pub fn cluster_of(&self, piece: u32) -> &Cluster {
@@ -74,7 +74,7 @@ impl Wreckage {
     }
 
     pub(super) fn motion_of(&self, cluster: &Cluster) -> Motion {
-        if cluster.is_in_flock() { self.flock.motion(cluster.seat) } else { cluster.motion }
+        if cluster.is_in_flock() { self.flock.motion(cluster.slot) } else { cluster.motion }
     }
 
     /// With all that the flock has of it.
@@ -94,7 +94,7 @@ impl Wreckage {
     /// A cluster's centre and rotation now, and a tick ago.
     pub fn poses_of(&self, cluster: &Cluster) -> [Pose; 2] {
         match cluster.is_in_flock() {
-            true => self.flock.poses(cluster.seat),
+            true => self.flock.poses(cluster.slot),
             false => [(cluster.motion.centre, cluster.motion.rotation), cluster.before],
         }
     }
@@ -106,9 +106,9 @@ impl Wreckage {
         if cluster.pieces.len() == 1 { self.poses_of(cluster) } else { self.poses_of(cluster).map(carried) }
     }
 
-    /// Gives a cluster a seat among those that are solved.
-    pub(super) fn seat(&mut self, cluster: u32) {
-        self.clusters[cluster as usize].seat = self.solved.len() as u32;
+    /// Gives a cluster a slot among those that are solved.
+    pub(super) fn slot(&mut self, cluster: u32) {
+        self.clusters[cluster as usize].slot = self.solved.len() as u32;
         self.solved.push(cluster);
     }
 
@@ -117,7 +117,7 @@ impl Wreckage {
         self.solved.retain(|&cluster| self.clusters[cluster as usize].is_solved());
         self.solved.sort_unstable();
         self.solved.dedup();
-        (0..).zip(&self.solved).for_each(|(seat, &cluster)| self.clusters[cluster as usize].seat = seat);
+        (0..).zip(&self.solved).for_each(|(slot, &cluster)| self.clusters[cluster as usize].slot = slot);
     }
 
     pub(super) fn solved(&self) -> impl Iterator<Item = &Cluster> + Clone {
@@ -125,7 +125,7 @@ impl Wreckage {
     }
 
     /// Adds a piece, which [`Wreckage::gather`] must then put in a cluster.
-    pub fn add(&mut self, block: Block, joints: [u32; 2]) -> u32 {
+    pub fn add(&mut self, block: PieceProperties, joints: [u32; 2]) -> u32 {
         let (centre, rotation, place) = (Vec3::ZERO, Quat::IDENTITY, self.pieces.len() as u32);
         self.pieces.push(Piece { block, cluster: 0, centre, rotation, joints, is_fresh: true, touches: vec![] });
         self.places.insert(block.key, place);
@@ -161,10 +161,10 @@ impl Wreckage {
         let cluster = Cluster::new(parts, &mut self.pieces, number);
         self.newest.push(number);
         match self.clusters.get_mut(number as usize) {
-            Some(old) => *old = Cluster { seat: old.seat, ..cluster },
+            Some(old) => *old = Cluster { slot: old.slot, ..cluster },
             None => {
                 self.clusters.push(cluster);
-                self.seat(number);
+                self.slot(number);
             }
         }
     }
@@ -192,20 +192,20 @@ impl Wreckage {
         }
     }
 
-    pub fn can_snap(block: &Block) -> bool {
+    pub fn can_snap(block: &PieceProperties) -> bool {
         let is_whole = block.key.child() == 0;
-        match block.stuff {
-            Stuff::Timber => is_whole && 2.0 * block.half.y >= SHORTEST_SNAPPED,
-            Stuff::Sheet => block.can_tear && is_whole && 2.0 * block.half.y >= SHORTEST_TORN,
-            Stuff::Lump | Stuff::Solid => false,
+        match block.kind {
+            PieceKind::Timber => is_whole && 2.0 * block.half.y >= SHORTEST_SNAPPED,
+            PieceKind::Sheet => block.can_tear && is_whole && 2.0 * block.half.y >= SHORTEST_TORN,
+            PieceKind::Lump | PieceKind::Solid => false,
         }
     }
 
     /// Breaks a lone timber or sheet in two. The first half takes its place.
     pub fn snap(&mut self, piece: u32) {
         let (Collider { block, motion, .. }, cluster) = (self.collider(piece), self.pieces[piece as usize].cluster);
-        let half = |number: u8| Block {
-            key: Key::piece(block.key.bar().unwrap_or(0), 2 + number),
+        let half = |number: u8| PieceProperties {
+            key: ColliderKey::piece(block.key.bar().unwrap_or(0), 2 + number),
             half: block.half * Vec3::new(1.0, 0.5, 1.0),
             mass: block.mass / 2.0,
             sail: block.sail * f32::from(number),

@@ -2,15 +2,15 @@
 
 use super::{
     Sewing,
-    figure::{Figure, cell_of, cuts},
-    scrap::Scrap,
-    tailor::Tailor,
+    clip::ClippedPolygon,
+    skin_builder::SkinBuilder,
+    soup::{TriangleSoup, cell_of, cuts},
 };
 use crate::{
     Error, Result,
     model::{
-        Make,
-        fitting::{Bay, Body},
+        ComponentKind,
+        fitting::{Bay, FittedBody},
     },
     support::bounds::Bounds,
 };
@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 const BAY: f64 = 2.4;
 const PICKET: f64 = 0.4;
 
-pub(super) fn fit(figure: Figure) -> Result<(Body, Sewing)> {
+pub(super) fn fit(figure: TriangleSoup) -> Result<(FittedBody, Sewing)> {
     let (bounds, samples) = (figure.bounds(), figure.samples(0.02, 300_000));
     let lines = [0, 2].map(|axis| cuts([bounds.low[axis], bounds.high[axis]], BAY));
     let mut cells = BTreeMap::<_, Vec<_>>::new();
@@ -35,7 +35,7 @@ pub(super) fn fit(figure: Figure) -> Result<(Body, Sewing)> {
             "it cannot be a fence, as it is {long:.2} m long and {high:.2} m tall; set `scale`"
         )));
     }
-    Ok((Body::Fence(bays), Box::new(move |tailor| sew(figure, bounds, tailor))))
+    Ok((FittedBody::Fence(bays), Box::new(move |skin_builder| attach(figure, bounds, skin_builder))))
 }
 
 /// Along the line that best fits the places.
@@ -51,8 +51,8 @@ fn bay(places: &[DVec3], spacing: f64) -> Option<Bay> {
     (span > 0.2 && (0.15..30.0).contains(&height)).then_some(Bay { feet, height, solidity })
 }
 
-fn sew(figure: Figure, bounds: Bounds, tailor: &mut Tailor) {
-    let sheets = (0..).zip(&tailor.components).filter(|(_, it)| it.make == Make::Sheet);
+fn attach(figure: TriangleSoup, bounds: Bounds, skin_builder: &mut SkinBuilder) {
+    let sheets = (0..).zip(&skin_builder.components).filter(|(_, it)| it.make == ComponentKind::Sheet);
     let sheets =
         sheets.map(|(index, it): (u32, _)| rstar::primitives::GeomWithData::new(it.centre.xz().to_array(), index));
     let sheets = rstar::RTree::bulk_load(sheets.collect());
@@ -67,9 +67,9 @@ fn sew(figure: Figure, bounds: Bounds, tailor: &mut Tailor) {
         for scrap in shell
             .0
             .iter()
-            .flat_map(|facet| Scrap::from(facet).diced(DVec3::ZERO, if whole.is_some() { &[] } else { &grid }))
+            .flat_map(|facet| ClippedPolygon::from(facet).diced(DVec3::ZERO, if whole.is_some() { &[] } else { &grid }))
         {
-            tailor.sew(whole.unwrap_or_else(|| nearest(scrap.centre())), &scrap);
+            skin_builder.attach(whole.unwrap_or_else(|| nearest(scrap.centre())), &scrap);
         }
     }
 }

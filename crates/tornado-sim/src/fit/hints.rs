@@ -1,6 +1,6 @@
 //! Guessing what an object is: by its names, and else by its shape.
 
-use super::{figure::Figure, objects::is_flat};
+use super::{objects::is_flat, soup::TriangleSoup};
 use crate::scene::ModelRole::{self, Fence, Fixed, House, Prop, Tree};
 use glam::{DAffine3, Vec3Swizzles};
 
@@ -84,7 +84,7 @@ pub(super) fn is_conifer(names: &[String]) -> bool {
 }
 
 /// `cut_out` is the share of its surface that is cut out by a texture, as leaves are.
-pub(super) fn by_shape(figure: &Figure, cut_out: f64) -> ModelRole {
+pub(super) fn by_shape(figure: &TriangleSoup, cut_out: f64) -> ModelRole {
     let figure = figure.moved(DAffine3::from_rotation_y(-figure.yaw().to_radians()));
     let (bounds, samples) = (figure.bounds(), figure.samples(0.0, 10_000));
     let (short, long, height) = (bounds.size().xz().min_element(), bounds.size().xz().max_element(), bounds.size().y);

@@ -2,18 +2,18 @@
 
 use super::{
     Sewing,
-    figure::{Facet, Figure, Samples, cell_of, cuts},
+    clip::ClippedPolygon,
+    depth_views::DepthViews,
     rooms::{self, STOREY},
-    scrap::Scrap,
     sides::{self, Grid, RELIEF},
-    sight::Sight,
     solids::block_around,
+    soup::{MeshTriangle, Samples, TriangleSoup, cell_of, cuts},
 };
 use crate::{
     Error, Result,
     model::{
         Building, Style,
-        fitting::{Body, Envelope},
+        fitting::{Envelope, FittedBody},
     },
     scene::{House, Roof, plan_of},
     support::bounds::Bounds,
@@ -38,16 +38,16 @@ struct Cutter {
     /// Along x, y and z: the grid that the rest is cut along.
     cells: [Vec<f64>; 3],
     /// Each with its place, and whether it is the face of a sheet.
-    sorted: Vec<(usize, Scrap, bool)>,
-    strays: BTreeMap<[usize; 3], Vec<Scrap>>,
+    sorted: Vec<(usize, ClippedPolygon, bool)>,
+    strays: BTreeMap<[usize; 3], Vec<ClippedPolygon>>,
 }
 
-pub(super) fn fit(figure: Figure, warning: &mut Option<String>) -> Result<(Body, Sewing)> {
+pub(super) fn fit(figure: TriangleSoup, warning: &mut Option<String>) -> Result<(FittedBody, Sewing)> {
     let bounds = figure.bounds();
     let (building, bay) =
         (building(&figure, bounds)?, BAY.max((bounds.size().x * bounds.size().z).sqrt().max(bounds.size().y) / 14.0));
     let samples = figure.samples(0.07, 250_000);
-    let sight = Sight::new(&samples);
+    let sight = DepthViews::new(&samples);
     let outside = Samples { all: samples.all.iter().filter_map(|it| sight.outside(it)).collect(), ..samples };
     let mut grids = sides::find(&outside, bay);
     grids.retain(|grid| grid.top() > if grid.side.is_roof() { (0.5 * bounds.high.y).min(1.8) } else { 0.3 });
@@ -65,19 +65,19 @@ pub(super) fn fit(figure: Figure, warning: &mut Option<String>) -> Result<(Body,
         sight.is_walled(it.centre.into(), TRIM) && it.sides[0] * it.sides[1] > 2.0 && it.centre[1] < STOREY
     });
     let (has_interior, sides) = (indoors.count() > 4, cutter.grids.into_iter().map(|grid| grid.side).collect());
-    let sewing: Sewing = Box::new(move |tailor| {
+    let sewing: Sewing = Box::new(move |skin_builder| {
         for (place, scrap, is_backed) in cutter.sorted {
             if is_backed {
-                tailor.sew_backed(tailor.listed[place], &scrap)
+                skin_builder.attach_backed(skin_builder.listed[place], &scrap)
             } else {
-                tailor.sew(tailor.listed[place], &scrap)
+                skin_builder.attach(skin_builder.listed[place], &scrap)
             }
         }
     });
-    Ok((Body::House(building, Envelope { bay, sides, lumps, rooms, has_interior }), sewing))
+    Ok((FittedBody::House(building, Envelope { bay, sides, lumps, rooms, has_interior }), sewing))
 }
 
-fn building(figure: &Figure, bounds @ Bounds { low, high }: Bounds) -> Result<Building> {
+fn building(figure: &TriangleSoup, bounds @ Bounds { low, high }: Bounds) -> Result<Building> {
     let refusal = |cause: String| {
         Error::input(format!("it cannot be a house, as {cause}; set `scale` or `height`, or give it another role"))
     };
@@ -114,7 +114,7 @@ impl Cutter {
     }
 
     /// The grid that a scrap lies along, or else nearest to, with the tile there.
-    fn home(&self, scrap: &Scrap, normal: DVec3, reach: f64) -> Option<(usize, usize)> {
+    fn home(&self, scrap: &ClippedPolygon, normal: DVec3, reach: f64) -> Option<(usize, usize)> {
         let score = |(index, grid): (usize, &Grid)| {
             scrap.places().all(|at| grid.height_of(at).abs() < reach).then_some(())?;
             let (distance, tile) = grid.tile_near(scrap.centre()).filter(|it| it.0 < reach)?;
@@ -124,8 +124,8 @@ impl Cutter {
         best.map(|(_, grid, tile)| (grid, tile))
     }
 
-    fn cut(&mut self, facet: &Facet) {
-        let (whole, (normal, _)) = (Scrap::from(facet), facet.facing());
+    fn cut(&mut self, facet: &MeshTriangle) {
+        let (whole, (normal, _)) = (ClippedPolygon::from(facet), facet.facing());
         if whole.bounds().high.y < GROUNDED[usize::from(normal.y.abs() > 0.9)] {
             return self.sorted.push((0, whole, false));
         }
@@ -140,7 +140,7 @@ impl Cutter {
     }
 
     /// Returns what finds no tile.
-    fn cut_along_side(&mut self, scrap: Scrap, normal: DVec3) -> Vec<Scrap> {
+    fn cut_along_side(&mut self, scrap: ClippedPolygon, normal: DVec3) -> Vec<ClippedPolygon> {
         let Some((index, _)) = self.home(&scrap, normal, TRIM) else { return vec![scrap] };
         let (grid, mut rest) = (&self.grids[index], Vec::new());
         let is_flush = normal.dot(grid.side.normal.into()).abs() > 0.85;
@@ -162,7 +162,7 @@ impl Cutter {
     fn gather_lumps(&mut self) -> Vec<crate::model::fitting::Block> {
         let (first, mut lumps) = (1 + self.grids.iter().map(|grid| grid.side.tiles.len()).sum::<usize>(), Vec::new());
         for scraps in std::mem::take(&mut self.strays).into_values() {
-            let block = block_around(Bounds::around(scraps.iter().flat_map(Scrap::places)));
+            let block = block_around(Bounds::around(scraps.iter().flat_map(ClippedPolygon::places)));
             let home =
                 self.home(&scraps[0], DVec3::ZERO, 3.0 * TRIM).filter(|_| block.sides[0] * block.sides[1] < LEAST_LUMP);
             let place = home.map_or(first + lumps.len(), |(grid, tile)| self.firsts[grid] + tile);

@@ -3,17 +3,17 @@
 //! Shapes are judged from points that are strewn over a surface, never from its topology. So faces that are inside out or
 //! doubled, holes and parts that cross do no harm, and the structure does not depend on how fine the mesh is.
 
+mod clip;
+mod depth_views;
 mod fence;
-mod figure;
 mod hints;
 mod house;
 mod objects;
 mod rooms;
-mod scrap;
 mod sides;
-mod sight;
+mod skin_builder;
 mod solids;
-mod tailor;
+mod soup;
 mod tree;
 
 use crate::{
@@ -21,22 +21,22 @@ use crate::{
     import::mesh::{PolyMesh, place},
     model::{
         Design, Skin, SkinMaterial,
-        fitting::{Body, Fitting},
+        fitting::{FittedBody, Fitting},
     },
     scene::{Mesh, ModelRole},
     support::text::quoted,
 };
-use figure::Figure;
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use objects::Object;
+use skin_builder::SkinBuilder;
+use soup::TriangleSoup;
 use std::sync::Arc;
-use tailor::Tailor;
 
 /// Puts an object's surface on its components, once those have been laid out.
-type Sewing = Box<dyn FnOnce(&mut Tailor) + Send>;
+type Sewing = Box<dyn FnOnce(&mut SkinBuilder) + Send>;
 
 /// A model, split into its objects.
-pub(crate) struct Split {
+pub(crate) struct SplitModel {
     pub objects: Vec<Object>,
     pub materials: Vec<Arc<SkinMaterial>>,
     pub warnings: Vec<String>,
@@ -55,13 +55,13 @@ pub(crate) struct Fitted {
     sewing: Sewing,
 }
 
-pub(crate) fn split(mut model: PolyMesh, mesh: &Mesh) -> Result<Split> {
-    Figure::admit(&mut model)?;
+pub(crate) fn split(mut model: PolyMesh, mesh: &Mesh) -> Result<SplitModel> {
+    TriangleSoup::admit(&mut model)?;
     let placement = place::set_on_ground(&mut model, mesh)?;
     let (objects, level) = objects::find(&model, mesh, placement.translation.y)?;
     let placement = DAffine3::from_translation(DVec3::NEG_Y * level) * placement;
-    model.materials.push(tailor::raw_board());
-    Ok(Split { objects, materials: model.materials, warnings: model.warnings, placement })
+    model.materials.push(skin_builder::raw_board());
+    Ok(SplitModel { objects, materials: model.materials, warnings: model.warnings, placement })
 }
 
 /// An object that cannot take a role which was only guessed stays fixed.
@@ -80,7 +80,7 @@ fn fit_as(object: &Object, role: ModelRole, mesh: &Mesh, materials: &[Arc<SkinMa
     let middle = if role == ModelRole::Tree { tree::foot(&turned) } else { turned.bounds().centre().with_y(0.0) };
     let figure = turned.moved(DAffine3::from_translation(-middle));
     let (bounds, colour, mut warning) = (figure.bounds(), figure.colour(|_| true), None);
-    let (body, sewing): (Body, Sewing) = match role {
+    let (body, sewing): (FittedBody, Sewing) = match role {
         ModelRole::House => house::fit(figure, &mut warning)?,
         ModelRole::Tree => tree::fit(figure, object.is_conifer, materials)?,
         ModelRole::Fence => fence::fit(figure)?,
@@ -101,8 +101,8 @@ fn fit_as(object: &Object, role: ModelRole, mesh: &Mesh, materials: &[Arc<SkinMa
 impl Fitted {
     /// `design` is that of its fitting. The last of the materials is raw board.
     pub fn into_skin(self, design: &Design, materials: &[Arc<SkinMaterial>]) -> Skin {
-        let mut tailor = Tailor::new(design, materials.len() as u32 - 1);
-        (self.sewing)(&mut tailor);
-        tailor.finish(self.name, materials)
+        let mut skin_builder = SkinBuilder::new(design, materials.len() as u32 - 1);
+        (self.sewing)(&mut skin_builder);
+        skin_builder.finish(self.name, materials)
     }
 }

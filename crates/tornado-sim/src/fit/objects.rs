@@ -1,8 +1,8 @@
 //! Splitting a model into the things that a person would see in it, each with a role.
 
 use super::{
-    figure::{Facet, Figure, clusters},
     hints::{self, Hint},
+    soup::{MeshTriangle, TriangleSoup, clusters},
 };
 use crate::{
     Error, Result,
@@ -33,12 +33,12 @@ pub(crate) struct Object {
     pub(super) is_guessed: bool,
     pub(super) is_conifer: bool,
     /// With the ground at y = 0.
-    pub(super) figure: Figure,
+    pub(super) figure: TriangleSoup,
 }
 
 /// One of a file's objects, or several that belong together.
-struct Part {
-    figure: Figure,
+struct ObjectGroup {
+    figure: TriangleSoup,
     bounds: Bounds,
     hint: Option<Hint>,
     cells: OnceCell<FxHashSet<IVec3>>,
@@ -51,18 +51,19 @@ pub(super) fn is_flat(bounds: Bounds) -> bool {
 
 /// Returns them with the height that the ground had. The model's lowest point is at y = 0, and its file's origin at `zero`.
 pub(super) fn find(model: &PolyMesh, mesh: &Mesh, zero: f64) -> Result<(Vec<Object>, f64)> {
-    let whole = Figure::of(model);
+    let whole = TriangleSoup::of(model);
     if whole.0.is_empty() {
         return Err(Error::input("none of its faces has any area"));
     }
     let level = if (0.0..=DEEPEST.min(0.15 * whole.bounds().size().y)).contains(&zero) { zero } else { 0.0 };
     let parts =
         whole.moved(DAffine3::from_translation(DVec3::NEG_Y * level)).by_object().into_iter().flat_map(peel_ground);
-    let is_ground = |figure: &Figure| is_flat(figure.bounds()) && figure.bounds().high.y < LOW;
+    let is_ground = |figure: &TriangleSoup| is_flat(figure.bounds()) && figure.bounds().high.y < LOW;
     let (mut ground, mut rest): (Vec<_>, Vec<_>) = parts.partition(is_ground);
     let role = mesh.role.unwrap_or(ModelRole::Auto);
     if role == ModelRole::Pieces || rest.is_empty() {
-        let standing = rest.iter().map(Figure::bounds).fold(Bounds::EMPTY, Bounds::union).size().xz().element_product();
+        let standing =
+            rest.iter().map(TriangleSoup::bounds).fold(Bounds::EMPTY, Bounds::union).size().xz().element_product();
         rest.extend(
             ground.extract_if(.., |it| standing == 0.0 || it.bounds().size().xz().element_product() < standing),
         );
@@ -78,19 +79,19 @@ pub(super) fn find(model: &PolyMesh, mesh: &Mesh, zero: f64) -> Result<(Vec<Obje
     Ok((objects, level))
 }
 
-fn joined(figures: impl IntoIterator<Item = Figure>) -> Figure {
-    Figure(figures.into_iter().flat_map(|figure| figure.0).collect())
+fn joined(figures: impl IntoIterator<Item = TriangleSoup>) -> TriangleSoup {
+    TriangleSoup(figures.into_iter().flat_map(|figure| figure.0).collect())
 }
 
 /// Parts an object from a ground plane that has been joined to it.
-fn peel_ground(figure: Figure) -> Vec<Figure> {
-    let is_low = |facet: &Facet| facet.facing().0.y.abs() > 0.9 && facet.places().iter().all(|at| at.y < 0.1);
+fn peel_ground(figure: TriangleSoup) -> Vec<TriangleSoup> {
+    let is_low = |facet: &MeshTriangle| facet.facing().0.y.abs() > 0.9 && facet.places().iter().all(|at| at.y < 0.1);
     let plan = |low: bool| {
         figure
             .0
             .iter()
             .filter(|it| is_low(it) == low)
-            .map(Facet::facing)
+            .map(MeshTriangle::facing)
             .map(|(way, area)| way.y.abs() * area)
             .sum::<f64>()
     };
@@ -100,12 +101,12 @@ fn peel_ground(figure: Figure) -> Vec<Figure> {
 }
 
 /// Parts an object that is several things, with open ground between them.
-fn spread_out(figure: Figure) -> Vec<Figure> {
+fn spread_out(figure: TriangleSoup) -> Vec<TriangleSoup> {
     if figure.bounds().size().xz().max_element() < SEVERAL[0] {
         return vec![figure];
     }
     let samples = figure.samples(SEVERAL[1] / 3.0, 300_000);
-    let places = figure.0.iter().map(Facet::centre).chain(samples.all.iter().map(|it| it.at));
+    let places = figure.0.iter().map(MeshTriangle::centre).chain(samples.all.iter().map(|it| it.at));
     let labels = clusters(places.map(|at| at.xz()), SEVERAL[1].max(3.0 * samples.spacing));
     figure.grouped(labels)
 }
@@ -126,8 +127,8 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, end)| end.bytes().all(|byte| byte.is_ascii_digit())).map_or(name, |it| it.0)
 }
 
-impl Part {
-    fn new(figure: Figure, hint: Option<Hint>) -> Self {
+impl ObjectGroup {
+    fn new(figure: TriangleSoup, hint: Option<Hint>) -> Self {
         Self { bounds: figure.bounds(), figure, hint, cells: OnceCell::new() }
     }
 
@@ -147,7 +148,7 @@ impl Part {
         let mut cells = [self, other].map(|it| {
             it.cells.get_or_init(|| {
                 let samples = it.figure.samples(cell / 2.0, usize::MAX).all;
-                let places = samples.iter().map(|it| it.at).chain(it.figure.0.iter().flat_map(Facet::places));
+                let places = samples.iter().map(|it| it.at).chain(it.figure.0.iter().flat_map(MeshTriangle::places));
                 places.map(|at| (at / cell).floor().as_ivec3()).collect()
             })
         });
@@ -174,7 +175,7 @@ impl Part {
 }
 
 /// Joins the pairs whose boxes are within `gap` of each other, and that pass a test.
-fn merged(parts: Vec<Part>, gap: f64, belong: impl Fn(&Part, &Part) -> bool) -> Vec<Part> {
+fn merged(parts: Vec<ObjectGroup>, gap: f64, belong: impl Fn(&ObjectGroup, &ObjectGroup) -> bool) -> Vec<ObjectGroup> {
     let (mut sets, order) = (
         Sets::default(),
         Vec::from_iter((0..).zip(&parts).sorted_by(|a, b| a.1.bounds.low.x.total_cmp(&b.1.bounds.low.x))),
@@ -188,11 +189,11 @@ fn merged(parts: Vec<Part>, gap: f64, belong: impl Fn(&Part, &Part) -> bool) -> 
             }
         }
     }
-    let mut groups = BTreeMap::<u32, Vec<Part>>::new();
+    let mut groups = BTreeMap::<u32, Vec<ObjectGroup>>::new();
     (0..).zip(parts).for_each(|(index, part)| groups.entry(sets.root(index)).or_default().push(part));
-    let join = |group: Vec<Part>| {
+    let join = |group: Vec<ObjectGroup>| {
         let hint = group.iter().filter_map(|part| part.hint.clone()).min_by_key(|hint| hint.whole.is_none());
-        Part::new(joined(group.into_iter().map(|part| part.figure)), hint)
+        ObjectGroup::new(joined(group.into_iter().map(|part| part.figure)), hint)
     };
     groups.into_values().map(join).collect()
 }
@@ -202,12 +203,12 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn names(&self, facet: &Facet) -> &[String] {
+    fn names(&self, facet: &MeshTriangle) -> &[String] {
         self.model.objects.get(facet.object as usize).map_or(&[], |names| names)
     }
 
-    fn tell_apart(&self, figures: Vec<Figure>) -> Result<Vec<Object>> {
-        let cell = (figures.iter().map(Figure::area).sum::<f64>() / 500_000.0).sqrt().max(0.12);
+    fn tell_apart(&self, figures: Vec<TriangleSoup>) -> Result<Vec<Object>> {
+        let cell = (figures.iter().map(TriangleSoup::area).sum::<f64>() / 500_000.0).sqrt().max(0.12);
         let mut parts = Vec::new();
         for pieces in figures.into_iter().map(spread_out) {
             // The name of an object that is a whole street may be that of any one thing in it.
@@ -225,30 +226,30 @@ impl Finder<'_> {
         Ok(self.adopt_strays(parts).into_iter().map(|part| self.judge(part)).collect())
     }
 
-    fn part(&self, figure: Figure, heeds_names: bool) -> Part {
+    fn part(&self, figure: TriangleSoup, heeds_names: bool) -> ObjectGroup {
         let materials = figure.0.iter().map(|facet| facet.material).unique();
         let materials = Vec::from_iter(materials.map(|material| &*self.model.materials[material as usize].name));
         let hint = hints::by_name(if heeds_names { self.names(&figure.0[0]) } else { &[] }, &materials);
-        Part::new(figure, hint)
+        ObjectGroup::new(figure, hint)
     }
 
     /// What hangs in the air goes with the nearest thing that stands.
-    fn adopt_strays(&self, parts: Vec<Part>) -> Vec<Part> {
+    fn adopt_strays(&self, parts: Vec<ObjectGroup>) -> Vec<ObjectGroup> {
         let (strays, mut kept): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.bounds.low.y > 2.0 * LOW);
         for stray in strays {
             let is_kin =
-                |it: &&mut Part| it.hint.as_ref().zip(stray.hint.as_ref()).is_none_or(|(a, b)| a.role == b.role);
+                |it: &&mut ObjectGroup| it.hint.as_ref().zip(stray.hint.as_ref()).is_none_or(|(a, b)| a.role == b.role);
             let hosts = kept.iter_mut().filter(is_kin).map(|host| (host.bounds.gap(stray.bounds), host));
             match hosts.filter(|it| it.0 < DEEPEST).min_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, host)) => host.figure.0.extend(stray.figure.0),
-                None => kept.push(Part { hint: None, ..stray }),
+                None => kept.push(ObjectGroup { hint: None, ..stray }),
             }
         }
         kept
     }
 
-    fn judge(&self, Part { figure, hint, .. }: Part) -> Object {
-        let is_cut_out = |facet: &&Facet| self.model.materials[facet.material as usize].cutoff().is_some();
+    fn judge(&self, ObjectGroup { figure, hint, .. }: ObjectGroup) -> Object {
+        let is_cut_out = |facet: &&MeshTriangle| self.model.materials[facet.material as usize].cutoff().is_some();
         let by_shape = || {
             hints::by_shape(
                 &figure,
@@ -260,7 +261,7 @@ impl Finder<'_> {
     }
 
     /// With no `name`, it has that of its one object, or else of its role.
-    fn object(&self, figure: Figure, role: ModelRole, name: Option<String>) -> Object {
+    fn object(&self, figure: TriangleSoup, role: ModelRole, name: Option<String>) -> Object {
         let objects = Vec::from_iter(figure.0.iter().unique_by(|facet| facet.object).map(|facet| self.names(facet)));
         let own = || objects.iter().exactly_one().ok()?.first().cloned();
         let name = name.or_else(own).unwrap_or_else(|| format!("{role:?}").to_lowercase());
@@ -279,9 +280,9 @@ impl Finder<'_> {
             (object.role, object.is_guessed) = (role, false);
             return Ok(());
         }
-        let is_named = |facet: &mut Facet| self.names(facet).iter().any(|own| own == name);
+        let is_named = |facet: &mut MeshTriangle| self.names(facet).iter().any(|own| own == name);
         let figure =
-            joined(objects.iter_mut().map(|object| Figure(object.figure.0.extract_if(.., is_named).collect())));
+            joined(objects.iter_mut().map(|object| TriangleSoup(object.figure.0.extract_if(.., is_named).collect())));
         if figure.0.is_empty() {
             let known = Vec::from_iter(objects.iter().map(|object| &*object.name).take(50));
             return Err(Error::input(format!(

@@ -1,6 +1,6 @@
 //! Finding the boxes inside a building that floors and inner walls can fill without showing.
 
-use super::sight::Sight;
+use super::depth_views::DepthViews;
 use crate::{model::fitting::Room, support::bounds::Bounds};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -11,7 +11,7 @@ const MARGIN: f64 = 0.3;
 const MOST_ROOMS: usize = 5;
 
 /// The tallest and the largest come first.
-pub(super) fn find(sight: &Sight, bounds: Bounds) -> Vec<Room> {
+pub(super) fn find(sight: &DepthViews, bounds: Bounds) -> Vec<Room> {
     let step = (bounds.size().xz().max_element() / 80.0).max(0.2);
     let [columns, rows] = (bounds.size().xz() / step).ceil().as_usizevec2().to_array();
     let place = |column: usize, row: usize| bounds.low.xz() + DVec2::new(column as f64, row as f64) * step;

@@ -1,8 +1,8 @@
 //! Finding a building's walls and the slopes of its roof, and dividing them into tiles.
 
-use super::figure::{Sample, Samples, cell_of, clusters, cuts};
+use super::soup::{Sample, Samples, cell_of, clusters, cuts};
 use crate::{
-    model::fitting::{Side, Tile},
+    model::fitting::{Side, SideTile},
     support::polygon::{self, Polygon},
 };
 use glam::{DVec2, DVec3};
@@ -102,7 +102,7 @@ impl Grid {
             let (area, outline) = (places.len() as f64 * spacing * spacing, outline_around(&places, spacing));
             let solidity = (area / polygon::area(&outline)).clamp(0.05, 1.0);
             if area.min(polygon::area(&outline)) > LEAST[1] {
-                side.tiles.push(Tile {
+                side.tiles.push(SideTile {
                     cell: cell.map(|it| it as u16),
                     outline: outline.iter().map(DVec2::to_array).collect(),
                     solidity,

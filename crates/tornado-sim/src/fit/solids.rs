@@ -2,13 +2,13 @@
 
 use super::{
     Sewing,
-    figure::{Facet, Figure, cell_of, cuts},
+    clip::ClippedPolygon,
     objects::is_flat,
-    scrap::Scrap,
+    soup::{MeshTriangle, TriangleSoup, cell_of, cuts},
 };
 use crate::{
     Error, Result,
-    model::fitting::{Block, Body, Glued},
+    model::fitting::{Block, FittedBody, Glued},
     scene::Mesh,
     support::bounds::Bounds,
 };
@@ -40,16 +40,16 @@ fn turned_block(bounds: Bounds, order: [usize; 3]) -> Block {
 }
 
 /// Each figure goes whole on the component of its number.
-fn whole(figures: Vec<Figure>) -> Sewing {
-    Box::new(move |tailor| {
-        (0..)
-            .zip(&figures)
-            .for_each(|(index, own)| own.0.iter().for_each(|facet| tailor.sew(index, &Scrap::from(facet))))
+fn whole(figures: Vec<TriangleSoup>) -> Sewing {
+    Box::new(move |skin_builder| {
+        (0..).zip(&figures).for_each(|(index, own)| {
+            own.0.iter().for_each(|facet| skin_builder.attach(index, &ClippedPolygon::from(facet)))
+        })
     })
 }
 
 /// One box, or two if its top is much the smaller, as a cab is.
-pub(super) fn prop(figure: Figure, mass: Option<f64>) -> (Body, Sewing) {
+pub(super) fn prop(figure: TriangleSoup, mass: Option<f64>) -> (FittedBody, Sewing) {
     let (all, samples) = (figure.bounds(), figure.samples(0.0, 20_000).all);
     let all = Bounds { low: all.low.with_y(all.low.y.max(0.0).min(all.high.y)), ..all };
     let waist = all.low.y + 0.7 * all.size().y;
@@ -59,15 +59,15 @@ pub(super) fn prop(figure: Figure, mass: Option<f64>) -> (Body, Sewing) {
     let order = if all.size().x > all.size().z { [1, 0, 2] } else { [1, 2, 0] };
     let blocks = if has_cab { two.to_vec() } else { vec![all] }.into_iter().map(|it| turned_block(it, order)).collect();
     let mass = mass.unwrap_or(PROP_DENSITY * all.size().max(DVec3::splat(THINNEST)).element_product());
-    (Body::Prop { blocks, mass }, whole(vec![figure]))
+    (FittedBody::Prop { blocks, mass }, whole(vec![figure]))
 }
 
 /// A box around what it has in each cell of a grid.
-pub(super) fn fixed(figure: Figure) -> (Body, Sewing) {
+pub(super) fn fixed(figure: TriangleSoup) -> (FittedBody, Sewing) {
     let bounds = figure.bounds();
     if is_flat(bounds) && bounds.high.y < 0.1 {
         let lift = DAffine3::from_translation(DVec3::Y * (PAVING - bounds.high.y).max(0.0));
-        return (Body::Fixed(Vec::new()), whole(vec![figure.moved(lift)]));
+        return (FittedBody::Fixed(Vec::new()), whole(vec![figure.moved(lift)]));
     }
     let (samples, size) = (figure.samples(0.0, 100_000), (bounds.size().max_element() / 12.0).max(1.0));
     let (lines, mut cells) = ([0, 1, 2].map(|axis| cuts([bounds.low[axis], bounds.high[axis]], size)), BTreeMap::new());
@@ -76,11 +76,11 @@ pub(super) fn fixed(figure: Figure) -> (Body, Sewing) {
         *cell = cell.union(Bounds::around([at]));
     }
     let blocks = cells.into_values().map(|cell| block_around(cell.widened(samples.spacing / 2.0)));
-    (Body::Fixed(blocks.collect()), whole(vec![figure]))
+    (FittedBody::Fixed(blocks.collect()), whole(vec![figure]))
 }
 
 /// Its objects or, if it is all one, its shells.
-pub(super) fn pieces(figure: Figure, mesh: &Mesh) -> Result<(Body, Sewing)> {
+pub(super) fn pieces(figure: TriangleSoup, mesh: &Mesh) -> Result<(FittedBody, Sewing)> {
     let (whole_size, mut all) = (figure.bounds().size(), figure.by_object());
     if all.len() == 1 {
         all = all.remove(0).shells();
@@ -90,7 +90,7 @@ pub(super) fn pieces(figure: Figure, mesh: &Mesh) -> Result<(Body, Sewing)> {
     }
     all.sort_by_cached_key(|piece| (piece.bounds().centre().y * 1e4) as i64);
     let (bounds, blocks) =
-        (Vec::from_iter(all.iter().map(Figure::bounds)), Vec::from_iter(all.iter().map(tightest_block)));
+        (Vec::from_iter(all.iter().map(TriangleSoup::bounds)), Vec::from_iter(all.iter().map(tightest_block)));
     let (volume, face) = (|it: &Block| it.sides.iter().product::<f64>(), |it: &Block| it.sides[0] * it.sides[1]);
     let density = mesh.mass.map_or(PIECE_DENSITY, |mass| mass / blocks.iter().map(volume).sum::<f64>());
     // Pieces shelter one another, so together they catch no more than the whole would.
@@ -107,7 +107,7 @@ pub(super) fn pieces(figure: Figure, mesh: &Mesh) -> Result<(Body, Sewing)> {
         }
     };
     Ok((
-        Body::Pieces { pieces: blocks.iter().enumerate().map(glued).collect(), glue: mesh.glue.unwrap_or(GLUE) },
+        FittedBody::Pieces { pieces: blocks.iter().enumerate().map(glued).collect(), glue: mesh.glue.unwrap_or(GLUE) },
         whole(all),
     ))
 }
@@ -129,13 +129,16 @@ fn supports(bounds: &[Bounds], index: usize) -> Vec<u32> {
 }
 
 /// Square to the axes or to its largest face, and shrunk to its volume if it is closed.
-fn tightest_block(piece: &Figure) -> Block {
+fn tightest_block(piece: &TriangleSoup) -> Block {
     let largest = piece.0.iter().max_by(|a, b| a.facing().1.total_cmp(&b.facing().1)).expect("a piece has a face");
     let ([a, b, c], (normal, _)) = (largest.places(), largest.facing());
     let square = [b - a, c - b, a - c]
         .map(|edge| DQuat::from_mat3(&DMat3::from_cols(edge.normalize(), normal.cross(edge).normalize(), normal)));
     let around = |turn: DQuat| {
-        (turn, block_around(Bounds::around(piece.0.iter().flat_map(Facet::places).map(|at| turn.inverse() * at))))
+        (
+            turn,
+            block_around(Bounds::around(piece.0.iter().flat_map(MeshTriangle::places).map(|at| turn.inverse() * at))),
+        )
     };
     let volume = |block: &Block| block.sides.iter().product::<f64>();
     let turns = [DQuat::IDENTITY].into_iter().chain(square.map(DQuat::normalize));

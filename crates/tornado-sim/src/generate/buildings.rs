@@ -1,10 +1,10 @@
 //! Designs for houses, barns and mobile homes.
 
-use super::{Context, Forecast, Generator, site::Site};
+use super::{Context, Generator, SizeEstimate, site::Site};
 use crate::{
     Files,
-    model::{Building, Design, Pattern, Style},
-    scene::{Barn, House, MobileHome, Roof, RoofJoints, Walls, plan_of},
+    model::{Building, Design, DesignKind, Style},
+    scene::{Barn, House, MobileHome, Roof, RoofJoints, WallCladding, plan_of},
     support::{polygon, random::Random},
 };
 use glam::DVec2;
@@ -76,7 +76,7 @@ impl Building {
             pitch: house.pitch,
             roof_joints: house.roof_joints,
             sheathing: house.sheathing,
-            is_brick: house.walls == Some(Walls::Brick),
+            is_brick: house.walls == Some(WallCladding::Brick),
             has_garage: house.garage.unwrap_or(house.roof != Some(Roof::Flat)),
             is_anchored: house.bolted,
             colour: house.colour,
@@ -130,15 +130,15 @@ impl Building {
         }
         floor += if self.style == Style::MobileHome { PIERS } else { SLAB };
         (self.plan, self.drop) = (plan.iter().map(DVec2::to_array).collect(), (floor - lowest).clamp(0.0, DEEPEST));
-        site.design_at(floor, Pattern::Building(self))
+        site.design_at(floor, DesignKind::Building(self))
     }
 }
 
 macro_rules! building {
     ($($kind:ty => $make:expr),*) => {$(
         impl Generator for $kind {
-            fn forecast(&self, _: &Files) -> Forecast {
-                Forecast::of_components(COMPONENTS)
+            fn estimate(&self, _: &Files) -> SizeEstimate {
+                SizeEstimate::of_components(COMPONENTS)
             }
 
             fn designs(&self, _: usize, context: &Context) -> Vec<Design> {

@@ -1,6 +1,6 @@
 //! Separate towers on a street grid.
 
-use super::{Context, Forecast, Generator, is_as_tested, town};
+use super::{Context, Generator, SizeEstimate, is_as_tested, town};
 use crate::{
     Files, Result,
     model::{BuildingKind, Buildings, Footing, Frame, Joint, Member},
@@ -19,7 +19,7 @@ const TOWERS_A_FRAME: usize = 512;
 pub(crate) struct CityGenerator<'a> {
     city: &'a City,
     layout: Random,
-    /// Counting the towers takes time, so it waits until the forecast has passed.
+    /// Counting the towers takes time, so it waits until the estimate has passed.
     plan: OnceLock<Plan>,
 }
 
@@ -34,8 +34,8 @@ impl<'a> CityGenerator<'a> {
 }
 
 impl Generator for CityGenerator<'_> {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast { bars: self.city.bars, bytes_a_bar: 30 }
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate { bars: self.city.bars, bytes_a_bar: 30 }
     }
 
     fn frames(&self) -> usize {

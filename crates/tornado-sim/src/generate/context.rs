@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
 }
 
 fn width(member: &Member, spec: Spec, section: Section, length: f64) -> f64 {
-    let of_area = spec.area.map(|area| (f64::from(area) / Figures::of(section).area).sqrt());
+    let of_area = spec.area.map(|area| (f64::from(area) / SectionProperties::of(section).area).sqrt());
     of_area.or(member.thickness.map(f64::from)).unwrap_or(length / SLENDERNESS)
 }
 
@@ -125,14 +125,14 @@ fn typical_lengths(frame: &Frame) -> Vec<f64> {
 }
 
 /// A cross-section that is one metre wide.
-struct Figures {
+struct SectionProperties {
     area: f64,
     /// The second moment of area about the weakest axis.
     inertia: f64,
     drag: f64,
 }
 
-impl Figures {
+impl SectionProperties {
     fn of(section: Section) -> Self {
         match section {
             Section::Solid => Self { area: 1.0, inertia: 1.0 / 12.0, drag: 2.0 },
@@ -144,7 +144,7 @@ impl Figures {
 
 /// Whether a push makes a bar bow out sooner than crush. One that was given a strength does neither.
 pub(crate) fn buckles(material: &Material, rod: &Rod, length: f64) -> bool {
-    let (unit, area) = (Figures::of(material.section), f64::from(rod.mass) / (material.density * length));
+    let (unit, area) = (SectionProperties::of(material.section), f64::from(rod.mass) / (material.density * length));
     let inertia = unit.inertia * (area / unit.area) * (area / unit.area);
     let crushing = material.compressive_strength.unwrap_or(material.tensile_strength) * area;
     rod.compression != rod.tension
@@ -158,7 +158,7 @@ fn euler_load(modulus: f64, inertia: f64, length: f64) -> f64 {
 /// A bar with pinned ends. It fails in a pull at the weaker of itself and its joints, and in a push by crushing or
 /// by Euler's buckling.
 fn size_bar(material: &Material, modulus: f64, width: f64, length: f64, mut random: Random) -> Rod {
-    let unit = Figures::of(material.section);
+    let unit = SectionProperties::of(material.section);
     let (area, inertia) = (unit.area * width * width, unit.inertia * (width * width) * (width * width));
     let [own, joint] = [(); 2].map(|()| scatter(material.scatter, &mut random));
     let tearing = material.tensile_strength * area;

@@ -1,6 +1,6 @@
 //! One connected, braced block.
 
-use super::{Context, Forecast, Generator};
+use super::{Context, Generator, SizeEstimate};
 use crate::{
     Files, Result,
     model::{Footing, Frame, Joint, Member},
@@ -25,8 +25,10 @@ const CELL: [[[usize; 3]; 2]; 8] = [
 const PATCH_BARS: usize = 8000;
 
 impl Generator for &Lattice {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(self.cells.iter().map(|&cells| u64::from(cells) + 1).product::<u64>() * CELL.len() as u64)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(
+            self.cells.iter().map(|&cells| u64::from(cells) + 1).product::<u64>() * CELL.len() as u64,
+        )
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
@@ -39,7 +41,7 @@ impl Generator for &Lattice {
 /// Patches are numbered in four rounds, as on a chequered board of four colours. Those of one round share no point,
 /// so the solver can give them to different threads.
 fn generate(lattice: &Lattice) -> Frame {
-    let block = Block { sides: lattice.cells.map(|cells| cells as usize + 1) };
+    let block = LatticeBlock { sides: lattice.cells.map(|cells| cells as usize + 1) };
     let mut frame = Frame { joints: block.joints(lattice.spacing), ..Frame::default() };
     let [wide, high, deep] = block.sides;
     let side = (PATCH_BARS / CELL.len() / high).isqrt().max(2);
@@ -53,12 +55,12 @@ fn generate(lattice: &Lattice) -> Frame {
     frame
 }
 
-struct Block {
+struct LatticeBlock {
     /// Points along each axis.
     sides: [usize; 3],
 }
 
-impl Block {
+impl LatticeBlock {
     fn id(&self, [x, y, z]: [usize; 3]) -> Option<usize> {
         let [wide, high, deep] = self.sides;
         (x < wide && y < high && z < deep).then_some((x * deep + z) * high + y)

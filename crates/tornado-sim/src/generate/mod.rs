@@ -29,7 +29,7 @@ use std::path::Path;
 /// each bar plays, and its footing.
 pub(crate) trait Generator: Sync {
     /// This must be quick at any size, as it is what refuses an absurd one.
-    fn forecast(&self, files: &Files) -> Forecast;
+    fn estimate(&self, files: &Files) -> SizeEstimate;
 
     /// A large structure comes in many frames, which are made in parallel and never held all at once.
     fn frames(&self) -> usize {
@@ -64,13 +64,13 @@ pub(crate) trait Generator: Sync {
 
 /// What a structure will take, judged before any of it is built.
 #[derive(Clone, Copy)]
-pub(crate) struct Forecast {
+pub(crate) struct SizeEstimate {
     pub bars: u64,
     /// At the peak of building.
     pub bytes_a_bar: u64,
 }
 
-impl Forecast {
+impl SizeEstimate {
     /// For a structure that is held whole while it is built.
     pub fn one_frame(bars: u64) -> Self {
         Self { bars, bytes_a_bar: 130 }

@@ -1,7 +1,7 @@
 //! Designs for the objects of an imported model that has a role.
 
 use super::{
-    Context, Forecast, Generator,
+    Context, Generator, SizeEstimate,
     buildings::{COMPONENTS, DEEPEST, SLAB},
     site::Site,
 };
@@ -9,19 +9,19 @@ use crate::{
     Files, Result, fit,
     import::mesh,
     model::{
-        Design, Pattern,
-        fitting::{Body, Fitting},
+        Design, DesignKind,
+        fitting::{FittedBody, Fitting},
     },
     scene::Mesh,
 };
 use glam::{DVec2, Vec3Swizzles};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cast<'a>(pub &'a Mesh);
+pub(crate) struct ModelGenerator<'a>(pub &'a Mesh);
 
-impl Generator for Cast<'_> {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(COMPONENTS)
+impl Generator for ModelGenerator<'_> {
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(COMPONENTS)
     }
 
     fn imported_designs(&self, context: &Context) -> Result<(Vec<Design>, Vec<String>)> {
@@ -41,7 +41,7 @@ impl Generator for Cast<'_> {
 
 /// The design of an `original` at the origin, where the context's structure has it.
 pub(crate) fn copy_of(original: &Design, context: &Context) -> Option<Design> {
-    let Pattern::Model(fitting) = &original.pattern else { return None };
+    let DesignKind::Model(fitting) = &original.pattern else { return None };
     let design =
         Site::of(context).at(glam::DVec3::from(original.origin).xz(), original.yaw).stand(Fitting::clone(fitting));
     // Its skin has been cut for the layout of its seed, on level ground.
@@ -55,13 +55,13 @@ impl Site<'_> {
         let under = itertools::iproduct!([-1.0, 0.0, 1.0], [-1.0, 0.0, 1.0]).map(|share| half * DVec2::from(share));
         let highest = under.clone().map(|at| self.level(at)).fold(f64::MIN, f64::max);
         let height = match &mut fitting.body {
-            Body::House(building, _) => {
+            FittedBody::House(building, _) => {
                 building.drop = under.map(|at| highest + SLAB - self.ground(at)).fold(0.0, f64::max).min(DEEPEST);
                 highest + SLAB
             }
-            Body::Prop { .. } => highest,
+            FittedBody::Prop { .. } => highest,
             _ => self.level(DVec2::ZERO),
         };
-        self.design_at(height, Pattern::Model(fitting.into()))
+        self.design_at(height, DesignKind::Model(fitting.into()))
     }
 }

@@ -1,10 +1,10 @@
 //! The suburb of version 2: curving streets of houses, with their gardens, cars and poles.
 
 use super::{
-    Context, Forecast, Generator,
+    Context, Generator, SizeEstimate,
     buildings::{BRICKS, COMPONENTS, Framed, SHINGLES, SIDINGS, choose_joints, choose_sheathing, pick},
     is_as_designed,
-    power_line::Line,
+    power_line::LinePlan,
     site::{Site, yaw_of},
 };
 use crate::{
@@ -12,7 +12,8 @@ use crate::{
     assemble::garage_door,
     model::{Building, Design, Frame},
     scene::{
-        Barn, Car, CarBody, Fence, House, Paving, Pole, PowerLine, Roof, Scene, Species, Structure, Suburb, Tree, Walls,
+        Barn, Car, CarBody, Fence, House, Paving, Pole, PowerLine, Roof, Scene, Species, Structure, Suburb, Tree,
+        WallCladding,
     },
     support::random::Random,
 };
@@ -31,8 +32,8 @@ const BLOCK: usize = 6;
 
 /// Each lot, street, cross street and barn is a frame, and the power line is the last.
 impl Generator for Framed<&Suburb> {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(2 * COMPONENTS * u64::from(self.0.houses + self.0.barns))
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(2 * COMPONENTS * u64::from(self.0.houses + self.0.barns))
     }
 
     fn frames(&self) -> usize {
@@ -46,7 +47,7 @@ impl Generator for Framed<&Suburb> {
         }
         let line = &PowerLine { towers: ((2.0 * plan.half_length() / usual.span) as u32 + 2).min(50), ..usual };
         let offset = DVec3::new(0.0, 0.0, -plan.half_depth() - SWING[0] - 15.0);
-        Ok(Line { line, offset, material: context.named("steel"), context }.frame())
+        Ok(LinePlan { line, offset, material: context.named("steel"), context }.frame())
     }
 
     fn designs(&self, mut index: usize, context: &Context) -> Vec<Design> {
@@ -159,7 +160,7 @@ impl<'a> Plan<'a> {
             footprint: Some(choose_footprint(random)),
             storeys: Some(if random.below(4) == 0 { 2 } else { 1 }),
             roof: Some(if random.below(3) == 0 { Roof::Hip } else { Roof::Gable }),
-            walls: Some(if is_brick { Walls::Brick } else { Walls::Siding }),
+            walls: Some(if is_brick { WallCladding::Brick } else { WallCladding::Siding }),
             pitch: random.between(22.0, 36.0),
             roof_joints,
             sheathing: choose_sheathing(roof_joints, random),

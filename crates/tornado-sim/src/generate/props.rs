@@ -18,7 +18,7 @@ pub(crate) fn prop(frame: &mut Frame, joints: impl IntoIterator<Item = u32>, fee
 
 /// Props every joint of a building's roof trusses.
 pub(crate) fn prop_roof(frame: &mut Frame) {
-    let trusses = frame.members.iter().filter(|member| member.part == Part::Roof);
+    let trusses = frame.members.iter().filter(|member| member.part == Part::Truss);
     let joints: std::collections::BTreeSet<u32> = trusses.flat_map(|member| member.ends).collect();
     let feet: Vec<u32> = (0..).zip(&frame.joints).filter(|(_, joint)| joint.anchored).map(|(foot, _)| foot).collect();
     prop(frame, joints, &feet);

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{
-    model::{Design, MapFeature, Pattern, Stock},
+    model::{Design, DesignKind, MapFeature, TimberProperties},
     support::random::Random,
 };
 use glam::{DVec2, DVec3};
@@ -73,15 +73,19 @@ impl<'a> Site<'a> {
         DVec3::new(own.x, at.y + other.level(DVec2::ZERO) - self.level(DVec2::ZERO), own.y)
     }
 
-    pub fn design(&mut self, pattern: Pattern) -> Design {
+    pub fn design(&mut self, pattern: DesignKind) -> Design {
         self.design_at(self.level(DVec2::ZERO), pattern)
     }
 
-    pub fn design_at(&mut self, height: f64, pattern: Pattern) -> Design {
+    pub fn design_at(&mut self, height: f64, pattern: DesignKind) -> Design {
         let material = self.context.choose("timber");
         let made = self.context.material(material);
-        let stock =
-            Stock { material, density: made.density, toughness: made.toughness().min(1e30), colour: made.colour };
+        let stock = TimberProperties {
+            material,
+            density: made.density,
+            toughness: made.toughness().min(1e30),
+            colour: made.colour,
+        };
         Design {
             origin: [self.origin.x, height, self.origin.y],
             yaw: self.yaw,

@@ -1,13 +1,13 @@
 //! Designs for trees, poles, fences, cars and streets.
 
 use super::{
-    Context, Forecast, Generator,
+    Context, Generator, SizeEstimate,
     site::{Site, yaw_of},
 };
 use crate::{
     Files,
     assemble::wire_ends,
-    model::{Design, Pattern, Strip},
+    model::{Design, DesignKind, Strip},
     scene::{Car, Fence, Paving, Pole, Species, Street, Tree, length_of},
 };
 use glam::DVec2;
@@ -62,14 +62,14 @@ fn places(points: &[[f64; 2]]) -> Vec<DVec2> {
 impl Site<'_> {
     pub(super) fn tree(&mut self, &Tree { species, height }: &Tree) -> Design {
         let height = height.unwrap_or(if species == Species::Softwood { 17.0 } else { 14.0 });
-        self.design(Pattern::Tree { species, height })
+        self.design(DesignKind::Tree { species, height })
     }
 
     pub(super) fn car(&mut self, &Car { body, colour }: &Car) -> Design {
         let colour = colour.unwrap_or(CAR_COLOURS[self.random.below(CAR_COLOURS.len())]);
         let slope =
             [DVec2::X * 1.5, DVec2::Y * 0.8].map(|way| (self.level(way) - self.level(-way)) / (2.0 * way.length()));
-        self.design(Pattern::Car { body, colour, slope })
+        self.design(DesignKind::Car { body, colour, slope })
     }
 
     /// A pole at each place, with its crossarm across the line.
@@ -78,7 +78,7 @@ impl Site<'_> {
             Vec::from_iter((0..places.len()).map(|index| self.at(places[index], yaw_of(tangent(places, index)))));
         let design = |(index, mut site): (usize, Self)| {
             let wires = sites.get(index + 1).map(|next| wire_ends(height).map(|end| site.adopt(next, end).into()));
-            site.design(Pattern::Pole { height, wires })
+            site.design(DesignKind::Pole { height, wires })
         };
         sites.iter().copied().enumerate().map(design).collect()
     }
@@ -86,7 +86,7 @@ impl Site<'_> {
     pub(super) fn fence(&mut self, line: &[DVec2], height: f64, colour: [f64; 3]) -> Option<Design> {
         let mut site = self.at(line[0], 0.0);
         let posts = Vec::from_iter(subdivided(line, BAY).into_iter().map(|post| site.foot(post - line[0]).into()));
-        (posts.len() > 1).then(|| site.design(Pattern::Fence { posts, height, colour }))
+        (posts.len() > 1).then(|| site.design(DesignKind::Fence { posts, height, colour }))
     }
 
     /// Paving that overlaps lies in the order of `layer`s, and then of its kinds.
@@ -113,15 +113,15 @@ impl Site<'_> {
             };
             let strips = bands.iter().map(strip).collect();
             start += line[own].windows(2).map(|step| step[0].distance(step[1])).sum::<f64>();
-            site.design(Pattern::Paving { paving, strips })
+            site.design(DesignKind::Paving { paving, strips })
         };
         (0..line.len() - 1).step_by(STRETCH).map(stretch).collect()
     }
 }
 
 impl Generator for &Tree {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(40)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(40)
     }
 
     fn designs(&self, _: usize, context: &Context) -> Vec<Design> {
@@ -130,8 +130,8 @@ impl Generator for &Tree {
 }
 
 impl Generator for &Car {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(10)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(10)
     }
 
     fn designs(&self, _: usize, context: &Context) -> Vec<Design> {
@@ -140,8 +140,8 @@ impl Generator for &Car {
 }
 
 impl Generator for &Pole {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(30 * (1 + self.to.len() as u64))
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(30 * (1 + self.to.len() as u64))
     }
 
     fn designs(&self, _: usize, context: &Context) -> Vec<Design> {
@@ -150,8 +150,8 @@ impl Generator for &Pole {
 }
 
 impl Generator for &Fence {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(2 * self.length.max(length_of(&self.points)) as u64)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(2 * self.length.max(length_of(&self.points)) as u64)
     }
 
     fn designs(&self, _: usize, context: &Context) -> Vec<Design> {
@@ -162,8 +162,8 @@ impl Generator for &Fence {
 }
 
 impl Generator for &Street {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(5 * length_of(&self.points) as u64)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(5 * length_of(&self.points) as u64)
     }
 
     fn designs(&self, _: usize, context: &Context) -> Vec<Design> {

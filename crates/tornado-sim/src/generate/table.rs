@@ -1,6 +1,6 @@
 //! A structure from a user's two tables.
 
-use super::{Context, Forecast, Generator};
+use super::{Context, Generator, SizeEstimate};
 use crate::{
     Files, Result,
     import::table,
@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl Generator for &Table {
-    fn forecast(&self, files: &Files) -> Forecast {
-        Forecast::of_file(&self.bars, files)
+    fn estimate(&self, files: &Files) -> SizeEstimate {
+        SizeEstimate::of_file(&self.bars, files)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

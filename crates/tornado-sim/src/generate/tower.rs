@@ -1,6 +1,6 @@
 //! A lattice transmission tower.
 
-use super::{Context, Forecast, Generator};
+use super::{Context, Generator, SizeEstimate};
 use crate::{
     Files, Result,
     model::{BuildingKind, Buildings, Frame, Member},
@@ -37,8 +37,8 @@ const DRAWN: f64 = 1.8;
 pub(super) const BARS: u64 = 181;
 
 impl Generator for &Tower {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(BARS)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(BARS)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

@@ -1,6 +1,6 @@
 //! The town of the Unity sample.
 
-use super::{Context, Forecast, Generator};
+use super::{Context, Generator, SizeEstimate};
 use crate::{
     Files, Result,
     model::{Footing, Frame, Joint, Member},
@@ -13,8 +13,8 @@ use std::ops::RangeInclusive;
 pub(super) const LEVELS: RangeInclusive<usize> = 4..=11;
 
 impl Generator for &Town {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(expected_bars(self))
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(expected_bars(self))
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

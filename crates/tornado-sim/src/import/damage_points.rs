@@ -1,6 +1,6 @@
 //! What surveyors found, from the Damage Assessment Toolkit.
 
-use super::geo::{self, Feature, Query, Shape, Tags};
+use super::geo::{self, Feature, GeoShape, Query, Tags};
 use crate::{Error, Files, Result, scene::LatLon};
 use itertools::Itertools;
 use std::path::Path;
@@ -8,6 +8,7 @@ use std::path::Path;
 /// One thing that a survey lists.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct DamagePoint {
     /// As a map of the same file names what it builds there.
     pub id: String,
@@ -22,7 +23,7 @@ pub struct DamagePoint {
 impl DamagePoint {
     /// The points of a GeoJSON, shapefile, KML or CSV file that have `damage` and `dod`, each once, and warnings.
     pub fn read_all(file: impl AsRef<Path>, files: &Files) -> Result<(Vec<Self>, Vec<String>)> {
-        let is_wanted = |shape, tags: &Tags| shape == Shape::Point && figures(tags).is_some();
+        let is_wanted = |shape, tags: &Tags| shape == GeoShape::Point && figures(tags).is_some();
         let (file, query) = (file.as_ref(), Query::of(is_wanted));
         let mut layer = geo::read(file, files, &query)?;
         let points = Vec::from_iter(layer.features.iter().filter_map(Self::new).unique_by(|it| it.id.clone()));

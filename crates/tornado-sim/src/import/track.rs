@@ -1,6 +1,6 @@
 //! Recorded tornadoes, as the US National Weather Service publishes them.
 
-use super::geo::{self, Feature, Query, Shape, Tags};
+use super::geo::{self, Feature, GeoShape, Query, Tags};
 use crate::{
     Error, Files, Result,
     scene::{LatLon, length_of},
@@ -36,7 +36,7 @@ pub struct Track {
     /// Two or more, from its start.
     pub points: Vec<LatLon>,
     /// Whether the file gives only its start. It is then taken to go north-east, as most do.
-    pub is_heading_guessed: bool,
+    pub(crate) is_heading_guessed: bool,
     /// The file's own number.
     number: String,
 }
@@ -126,8 +126,8 @@ impl Track {
 }
 
 /// The SPC lists a tornado again for each state that it crossed, and Storm Events has other weather too.
-fn is_a_tornado(shape: Shape, tags: &Tags) -> bool {
-    let is_track = shape == Shape::Line || shape == Shape::Point && tags.any(&["slat", "begin_lat"]).is_some();
+fn is_a_tornado(shape: GeoShape, tags: &Tags) -> bool {
+    let is_track = shape == GeoShape::Line || shape == GeoShape::Point && tags.any(&["slat", "begin_lat"]).is_some();
     let is_whole = tags.get("sg").is_none_or(|segment| segment.parse() == Ok(1.0));
     let is_tornado = tags.get("event_type").is_none_or(|kind| kind.eq_ignore_ascii_case("tornado"));
     is_track && is_whole && is_tornado && tags.any(&["highway", "building", "waterway", "power"]).is_none()

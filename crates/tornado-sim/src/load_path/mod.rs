@@ -16,12 +16,12 @@ pub(crate) use sway::Sway;
 use crate::{
     contact::Land,
     lanes::Level,
-    model::{Assembly, Connection, Exposure, Fate, Layout, Loading, Reason, Section},
+    model::{Assembly, Connection, Exposure, FailureMode, Layout, Loading, Reason, Section},
     support::time::TICK_SECONDS,
-    wind::{self, Air, Probe, WindField},
+    wind::{self, Air, AirQuery, WindField},
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use pressure::{Envelope, Gust};
+use pressure::{Enclosure, Gust};
 
 /// A section falls when no more than these shares of its members, or of its supports, are left.
 const LEAST_MEMBERS: f32 = 0.5;
@@ -38,7 +38,7 @@ const SLACK: f32 = 0.06;
 
 /// The weather that assemblies are examined in.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct LoadEnvironment<'a> {
     pub winds: &'a [WindField],
     pub land: &'a Land,
     pub level: Level,
@@ -71,7 +71,7 @@ impl Total {
 
 /// One assembly's loads. It keeps its memory from one to the next.
 #[derive(Default)]
-pub(crate) struct Examination {
+pub(crate) struct LoadAnalysis {
     airs: Vec<Air>,
     gusts: Vec<Gust>,
     totals: Vec<Total>,
@@ -83,18 +83,18 @@ pub(crate) struct Examination {
     pub shares: Vec<f32>,
 }
 
-/// What an examination has found.
+/// What an analysis has found.
 #[derive(Default)]
-pub(crate) struct Verdict {
+pub(crate) struct AnalysisResult {
     /// Those that leave together follow one another.
-    pub leavers: Vec<Leaver>,
+    pub failed: Vec<FailedComponent>,
     /// How much further it leans.
     pub yielding: Vec2,
 }
 
 /// A component that lets go.
 #[derive(Clone, Copy)]
-pub(crate) struct Leaver {
+pub(crate) struct FailedComponent {
     pub component: u32,
     /// The section whose connection has failed, if it is not its own fastening that has.
     pub with: Option<u32>,
@@ -103,15 +103,15 @@ pub(crate) struct Leaver {
     pub reason: Reason,
 }
 
-impl Examination {
+impl LoadAnalysis {
     /// Reads the wind at an assembly's stations, and returns the greatest pressure there.
-    pub fn read_wind(&mut self, assembly: &Assembly, around: Surroundings) -> f32 {
+    pub fn read_wind(&mut self, assembly: &Assembly, around: LoadEnvironment) -> f32 {
         let origin = assembly.origin();
         self.airs.clear();
         self.airs.resize(assembly.stations.len().max(1), Air::default());
         let probe = |&station: &Vec3| {
             let offset = around.land.in_wind(origin.xz(), station + Vec3::Y * origin.y as f32);
-            Probe { offset, identity: assembly.id(), mass: 1.0 }
+            AirQuery { offset, identity: assembly.id(), mass: 1.0 }
         };
         wind::on_points(
             around.level,
@@ -167,9 +167,9 @@ impl Examination {
         let Self { gusts, totals, forces, torn, .. } = self;
         let is_calm = gusts.iter().all(|gust| gust.most_pressure() == 0.0);
         let envelope = if is_calm {
-            Envelope::default()
+            Enclosure::default()
         } else {
-            Envelope::survey(loading, condition, gusts.iter().map(|gust| gust.heading).sum())
+            Enclosure::survey(loading, condition, gusts.iter().map(|gust| gust.heading).sum())
         };
         let is_there =
             |own: u32, carrier: u32| !(condition.has_lost(own as usize) | condition.has_lost(carrier as usize));
@@ -213,8 +213,8 @@ impl Examination {
     }
 
     /// What fails under the loads that were last weighed. Where two sections do, the one nearer the ground goes whole.
-    pub fn judge(&self, layout: &Layout, condition: &Condition, gravity: f32) -> Verdict {
-        let (mut verdict, mut falls_with) = (Verdict::default(), Vec::new());
+    pub fn judge(&self, layout: &Layout, condition: &Condition, gravity: f32) -> AnalysisResult {
+        let (mut verdict, mut falls_with) = (AnalysisResult::default(), Vec::new());
         for (index, section) in layout.sections.iter().enumerate().filter(|&(index, _)| self.shares[index] > 1.0) {
             let (total, share) = (&self.totals[index], self.shares[index]);
             if matches!(section.connection, Connection::Soil { .. })
@@ -238,7 +238,9 @@ impl Examination {
             let is_torn = self.torn.binary_search(&index).is_ok();
             let with = falls_with.get(component.section as usize).copied().flatten().filter(|_| !is_torn);
             if is_torn
-                || with.is_some() && !matches!(component.fate, Fate::Rides(_)) && !condition.has_lost(index as usize)
+                || with.is_some()
+                    && !matches!(component.failure_mode, FailureMode::Rides(_))
+                    && !condition.has_lost(index as usize)
             {
                 let pressure = self.gusts[layout.sections[component.section as usize].station as usize].pressure;
                 let suction = (force.dot(component.normal()) / (component.area * pressure).max(1.0)).clamp(0.0, 2.0);
@@ -246,10 +248,10 @@ impl Examination {
                     Some(section) => self.reason_at(layout, section as usize, gravity),
                     None => self.reason_for(layout, index as usize),
                 };
-                verdict.leavers.push(Leaver { component: index, with, suction, reason });
+                verdict.failed.push(FailedComponent { component: index, with, suction, reason });
             }
         }
-        verdict.leavers.sort_by_key(|leaver| leaver.with);
+        verdict.failed.sort_by_key(|leaver| leaver.with);
         verdict
     }
 }

@@ -51,7 +51,7 @@ impl Gust {
 
 /// How much of a building still keeps the wind out.
 #[derive(Default)]
-pub(super) struct Envelope {
+pub(super) struct Enclosure {
     /// The share of its outside that has gone.
     open: f32,
     /// The pressure coefficient inside.
@@ -61,7 +61,7 @@ pub(super) struct Envelope {
     roofless: f32,
 }
 
-impl Envelope {
+impl Enclosure {
     pub fn survey(loading: &Loading, condition: &Condition, wind: Vec3) -> Self {
         let ([mut all, mut lost, mut roof, mut lost_roof, mut windward], wind) = ([0.0; 5], wind.normalize_or_zero());
         for component in loading.exposed.iter().take_while(|_| !condition.is_whole()) {

@@ -1,6 +1,6 @@
-//! What an examination's figures mean, for whoever asks why something has failed or is about to.
+//! What the figures of a load analysis mean, for whoever asks why something has failed or is about to.
 
-use super::Examination;
+use super::LoadAnalysis;
 use crate::model::{Cause, Connection, Exposure, Layout, Reason};
 use glam::Vec3Swizzles;
 
@@ -28,7 +28,7 @@ fn through(force: f32) -> Reason {
     Reason { cause: if force > 0.0 { Cause::Suction } else { Cause::Pressure }, force: force.abs() }
 }
 
-impl Examination {
+impl LoadAnalysis {
     /// How a component is loaded against its own fastening.
     pub fn reason_for(&self, layout: &Layout, index: usize) -> Reason {
         let (own, force) = (&layout.components[index], self.forces[index]);

@@ -6,7 +6,7 @@
 use crate::{
     contact::Land,
     lanes::scramble,
-    model::{Assembly, Component, Make, Part},
+    model::{Assembly, Component, ComponentKind, Part},
     support::time::seconds_at,
     wind::{self, AIR_DENSITY, WindField},
 };
@@ -66,7 +66,7 @@ impl Sway {
         let (along, lean) = (rotation * Vec3::Y * half.y, Quat::from_scaled_axis(Self::tilt(self.lean)));
         let [from, to] = [centre - along, centre + along].map(|end| self.bent(end));
         let turn = Quat::from_rotation_arc(along.normalize(), (to - from).normalize());
-        let middle = if component.make == Make::Foliage { self.bent(centre) } else { from.midpoint(to) };
+        let middle = if component.make == ComponentKind::Foliage { self.bent(centre) } else { from.midpoint(to) };
         (lean * middle, (lean * turn * rotation).normalize())
     }
 }

@@ -3,7 +3,7 @@
 //! An assembly has no bars to solve. The wind's forces are added up along its load path, and what a connection can no
 //! longer hold leaves as debris.
 
-use super::{BuildingKind, Design, Loading, Part};
+use super::{BuildingKind, Design, Loading, Part, Surface};
 use crate::support::{bounds::Bounds, polygon::Polygon};
 use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -148,9 +148,9 @@ pub(crate) struct Component {
     pub half: Vec3,
     /// Convex parts of its own xy plane, if it does not fill its box.
     pub outline: Box<[Polygon]>,
-    pub make: Make,
+    pub make: ComponentKind,
     pub part: Part,
-    pub fate: Fate,
+    pub failure_mode: FailureMode,
     pub section: u32,
     /// Whether its section needs it.
     pub is_member: bool,
@@ -171,7 +171,7 @@ pub(crate) struct Component {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Make {
+pub(crate) enum ComponentKind {
     /// These two lie along their y axes.
     Timber,
     Log,
@@ -183,7 +183,7 @@ pub(crate) enum Make {
 
 /// What becomes of a component that lets go.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fate {
+pub(crate) enum FailureMode {
     /// It never does.
     Stays,
     Flies,
@@ -241,59 +241,13 @@ pub(crate) enum Depth {
     Buried,
 }
 
-/// What a [`Component`](crate::Component) looks like. Unless another is named, a sheet has a back of raw board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Surface {
-    /// Its colour alone, on every side.
-    Paint,
-    /// Sawn timber, with the grain along y.
-    Wood,
-    /// Chipboard or plywood.
-    Board,
-    /// Board, with plaster on its back.
-    Sheathing,
-    /// Rows of shingles along x.
-    Shingles,
-    /// Lapped boards along x.
-    Siding,
-    /// Courses of bricks along x.
-    Brick,
-    /// Boards along y, on both sides.
-    Planks,
-    /// Sheet metal with ribs along y, on both sides.
-    Metal,
-    /// Glass in a frame.
-    Window,
-    /// A door in a frame.
-    Door,
-    /// Insulation, with plaster on its back.
-    Insulation,
-    /// Concrete, on every side.
-    Concrete,
-    /// A road along y, with its middle where the pattern's x is zero.
-    Asphalt,
-    /// Gravel or soil, on every side.
-    Gravel,
-    /// Bark.
-    Bark,
-    /// Leaves or needles.
-    Leaves,
-    /// A car's windows, with its roof toward x.
-    Cab,
-    /// A wall with a window every 3 m along x, from the pattern's zero, and every 3.2 m up.
-    Facade,
-    /// Water.
-    Water,
-}
-
 impl Component {
     pub fn normal(&self) -> Vec3 {
         self.rotation * Vec3::Z
     }
 
     pub fn carrier(&self) -> Option<usize> {
-        if let Fate::Rides(carrier) = self.fate { Some(carrier as usize) } else { None }
+        if let FailureMode::Rides(carrier) = self.failure_mode { Some(carrier as usize) } else { None }
     }
 
     fn bounds(&self) -> Bounds {

@@ -39,8 +39,8 @@ pub enum Part {
     /// Studs, plates, braces and any bar of a table or a tower.
     #[default]
     Frame,
-    /// The trusses.
-    Roof,
+    /// The trusses of the roof.
+    Truss,
     /// The panels of the roof.
     RoofSheet,
     /// The panels of the outer walls.
@@ -61,12 +61,14 @@ pub enum Part {
     Foundation,
     /// Of a tree or a pole.
     Trunk,
-    /// Of a tree, or a crossarm.
+    /// Of a tree.
     Limb,
     /// Leaves and twigs.
     Foliage,
     /// Between two poles.
     Wire,
+    /// Of a pole.
+    Crossarm,
 }
 
 impl std::fmt::Display for Part {
@@ -79,7 +81,7 @@ impl Part {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Frame => "frame",
-            Self::Roof => "truss",
+            Self::Truss => "truss",
             Self::RoofSheet => "roof-sheet",
             Self::Wall => "wall",
             Self::Partition => "partition",
@@ -93,6 +95,7 @@ impl Part {
             Self::Limb => "limb",
             Self::Foliage => "foliage",
             Self::Wire => "wire",
+            Self::Crossarm => "crossarm",
         }
     }
 }

@@ -5,12 +5,12 @@ use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// A turn about the origin, and then a move.
 #[derive(Clone, Copy)]
-pub(crate) struct Placing {
+pub(crate) struct RigidTransform {
     turn: DQuat,
     at: DVec3,
 }
 
-impl Placing {
+impl RigidTransform {
     /// `yaw` is in degrees.
     pub fn new(at: DVec3, yaw: f64) -> Self {
         Self { turn: DQuat::from_rotation_y(yaw.to_radians()), at }

@@ -14,9 +14,9 @@ pub(crate) struct Design {
     /// In degrees.
     pub yaw: f64,
     pub seed: u64,
-    pub stock: Stock,
+    pub stock: TimberProperties,
     /// In its own axes.
-    pub pattern: Pattern,
+    pub pattern: DesignKind,
     /// That of a model. Snapshots hold it apart.
     #[serde(skip)]
     pub skin: Option<Arc<Skin>>,
@@ -27,7 +27,7 @@ pub(crate) struct Design {
 
 /// What its timbers are made of.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Stock {
+pub(crate) struct TimberProperties {
     pub material: MaterialId,
     pub density: f64,
     /// In J/m³.
@@ -36,7 +36,7 @@ pub(crate) struct Stock {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Pattern {
+pub(crate) enum DesignKind {
     Building(Building),
     Tree {
         species: Species,
@@ -150,16 +150,16 @@ pub(super) fn are_near(numbers: &[f64]) -> bool {
 impl Design {
     pub fn kind(&self) -> Option<BuildingKind> {
         Some(match self.pattern {
-            Pattern::Building(Building { style: Style::House | Style::Garage, .. }) => BuildingKind::House,
-            Pattern::Building(Building { style: Style::Barn, .. }) => BuildingKind::Barn,
-            Pattern::Building(Building { style: Style::MobileHome, .. }) => BuildingKind::MobileHome,
-            Pattern::Tree { .. } => BuildingKind::Tree,
-            Pattern::Pole { .. } => BuildingKind::Pole,
-            Pattern::Fence { .. } => BuildingKind::Fence,
-            Pattern::Car { .. } => BuildingKind::Car,
-            Pattern::Model(ref fitting) => fitting.kind(),
-            Pattern::Block(_) => BuildingKind::Fixed,
-            Pattern::Paving { .. } | Pattern::Cover { .. } => return None,
+            DesignKind::Building(Building { style: Style::House | Style::Garage, .. }) => BuildingKind::House,
+            DesignKind::Building(Building { style: Style::Barn, .. }) => BuildingKind::Barn,
+            DesignKind::Building(Building { style: Style::MobileHome, .. }) => BuildingKind::MobileHome,
+            DesignKind::Tree { .. } => BuildingKind::Tree,
+            DesignKind::Pole { .. } => BuildingKind::Pole,
+            DesignKind::Fence { .. } => BuildingKind::Fence,
+            DesignKind::Car { .. } => BuildingKind::Car,
+            DesignKind::Model(ref fitting) => fitting.kind(),
+            DesignKind::Block(_) => BuildingKind::Fixed,
+            DesignKind::Paving { .. } | DesignKind::Cover { .. } => return None,
         })
     }
 
@@ -174,28 +174,28 @@ impl Design {
 
     /// A building's [`Building::drop`].
     pub fn footing(&self) -> Option<f64> {
-        if let Pattern::Building(building) = &self.pattern { Some(building.drop) } else { None }
+        if let DesignKind::Building(building) = &self.pattern { Some(building.drop) } else { None }
     }
 
     pub fn with_drop(&self, drop: f64) -> Option<Self> {
-        let Pattern::Building(building) = &self.pattern else { return None };
-        Some(Self { pattern: Pattern::Building(Building { drop, ..building.clone() }), ..self.clone() })
+        let DesignKind::Building(building) = &self.pattern else { return None };
+        Some(Self { pattern: DesignKind::Building(Building { drop, ..building.clone() }), ..self.clone() })
     }
 
     pub fn has_wires(&self) -> bool {
-        matches!(self.pattern, Pattern::Pole { wires: Some(_), .. })
+        matches!(self.pattern, DesignKind::Pole { wires: Some(_), .. })
     }
 
     /// Whether it can be laid out.
     pub fn is_sound(&self) -> bool {
-        let Stock { density, toughness, colour, .. } = self.stock;
+        let TimberProperties { density, toughness, colour, .. } = self.stock;
         let is_sound = match &self.pattern {
-            Pattern::Building(building) => building.is_sound(),
-            Pattern::Tree { height, .. } => within(&[*height], 1.0, 100.0),
-            Pattern::Pole { height, wires } => {
+            DesignKind::Building(building) => building.is_sound(),
+            DesignKind::Tree { height, .. } => within(&[*height], 1.0, 100.0),
+            DesignKind::Pole { height, wires } => {
                 within(&[*height], 4.0, 30.0) && wires.iter().flatten().all(|end| are_near(end))
             }
-            Pattern::Fence { posts, height, colour } => {
+            DesignKind::Fence { posts, height, colour } => {
                 let is_bay =
                     |bay: &[[f64; 3]]| within(&[length_of(&[bay[0], bay[1]].map(|[x, _, z]| [x, z]))], 0.01, 9.0);
                 posts.len() > 1
@@ -204,15 +204,15 @@ impl Design {
                     && within(&[*height], 0.5, 3.0)
                     && within(colour, 0.0, 1.0)
             }
-            Pattern::Model(fitting) => fitting.is_sound(),
-            Pattern::Block(Monolith { rings, roof, height, drop, colour, .. }) => {
+            DesignKind::Model(fitting) => fitting.is_sound(),
+            DesignKind::Block(Monolith { rings, roof, height, drop, colour, .. }) => {
                 rings.iter().flatten().chain(roof.as_flattened()).all(|corner| within(corner, -2000.0, 2000.0))
                     && within(&[*height, *drop], 0.0, 1000.0)
                     && within(colour, 0.0, 1.0)
             }
-            Pattern::Cover { facets, .. } => are_near(facets.as_flattened().as_flattened()),
-            Pattern::Car { colour, slope, .. } => within(colour, 0.0, 1.0) && are_near(slope),
-            Pattern::Paving { strips, .. } => strips
+            DesignKind::Cover { facets, .. } => are_near(facets.as_flattened().as_flattened()),
+            DesignKind::Car { colour, slope, .. } => within(colour, 0.0, 1.0) && are_near(slope),
+            DesignKind::Paving { strips, .. } => strips
                 .iter()
                 .all(|strip| are_near(&[strip.start]) && are_near(strip.ribs.as_flattened().as_flattened())),
         };

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fitting {
-    pub body: Body,
+    pub body: FittedBody,
     /// Of the model.
     pub size: [f64; 3],
     /// sRGB, for whoever does not draw its skin.
@@ -20,7 +20,7 @@ pub(crate) struct Fitting {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Body {
+pub(crate) enum FittedBody {
     /// The building's plan is the rectangle around the envelope.
     House(Building, Envelope),
     /// Each limb by its base and its tip.
@@ -61,12 +61,12 @@ pub(crate) struct Side {
     pub origin: [f64; 3],
     /// Outward.
     pub normal: [f64; 3],
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<SideTile>,
 }
 
 /// What a side has in one cell of its grid.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tile {
+pub(crate) struct SideTile {
     /// Its column and its row.
     pub cell: [u16; 2],
     /// Convex and counter-clockwise, in its side's [axes](Side::axes).
@@ -122,7 +122,7 @@ impl Side {
     }
 
     fn is_sound(&self) -> bool {
-        let is_tile = |tile: &Tile| {
+        let is_tile = |tile: &SideTile| {
             let outline = Vec::from_iter(tile.outline.iter().copied().map(DVec2::from));
             within(tile.outline.as_flattened(), -1e3, 1e3)
                 && polygon::area(&outline) > 0.01
@@ -132,7 +132,7 @@ impl Side {
     }
 }
 
-impl Tile {
+impl SideTile {
     /// As against a railing, or the posts of a porch.
     pub fn is_solid(&self) -> bool {
         self.solidity > 0.55
@@ -148,34 +148,34 @@ impl Block {
 impl Fitting {
     pub fn kind(&self) -> BuildingKind {
         match self.body {
-            Body::House(..) => BuildingKind::House,
-            Body::Tree { .. } => BuildingKind::Tree,
-            Body::Fence(_) => BuildingKind::Fence,
-            Body::Prop { .. } => BuildingKind::Prop,
-            Body::Fixed(_) => BuildingKind::Fixed,
-            Body::Pieces { .. } => BuildingKind::Pieces,
+            FittedBody::House(..) => BuildingKind::House,
+            FittedBody::Tree { .. } => BuildingKind::Tree,
+            FittedBody::Fence(_) => BuildingKind::Fence,
+            FittedBody::Prop { .. } => BuildingKind::Prop,
+            FittedBody::Fixed(_) => BuildingKind::Fixed,
+            FittedBody::Pieces { .. } => BuildingKind::Pieces,
         }
     }
 
     pub(crate) fn is_sound(&self) -> bool {
         let is_sound = match &self.body {
-            Body::House(building, envelope) => building.is_sound() && envelope.is_sound(),
-            Body::Tree { limbs, .. } => {
+            FittedBody::House(building, envelope) => building.is_sound() && envelope.is_sound(),
+            FittedBody::Tree { limbs, .. } => {
                 let is_limb =
                     |&[base, tip]: &[[f64; 3]; 2]| within(&[DVec3::from(base).distance(tip.into())], 1e-3, 1e3);
                 within(&[self.size[1]], 0.1, 200.0)
                     && are_near(limbs.as_flattened().as_flattened())
                     && limbs.iter().all(is_limb)
             }
-            Body::Fence(bays) => bays.iter().all(|&Bay { feet, height, solidity }| {
+            FittedBody::Fence(bays) => bays.iter().all(|&Bay { feet, height, solidity }| {
                 let span = (DVec3::from(feet[1]) - DVec3::from(feet[0])).with_y(0.0).length();
                 are_near(feet.as_flattened()) && within(&[span, height], 0.05, 100.0) && within(&[solidity], 0.01, 1.0)
             }),
-            Body::Prop { blocks, mass } => {
+            FittedBody::Prop { blocks, mass } => {
                 !blocks.is_empty() && blocks.iter().all(Block::is_sound) && within(&[*mass], 1e-3, 1e12)
             }
-            Body::Fixed(blocks) => blocks.iter().all(Block::is_sound),
-            Body::Pieces { pieces, glue } => {
+            FittedBody::Fixed(blocks) => blocks.iter().all(Block::is_sound),
+            FittedBody::Pieces { pieces, glue } => {
                 let is_piece = |(index, it): (u32, &Glued)| {
                     it.block.is_sound()
                         && within(&[it.mass, it.drag, it.joint], 1e-9, 1e15)

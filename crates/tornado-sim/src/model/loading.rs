@@ -1,4 +1,4 @@
-//! What an examination reads of a layout, packed tightly: a town's houses are examined many times a second, and their
+//! What an analysis reads of a layout, packed tightly: a town's houses are examined many times a second, and their
 //! components would not fit in the cache.
 
 use super::{Component, Exposure, Layout, Part};

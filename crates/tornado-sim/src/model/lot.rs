@@ -20,7 +20,7 @@ pub(crate) struct Lot {
 }
 
 /// One building.
-pub(crate) struct Site {
+pub(crate) struct BuildingSite {
     pub bars: Range<u32>,
     pub islands: Range<usize>,
 }
@@ -62,21 +62,21 @@ impl Lot {
     }
 
     /// Its buildings, among a model's `islands`.
-    pub fn sites<'a>(&self, islands: &'a [Island]) -> impl ExactSizeIterator<Item = Site> + use<'a> {
+    pub fn sites<'a>(&self, islands: &'a [Island]) -> impl ExactSizeIterator<Item = BuildingSite> + use<'a> {
         let from = |id| islands.partition_point(|island| island.id() < id);
         let (own, bars) = (from(self.frame)..from(self.bars.end), self.bars.clone());
         let by_island = self.kind == BuildingKind::CityTower;
         (0..if by_island { own.len() } else { own.len().min(1) }).map(move |index| {
             if !by_island {
-                return Site { bars: bars.clone(), islands: own.clone() };
+                return BuildingSite { bars: bars.clone(), islands: own.clone() };
             }
             let (index, island) = (own.start + index, &islands[own.start + index]);
-            Site { bars: island.id()..island.bar_ids.get(island.bars() - 1) + 1, islands: index..index + 1 }
+            BuildingSite { bars: island.id()..island.bar_ids.get(island.bars() - 1) + 1, islands: index..index + 1 }
         })
     }
 }
 
-impl Site {
+impl BuildingSite {
     /// The numbers of its bars within one of its islands.
     pub fn bars_in(&self, island: &Island) -> Range<usize> {
         let [start, end] = [self.bars.start, self.bars.end].map(|id| island.bar_ids.count_below(id, island.bars()));

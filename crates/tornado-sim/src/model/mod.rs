@@ -20,31 +20,33 @@ mod roster;
 mod separate;
 mod skin;
 mod skin_material;
+mod surface;
 
-pub use assembly::Surface;
 pub(crate) use assembly::{
-    Assembly, Component, Connection, Depth, Exposure, Fate, Flex, Layout, Look, Make, Measures, NO_JOINT, Section,
+    Assembly, Component, ComponentKind, Connection, Depth, Exposure, FailureMode, Flex, Layout, Look, Measures,
+    NO_JOINT, Section,
 };
 pub use cause::Cause;
 pub(crate) use cause::Reason;
 pub(crate) use cladding::{Cladding, Triangle, board_axes};
 pub use cladding::{Part, Role};
-pub(crate) use copy::Placing;
-pub(crate) use design::{Building, Cover, Design, Monolith, Pattern, Stock, Strip, Style};
+pub(crate) use copy::RigidTransform;
+pub(crate) use design::{Building, Cover, Design, DesignKind, Monolith, Strip, Style, TimberProperties};
 pub use feature::{FeatureKind, MapFeature};
 pub(crate) use frame::{Buildings, Footing, Frame, FrameFace, Joint, Member, Spec};
 pub(crate) use island::{Ids, Island, Topologies, Topology};
 pub use kind::BuildingKind;
 pub(crate) use loading::{Exposed, Loading};
-pub(crate) use lot::{Lot, Site};
+pub(crate) use lot::{BuildingSite, Lot};
 pub(crate) use mechanics::{Dynamics, Lump, Mechanics, Panel, Pin, Place, Rod, UNBREAKABLE};
 pub(crate) use names::Names;
 pub(crate) use patches::{Patch, PatchFace, Patches, drawn};
-pub(crate) use roster::{Holdings, NextIds, Parts, StructureRecord, Totals};
+pub(crate) use roster::{NextIds, Parts, StructureRanges, StructureRecord, Totals};
 pub(crate) use separate::separate;
-pub(crate) use skin::Bearer;
+pub(crate) use skin::SkinBinding;
 pub use skin::{Skin, SkinTriangle, SkinVertex};
-pub use skin_material::{Alpha, Channel, Image, SkinMaterial, Texture, Wrap};
+pub use skin_material::{AlphaMode, Image, SkinMaterial, Texture, TextureSlot, WrapMode};
+pub use surface::Surface;
 
 use std::sync::OnceLock;
 

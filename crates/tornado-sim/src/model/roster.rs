@@ -44,7 +44,7 @@ impl Totals {
 }
 
 /// Where one structure is in a model's lists.
-pub(crate) struct Holdings {
+pub(crate) struct StructureRanges {
     pub place: usize,
     pub islands: Range<usize>,
     pub assemblies: Range<usize>,
@@ -88,7 +88,7 @@ impl Model {
         (self.totals, self.next_ids) = (self.totals.plus(more.totals), more.next_ids);
     }
 
-    pub fn find_structure(&self, id: u32) -> Option<Holdings> {
+    pub fn find_structure(&self, id: u32) -> Option<StructureRanges> {
         self.structures.binary_search_by_key(&id, |structure| structure.id).ok().map(|place| self.holdings(place))
     }
 
@@ -100,10 +100,10 @@ impl Model {
         self.structures[place..].iter().fold([self.islands.len(), self.assemblies.len()], less)
     }
 
-    pub fn holdings(&self, place: usize) -> Holdings {
+    pub fn holdings(&self, place: usize) -> StructureRanges {
         let [first, end] = [place, place + 1].map(|place| self.counts_before(place));
         let bars = self.first_id_from(first[0], first[1])..self.first_id_from(end[0], end[1]);
-        Holdings { place, islands: first[0]..end[0], assemblies: first[1]..end[1], bars }
+        StructureRanges { place, islands: first[0]..end[0], assemblies: first[1]..end[1], bars }
     }
 
     /// The lowest id of the islands and the assemblies from these places on.
@@ -112,7 +112,7 @@ impl Model {
         firsts.into_iter().flatten().min().unwrap_or(u32::MAX)
     }
 
-    pub fn remove_structure(&mut self, Holdings { place, islands, assemblies, bars }: Holdings) -> Parts {
+    pub fn remove_structure(&mut self, StructureRanges { place, islands, assemblies, bars }: StructureRanges) -> Parts {
         self.topologies.forget_unused();
         let (islands, assemblies) =
             (Vec::from_iter(self.islands.drain(islands)), Vec::from_iter(self.assemblies.drain(assemblies)));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-/// A corner of a [`SkinTriangle`], in the axes of its piece.
+/// A corner of a [`SkinTriangle`], in the axes of its piece. Snapshots hold these bytes, so its layout never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SkinVertex {
@@ -21,7 +21,7 @@ pub struct SkinVertex {
     pub colour: [f32; 3],
 }
 
-/// Both of its sides can come into view.
+/// Both of its sides can come into view. Snapshots hold these bytes, so its layout never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SkinTriangle {
@@ -39,13 +39,13 @@ pub struct Skin {
     materials: Vec<Arc<SkinMaterial>>,
     triangles: Vec<SkinTriangle>,
     /// By piece, for an assembly's.
-    pub(crate) bearers: Vec<Bearer>,
+    pub(crate) bearers: Vec<SkinBinding>,
     pub(crate) digest: u64,
 }
 
 /// The component that a piece goes with, and which half of it, should that break in two.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Bearer {
+pub(crate) struct SkinBinding {
     pub component: u32,
     pub is_upper: bool,
 }
@@ -82,7 +82,7 @@ impl Skin {
         name: String,
         all: &[Arc<SkinMaterial>],
         mut triangles: Vec<SkinTriangle>,
-        bearers: Vec<Bearer>,
+        bearers: Vec<SkinBinding>,
     ) -> Self {
         let (mut materials, mut places, mut hasher) = (Vec::new(), FxHashMap::default(), Xxh3::new());
         for triangle in &mut triangles {

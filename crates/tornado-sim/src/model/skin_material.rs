@@ -18,7 +18,7 @@ pub struct SkinMaterial {
     /// From 0 to 1.
     pub metalness: f32,
     /// What its opacity means.
-    pub alpha: Alpha,
+    pub alpha: AlphaMode,
     /// At most one for each channel. Each multiplies the factor above.
     pub textures: Vec<Texture>,
 }
@@ -26,7 +26,7 @@ pub struct SkinMaterial {
 /// What a [`SkinMaterial`]'s opacity means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Alpha {
+pub enum AlphaMode {
     /// Nothing.
     Opaque,
     /// Where it is under this, the surface is cut away.
@@ -38,7 +38,7 @@ pub enum Alpha {
 /// What a [`Texture`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Channel {
+pub enum TextureSlot {
     /// sRGB, and opacity.
     Colour,
     /// sRGB.
@@ -54,7 +54,7 @@ pub enum Channel {
 /// What lies beyond an image's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Wrap {
+pub enum WrapMode {
     /// The image again.
     #[default]
     Repeat,
@@ -69,11 +69,11 @@ pub enum Wrap {
 #[non_exhaustive]
 pub struct Texture {
     /// What it gives.
-    pub channel: Channel,
+    pub channel: TextureSlot,
     /// The image.
     pub image: Arc<Image>,
     /// Along u and v.
-    pub wraps: [Wrap; 2],
+    pub wraps: [WrapMode; 2],
 }
 
 /// A picture's file. It is kept as it came, and decoded only when asked.
@@ -120,22 +120,23 @@ impl SkinMaterial {
             emission,
             roughness: 0.7,
             metalness: 0.0,
-            alpha: Alpha::Opaque,
+            alpha: AlphaMode::Opaque,
             textures,
         }
     }
 
     /// The texture of one channel.
-    pub fn texture(&self, channel: Channel) -> Option<&Texture> {
+    pub fn texture(&self, channel: TextureSlot) -> Option<&Texture> {
         self.textures.iter().find(|texture| texture.channel == channel)
     }
 
     /// For a renderer that does not blend: the opacity of its colour's texture under which to cut it away.
+    #[doc(hidden)]
     pub fn cutoff(&self) -> Option<f32> {
-        self.texture(Channel::Colour).and(match self.alpha {
-            Alpha::Opaque => None,
-            Alpha::Mask(cutoff) => Some(cutoff),
-            Alpha::Blend => Some(0.5),
+        self.texture(TextureSlot::Colour).and(match self.alpha {
+            AlphaMode::Opaque => None,
+            AlphaMode::Mask(cutoff) => Some(cutoff),
+            AlphaMode::Blend => Some(0.5),
         })
     }
 

@@ -87,6 +87,7 @@ impl Scene {
     }
 
     /// Whether any of its structures, or of those that its keys add, is a model with a [role](Mesh::role) other than `edges`.
+    #[doc(hidden)]
     pub fn has_model_roles(&self) -> bool {
         let added = self.keys.iter().filter_map(|key| key.add_structure.as_deref());
         self.structures.iter().chain(added).any(|it| matches!(&it.form, Form::Mesh(mesh) if mesh.has_role()))

@@ -22,7 +22,7 @@ pub use tables::{
     Barn, Bodies, Bracing, Camera, Car, CarBody, City, Fence, Floor, Form, Funnel, Geometry, Ground, House, Hull,
     LatLon, Lattice, Lerp, Map, Material, MaterialId, Mesh, MobileHome, ModelRole, Path, PathKind, Paving, Pole,
     PowerLine, Roof, RoofJoints, Section, Shape, Sky, Solver, SolverKind, Species, Spiral, Straight, Street, Structure,
-    Suburb, Swirl, Table, Tornado, Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, Walls, Wind,
+    Suburb, Swirl, Table, Tornado, Tower, Town, Tree, Up, Vortex, VortexProfile, Wall, WallCladding, Wind,
 };
 pub(crate) use tables::{BodyChange, Ease, Key, Punch};
 pub(crate) use tables::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP, Route, Strike, length_of, plan_of, without_bulges};

@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     error::ensure_sound,
     model::Island,
-    solver::{Motion, Point, State, Store, Tension},
+    solver::{Point, PointMotion, State, Store, Tension},
     support::executor::Workers,
 };
 use bytemuck::Pod;
@@ -117,7 +117,7 @@ impl<'a> Stored<'a> {
         Some(Self {
             flags,
             points: take(count, size_of::<Point>())?,
-            motions: take(physical * count, size_of::<Motion>())?,
+            motions: take(physical * count, size_of::<PointMotion>())?,
             tensions: take(physical * island.bars(), size_of::<Tension>())?,
         })
     }

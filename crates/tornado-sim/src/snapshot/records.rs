@@ -83,7 +83,7 @@ enum RoleCodes {
 #[serde(remote = "Part")]
 enum PartCodes {
     Frame,
-    Roof,
+    Truss,
     RoofSheet,
     Wall,
     Partition,
@@ -97,6 +97,7 @@ enum PartCodes {
     Limb,
     Foliage,
     Wire,
+    Crossarm,
 }
 
 #[derive(Serialize, Deserialize)]

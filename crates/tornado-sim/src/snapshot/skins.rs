@@ -3,15 +3,20 @@
 
 use crate::{
     Error, Result,
-    model::{Alpha, Bearer, Channel, Image, Model, Skin, SkinMaterial, SkinTriangle, Texture, Wrap},
+    model::{AlphaMode, Image, Model, Skin, SkinBinding, SkinMaterial, SkinTriangle, Texture, TextureSlot, WrapMode},
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
-const CHANNELS: [Channel; 5] =
-    [Channel::Colour, Channel::Emission, Channel::Normal, Channel::MetalRoughness, Channel::Occlusion];
-const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+const CHANNELS: [TextureSlot; 5] = [
+    TextureSlot::Colour,
+    TextureSlot::Emission,
+    TextureSlot::Normal,
+    TextureSlot::MetalRoughness,
+    TextureSlot::Occlusion,
+];
+const WRAPS: [WrapMode; 3] = [WrapMode::Repeat, WrapMode::Clamp, WrapMode::Mirror];
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SavedSkins<'a> {
@@ -118,7 +123,7 @@ impl SavedSkin<'_> {
             let is_modest = bytemuck::cast_slice::<_, f32>(&triangle.corners).iter().all(|number| number.abs() < 1e12);
             (is_modest && (triangle.material as usize) < materials.len()).then_some(triangle)
         });
-        let bearers = self.bearers.iter().map(|&(component, is_upper)| Bearer { component, is_upper });
+        let bearers = self.bearers.iter().map(|&(component, is_upper)| SkinBinding { component, is_upper });
         Some(Skin::new(self.name.into(), &materials, triangles.collect::<Option<_>>()?, bearers.collect()))
     }
 }
@@ -130,7 +135,7 @@ impl<'a> SavedMaterial<'a> {
             (it.image.id(), [code(&CHANNELS, it.channel), code(&WRAPS, it.wraps[0]), code(&WRAPS, it.wraps[1])])
         };
         let (cutoff, textures) = (
-            if let Alpha::Mask(cutoff) = alpha { Some(cutoff) } else { None },
+            if let AlphaMode::Mask(cutoff) = alpha { Some(cutoff) } else { None },
             material.textures.iter().map(texture).collect(),
         );
         Self {
@@ -140,7 +145,7 @@ impl<'a> SavedMaterial<'a> {
             roughness,
             metalness,
             cutoff,
-            blends: alpha == Alpha::Blend,
+            blends: alpha == AlphaMode::Blend,
             textures,
         }
     }
@@ -155,7 +160,7 @@ impl<'a> SavedMaterial<'a> {
                 wraps: [*WRAPS.get(across)?, *WRAPS.get(down)?],
             })
         };
-        let alpha = cutoff.map_or(if blends { Alpha::Blend } else { Alpha::Opaque }, Alpha::Mask);
+        let alpha = cutoff.map_or(if blends { AlphaMode::Blend } else { AlphaMode::Opaque }, AlphaMode::Mask);
         let is_sound = colour
             .into_iter()
             .chain(emission)

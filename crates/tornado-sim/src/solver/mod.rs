@@ -1,13 +1,13 @@
 //! Moving and breaking bars. There are two solvers, which give the same bits: a plain one and a fast one.
 
 mod breaks;
+mod deformation;
 mod fast;
 mod handling;
 mod holes;
 mod physical;
 mod reference;
 mod settle;
-mod shape;
 mod sleep;
 mod spans;
 mod state;
@@ -15,16 +15,16 @@ mod traits;
 
 pub(crate) use breaks::verlet_force;
 pub use breaks::{Break, End};
+pub(crate) use deformation::Deformation;
 pub(crate) use fast::Fast;
 pub(crate) use handling::{cut, kick, strike};
 pub(crate) use holes::Holes;
 pub(crate) use physical::{Substepping, fit_substeps, panel_pressures, shared_substeps, substeps_for_all};
 pub(crate) use reference::Reference;
 pub(crate) use settle::settle;
-pub(crate) use shape::Shape;
 pub(crate) use sleep::Zone;
 pub(crate) use spans::{SpanRow, Spans};
-pub(crate) use state::{Link, Motion, Point, State, Tension};
+pub(crate) use state::{BarLink, Point, PointMotion, State, Tension};
 pub(crate) use traits::{BarState, ChunkBars, Chunks, Solver, StateOf, Step, Store};
 
 use crate::{

@@ -1,7 +1,7 @@
 //! An island's state, free of any solver's layout.
 
 use super::{BarState, sleep::RESTLESS};
-use crate::model::{Island, Placing};
+use crate::model::{Island, RigidTransform};
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -16,7 +16,7 @@ pub(crate) struct Point {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Link {
+pub(crate) struct BarLink {
     /// Places in [`State::points`].
     pub ends: [u32; 2],
     pub awake: bool,
@@ -27,7 +27,7 @@ pub(crate) struct Link {
 /// What the `physical` solver knows of a point besides.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Motion {
+pub(crate) struct PointMotion {
     pub velocity: Vec3,
     /// What rounding left out of its position.
     pub remainder: Vec3,
@@ -46,9 +46,9 @@ pub(crate) struct Tension {
 pub(crate) struct State {
     /// The island's starting points, then those made by splits, in any order.
     pub points: Vec<Point>,
-    pub bars: Vec<Link>,
+    pub bars: Vec<BarLink>,
     /// By point, under the `physical` solver. Otherwise empty.
-    pub motions: Vec<Motion>,
+    pub motions: Vec<PointMotion>,
     /// By bar, likewise.
     pub tensions: Vec<Tension>,
 }
@@ -73,14 +73,14 @@ impl State {
     pub fn at_start(island: &Island) -> Self {
         let physical = usize::from(island.is_physical());
         Self {
-            motions: vec![Motion::default(); physical * island.points()],
+            motions: vec![PointMotion::default(); physical * island.points()],
             tensions: vec![Tension::default(); physical * island.bars()],
             points: island.start.iter().map(|&at| Point { now: at, before: at, drift: Vec3::ZERO }).collect(),
             bars: island
                 .topology
                 .ends
                 .iter()
-                .map(|&ends| Link { ends, awake: !island.starts_asleep, is_loose: false })
+                .map(|&ends| BarLink { ends, awake: !island.starts_asleep, is_loose: false })
                 .collect(),
         }
     }
@@ -98,10 +98,10 @@ impl State {
     }
 
     /// The same state, in a copy of its island that has just arrived.
-    pub fn placed(&self, original: &Island, placing: Placing) -> Self {
+    pub fn placed(&self, original: &Island, placing: RigidTransform) -> Self {
         let (mut state, moved) = (self.clone(), placing.offsets(original));
         state.points.iter_mut().for_each(|point| (point.now, point.before) = (moved(point.now), moved(point.before)));
-        for Motion { velocity, remainder } in &mut state.motions {
+        for PointMotion { velocity, remainder } in &mut state.motions {
             (*velocity, *remainder) = (placing.direction(*velocity), Vec3::ZERO);
         }
         state
@@ -125,12 +125,12 @@ impl State {
 
     /// From a bar's end a to its end b.
     #[inline]
-    pub fn span(&self, link: &Link) -> Vec3 {
+    pub fn span(&self, link: &BarLink) -> Vec3 {
         self.points[link.ends[1] as usize].now - self.points[link.ends[0] as usize].now
     }
 
     pub fn bar(&self, island: &Island, bar: usize) -> BarState {
-        let Link { ends, awake, is_loose } = self.bars[bar];
+        let BarLink { ends, awake, is_loose } = self.bars[bar];
         let split = ends.map(|end| end as usize >= island.points());
         let force = self.tensions.get(bar).map(|tension| tension.force);
         BarState { ends: ends.map(|end| self.points[end as usize]), split, awake, is_loose, force }

@@ -55,7 +55,7 @@ impl Executor {
 
     /// Like [`Executor::run`], for work that shares out many short stages. Waking a thread takes longer than most of those, so
     /// one of our own stays on the lookout meanwhile.
-    pub fn run_briskly(&self, work: impl FnOnce(Workers) + Send) {
+    pub fn run_spinning(&self, work: impl FnOnce(Workers) + Send) {
         let (Self::Own(pool), is_done) = (self, &AtomicBool::new(false)) else { return self.run(work) };
         pool.install(|| {
             let leader = rayon::current_thread_index();

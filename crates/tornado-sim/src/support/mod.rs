@@ -9,6 +9,6 @@ pub(crate) mod notices;
 pub(crate) mod polygon;
 pub(crate) mod random;
 pub(crate) mod sets;
+pub(crate) mod swept_ray;
 pub(crate) mod text;
 pub(crate) mod time;
-pub(crate) mod way;

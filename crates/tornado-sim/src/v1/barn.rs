@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Files, Result,
-    generate::{Context, Forecast, Generator},
+    generate::{Context, Generator, SizeEstimate},
     model::{BuildingKind, Buildings, Frame, Part},
     scene::Barn,
 };
@@ -16,8 +16,8 @@ const WALL: Sheet = Sheet { mass: 14.0, strength: 1500.0, part: Part::Wall };
 const DOOR: Sheet = Sheet { mass: 14.0, strength: 600.0, part: Part::Other };
 
 impl Generator for &Barn {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(gabled::MOST_BARS)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(gabled::MOST_BARS)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

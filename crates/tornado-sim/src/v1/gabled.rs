@@ -226,10 +226,10 @@ impl Site<'_> {
         let top = [(-1.0, 0.0), (-knee, knee_rise), (0.0, rise), (knee, knee_rise), (1.0, 0.0)].map(&mut joint);
         let middle = joint((0.0, 0.0));
         for pair in top.windows(2) {
-            self.add_timbers([pair[0], pair[1]], count, Part::Roof);
+            self.add_timbers([pair[0], pair[1]], count, Part::Truss);
         }
         for (index, joint) in top.into_iter().enumerate() {
-            let bar = self.add_timbers([middle, joint], count, Part::Roof);
+            let bar = self.add_timbers([middle, joint], count, Part::Truss);
             if index % 4 == 0 {
                 self.frame.rods[bar].mass += (ceiling * count * spacing * width / 2.0) as f32;
             }
@@ -240,15 +240,15 @@ impl Site<'_> {
     fn tie_trusses(&mut self, trusses: &[Truss; STATIONS]) {
         for pair in trusses.windows(2) {
             for ends in pair[0].top.into_iter().zip(pair[1].top).chain([(pair[0].middle, pair[1].middle)]) {
-                self.add_timbers(ends.into(), 2.0, Part::Roof);
+                self.add_timbers(ends.into(), 2.0, Part::Truss);
             }
         }
         for (gable, inner) in [(trusses[0], trusses[1]), (trusses[BAYS], trusses[BAYS - 1])] {
             for joint in [0, 2, 4] {
-                self.add_timbers([gable.middle, inner.top[joint]], 3.0, Part::Roof);
+                self.add_timbers([gable.middle, inner.top[joint]], 3.0, Part::Truss);
             }
             for (eave, knee) in [(0, 1), (4, 3)] {
-                self.add_timbers([gable.top[eave], inner.top[knee]], 2.0, Part::Roof);
+                self.add_timbers([gable.top[eave], inner.top[knee]], 2.0, Part::Truss);
             }
         }
     }

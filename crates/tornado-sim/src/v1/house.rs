@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Files, Result,
-    generate::{Context, Forecast, Generator, is_as_designed, props},
+    generate::{Context, Generator, SizeEstimate, is_as_designed, props},
     model::{BuildingKind, Buildings, Frame, Part},
     scene::House,
 };
@@ -21,8 +21,8 @@ const ROOF_MASS: f64 = 24.0;
 const DOOR: Colour = [0.36, 0.2, 0.12];
 
 impl Generator for &House {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(gabled::MOST_BARS)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(gabled::MOST_BARS)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

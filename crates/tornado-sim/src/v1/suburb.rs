@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Files, Result,
-    generate::{Context, Forecast, Generator, is_as_designed, power_line::Line},
+    generate::{Context, Generator, SizeEstimate, is_as_designed, power_line::LinePlan},
     model::Frame,
     scene::{Barn, House, PowerLine, RoofJoints, Scene, Structure, Suburb},
     support::random::Random,
@@ -45,8 +45,8 @@ const ROOFS: [[f64; 3]; 6] = [
 
 /// Each house and each barn is a frame, and so is the power line.
 impl Generator for &Suburb {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast { bars: u64::from(self.houses + self.barns) * MOST_BARS, bytes_a_bar: 80 }
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate { bars: u64::from(self.houses + self.barns) * MOST_BARS, bytes_a_bar: 80 }
     }
 
     fn frames(&self) -> usize {
@@ -148,11 +148,11 @@ impl<'a> Plan<'a> {
         frame
     }
 
-    fn with_power_line<T>(&self, context: &Context, build: impl FnOnce(Line) -> T) -> T {
+    fn with_power_line<T>(&self, context: &Context, build: impl FnOnce(LinePlan) -> T) -> T {
         let usual = PowerLine::default();
         let towers = ((Self::along(self.columns) / usual.span) as u32 + 2).min(50);
         let offset = DVec3::new(0.0, 0.0, -self.half_depth() - 12.0);
-        build(Line { line: &PowerLine { towers, ..usual }, offset, material: context.named("steel"), context })
+        build(LinePlan { line: &PowerLine { towers, ..usual }, offset, material: context.named("steel"), context })
     }
 }
 

@@ -30,7 +30,7 @@ impl Air {
 
 /// A point that asks for its air.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe {
+pub(crate) struct AirQuery {
     pub offset: Vec3,
     pub identity: u32,
     pub mass: f32,
@@ -41,9 +41,9 @@ pub(crate) fn on_points<'a>(
     level: Level,
     winds: &[WindField],
     origin: DVec2,
-    mut points: impl Iterator<Item = (Probe, &'a mut Air)>,
+    mut points: impl Iterator<Item = (AirQuery, &'a mut Air)>,
 ) {
-    let mut row = Row::default();
+    let mut row = AirSampleRow::default();
     loop {
         let mut answers: [Option<&mut Air>; ROW] = Default::default();
         for (lane, (probe, air)) in points.by_ref().take(ROW).enumerate() {
@@ -81,7 +81,7 @@ pub(super) fn sum_at(winds: &[WindField], place: DVec3) -> WindSum<f32> {
 }
 
 #[derive(Default)]
-struct Row {
+struct AirSampleRow {
     offset: [Line; 3],
     keys: [u32; ROW],
     mass: Line,
@@ -90,8 +90,8 @@ struct Row {
     pressure_drop: Line,
 }
 
-impl Row {
-    fn put(&mut self, lane: usize, probe: Probe) {
+impl AirSampleRow {
+    fn put(&mut self, lane: usize, probe: AirQuery) {
         V3::from(probe.offset).store(&mut self.offset, lane);
         (self.keys[lane], self.mass.0[lane]) = (scramble(probe.identity), probe.mass);
     }
@@ -103,7 +103,7 @@ impl Row {
 }
 
 struct Sampling<'a> {
-    row: &'a mut Row,
+    row: &'a mut AirSampleRow,
     winds: &'a [WindField],
     origin: DVec2,
 }

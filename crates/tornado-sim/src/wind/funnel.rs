@@ -16,11 +16,11 @@ pub(crate) struct Swarm {
     random: Random,
     origin: DVec2,
     count: usize,
-    rows: Vec<Row>,
+    rows: Vec<CubeRow>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct CubeRow {
     now: [Line; 3],
     before: [Line; 3],
     /// From 0, hugging the axis, to 1, at the funnel's rim.
@@ -28,7 +28,7 @@ struct Row {
 }
 
 impl Swarm {
-    pub const CUBE_BYTES: u64 = (size_of::<Row>() / ROW) as u64;
+    pub const CUBE_BYTES: u64 = (size_of::<CubeRow>() / ROW) as u64;
 
     pub fn new(tornado: &Tornado, random: Random) -> Self {
         let mut swarm = Self { random, origin: tornado.path.home(), count: 0, rows: Vec::new() };
@@ -41,7 +41,7 @@ impl Swarm {
     pub fn resize(&mut self, tornado: &Tornado, place: DVec2) {
         let (old, around) = (self.count, place - self.origin);
         self.count = tornado.cubes();
-        self.rows.resize(self.count.div_ceil(ROW), Row::default());
+        self.rows.resize(self.count.div_ceil(ROW), CubeRow::default());
         for cube in old..self.count {
             let mut random = self.random.stream(cube as u64);
             let (at, spread) = if let Wind::Vortex(vortex) = &tornado.wind {
@@ -88,7 +88,7 @@ impl Swarm {
 
     pub fn save(&self) -> SavedSwarm {
         let numbers = |cube: usize| {
-            let Row { now: [x, y, z], before: [old_x, old_y, old_z], spread } = &self.rows[cube / ROW];
+            let CubeRow { now: [x, y, z], before: [old_x, old_y, old_z], spread } = &self.rows[cube / ROW];
             [x, y, z, old_x, old_y, old_z, spread].map(|line| line.0[cube % ROW])
         };
         SavedSwarm {
@@ -134,9 +134,9 @@ impl SavedSwarm {
     }
 
     fn restore(self) -> Swarm {
-        let mut rows = vec![Row::default(); self.cubes.len().div_ceil(ROW)];
+        let mut rows = vec![CubeRow::default(); self.cubes.len().div_ceil(ROW)];
         for (cube, numbers) in self.cubes.iter().enumerate() {
-            let Row { now, before, spread } = &mut rows[cube / ROW];
+            let CubeRow { now, before, spread } = &mut rows[cube / ROW];
             let lines = now.iter_mut().chain(before).chain([spread]);
             lines.zip(numbers).for_each(|(line, &number)| line.0[cube % ROW] = number);
         }
@@ -144,7 +144,7 @@ impl SavedSwarm {
     }
 }
 
-impl Row {
+impl CubeRow {
     #[inline(always)]
     fn advance<F: Real>(&mut self, part: usize, from: V3<F>, to: V3<F>, starts_again: F::Mask) {
         V3::select(starts_again, to, from).store(&mut self.before, part);
@@ -153,7 +153,7 @@ impl Row {
 }
 
 struct Ride<'a> {
-    rows: &'a mut [Row],
+    rows: &'a mut [CubeRow],
     field: &'a vortex::Field,
     centre: [f32; 2],
 }
@@ -173,7 +173,7 @@ impl Kernel for Ride<'_> {
 }
 
 struct Whirl<'a> {
-    rows: &'a mut [Row],
+    rows: &'a mut [CubeRow],
     funnel: &'a Funnel,
     axis: Axis,
     centre: [f32; 2],

@@ -4,19 +4,19 @@ mod air;
 mod drag;
 mod funnel;
 mod gauges;
-mod lead;
 mod lerp;
+mod steered_velocity;
 mod straight;
 mod sum;
 mod swirl;
 mod tracers;
 mod vortex;
 
-pub(crate) use air::{AIR_DENSITY, Air, Probe, acceleration_at, flow_at, on_points, velocity_at};
+pub(crate) use air::{AIR_DENSITY, Air, AirQuery, acceleration_at, flow_at, on_points, velocity_at};
 pub(crate) use drag::{BodyInAir, with_point_drag};
 pub(crate) use funnel::{SavedSwarm, Swarm};
 pub(crate) use gauges::{Gauge, Gauges, Station};
-pub(crate) use lead::Lead;
+pub(crate) use steered_velocity::SteeredVelocity;
 pub(crate) use sum::{Centres, Origin, sum};
 pub(crate) use vortex::age;
 
@@ -65,7 +65,7 @@ pub(crate) struct CoreField {
 
 impl WindField {
     /// The tornado at `index`, as it blows in the tick numbered `tick`.
-    pub fn new(scene: &Scene, index: usize, route: &Route, lead: Lead, tick: u64) -> Self {
+    pub fn new(scene: &Scene, index: usize, route: &Route, lead: SteeredVelocity, tick: u64) -> Self {
         let (tornado, seconds) = (&scene.tornadoes[index], seconds_at(tick));
         let place_at = |seconds| DVec2::from(tornado.path.position_on(route, seconds));
         let centre = place_at(seconds);

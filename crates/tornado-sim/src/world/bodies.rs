@@ -22,7 +22,7 @@ pub struct Body {
     pub id: u64,
     /// The place of its grid in [`Scene::bodies`], or `None` if [`World::add_bodies`] made it.
     pub group: Option<usize>,
-    /// Its shape. A cylinder or a capsule lies along its own y axis. For a hull, see [`World::hull`].
+    /// Its shape. A cylinder or a capsule lies along its own y axis. For a hull, see [`World::body_hull`].
     pub shape: Shape,
     /// Its centre of mass.
     pub position: [f64; 3],
@@ -98,7 +98,7 @@ impl World {
     }
 
     /// The shape of the body with this id, if that is a hull. Bodies that were dropped together share one.
-    pub fn hull(&self, id: u64) -> Option<&Arc<Hull>> {
+    pub fn body_hull(&self, id: u64) -> Option<&Arc<Hull>> {
         self.bodies.state(self.bodies.index_of(id)?).properties.extras.hull.as_ref()
     }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::{
-    debris::{Debris, Method, News, Stage, Town},
+    debris::{Debris, Method, StepContext, StepEvents, Structures},
     model::Model,
     solver::Break,
     support::executor::Workers,
@@ -14,16 +14,16 @@ impl World {
         Method { level: self.level, is_plain: self.is_reference }
     }
 
-    pub(super) fn town(&self) -> Town<'_> {
+    pub(super) fn debris_structures(&self) -> Structures<'_> {
         let Model { islands, assemblies, .. } = &self.model;
-        Town { scene: &self.scene, islands, assemblies, method: self.method(), workers: Workers::Serial }
+        Structures { scene: &self.scene, islands, assemblies, method: self.method(), workers: Workers::Serial }
     }
 
     /// The places of those that a wind reaches, in order. Paving is left out.
     pub(super) fn assemblies_in(&self, winds: &[WindField]) -> Vec<usize> {
-        let (town, columns) = (self.town(), winds.iter().filter_map(WindField::column));
-        let mut near = self.debris.assemblies_near(town, columns);
-        near.retain(|&place| winds.iter().any(|wind| wind.reaches(town.assemblies[place].bounds)));
+        let (structures, columns) = (self.debris_structures(), winds.iter().filter_map(WindField::column));
+        let mut near = self.debris.assemblies_near(structures, columns);
+        near.retain(|&place| winds.iter().any(|wind| wind.reaches(structures.assemblies[place].bounds)));
         near
     }
 
@@ -33,9 +33,13 @@ impl World {
     }
 
     /// The breaks that `work` makes come with those of the tick in hand, or else of the next.
-    pub(super) fn with_debris<T>(&mut self, workers: Workers, work: impl FnOnce(&mut Debris, &mut Stage) -> T) -> T {
-        let mut stage = Stage {
-            town: Town {
+    pub(super) fn with_debris<T>(
+        &mut self,
+        workers: Workers,
+        work: impl FnOnce(&mut Debris, &mut StepContext) -> T,
+    ) -> T {
+        let mut context = StepContext {
+            structures: Structures {
                 scene: &self.scene,
                 islands: &self.model.islands,
                 assemblies: &self.model.assemblies,
@@ -46,12 +50,12 @@ impl World {
             land: &self.land,
             winds: &self.weather.winds,
             solver: &mut *self.solver,
-            guests: &mut self.guests,
-            news: News::default(),
+            proxies: &mut self.proxies,
+            events: StepEvents::default(),
         };
-        let outcome = work(&mut self.debris, &mut stage);
-        self.debris.take_in(&mut stage);
-        let News { splits, tears, .. } = stage.news;
+        let outcome = work(&mut self.debris, &mut context);
+        self.debris.take_in(&mut context);
+        let StepEvents { splits, tears, .. } = context.events;
         self.count_breaks(splits.len());
         self.break_count += tears.len() as u64;
         self.pending_breaks.extend(splits.into_iter().chain(tears));
@@ -59,15 +63,15 @@ impl World {
     }
 
     pub(super) fn move_debris(&mut self, workers: Workers) {
-        self.guests.clear();
+        self.proxies.clear();
         if !self.has_debris() || self.model.totals.bars == 0 {
             return;
         }
         if self.scene.has_contacts() {
-            self.bodies.list_guests(&self.scene, &mut self.guests);
+            self.bodies.list_proxies(&self.scene, &mut self.proxies);
         }
         self.with_debris(workers, Debris::step);
-        self.bodies.start_answers(&self.guests);
+        self.bodies.start_answers(&self.proxies);
         let mut blows = std::mem::take(&mut self.debris.blows);
         let runs = Vec::from_iter(blows.chunks(64).filter(|_| self.scene.has_contacts()));
         let impacts = workers.map(&runs, |run| Vec::from_iter(run.iter().map(|blow| self.view_impact(blow))));
@@ -77,15 +81,15 @@ impl World {
     }
 
     /// Lets go whatever no anchor holds in the islands at these places.
-    pub(super) fn release(&mut self, places: impl IntoIterator<Item = usize>) {
+    pub(super) fn release_loose(&mut self, places: impl IntoIterator<Item = usize>) {
         if self.scene.has_contacts() {
             let shaken = places.into_iter().map(|place| place as u32).collect();
-            self.with_debris(Workers::Serial, |_, stage| stage.news.shaken = shaken);
+            self.with_debris(Workers::Serial, |_, context| context.events.shaken = shaken);
         }
     }
 
     pub(super) fn follow_new_assemblies(&mut self, first: usize) {
-        self.with_debris(Workers::Serial, |debris, stage| debris.follow_new_assemblies(stage.town, first));
+        self.with_debris(Workers::Serial, |debris, context| debris.follow_new_assemblies(context.structures, first));
     }
 
     /// For islands that have just been built.
@@ -93,7 +97,7 @@ impl World {
         self.debris.follow_structures();
         let is_free =
             |&place: &usize| self.scene.has_contacts() && !self.model.islands[place].topology.anchored.contains(&true);
-        self.release(Vec::from_iter(places.filter(is_free)));
+        self.release_loose(Vec::from_iter(places.filter(is_free)));
     }
 
     pub(super) fn islands_of(&self, breaks: &[Break]) -> Vec<usize> {

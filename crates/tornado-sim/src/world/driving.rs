@@ -26,7 +26,7 @@ impl World {
     }
 
     /// Gives a body an impulse in N·s, at a place in the world or else at its centre.
-    pub fn push_body(&mut self, id: u64, impulse: [f32; 3], at: Option<[f64; 3]>) -> Result<()> {
+    pub fn apply_impulse(&mut self, id: u64, impulse: [f32; 3], at: Option<[f64; 3]>) -> Result<()> {
         self.change_body(BodyChange { id, impulse: Some(impulse.map(f64::from)), impulse_at: at, ..Default::default() })
     }
 
@@ -70,9 +70,9 @@ impl World {
 
     pub(super) fn add_up_impulses(&mut self) {
         for (id, impulse) in self.bodies.impulses_on_kinematic() {
-            let guest = self.guests.binary_search_by_key(&id, |guest| guest.id).ok();
+            let proxy = self.proxies.binary_search_by_key(&id, |proxy| proxy.id).ok();
             *self.recent_impulses.entry(id).or_default() +=
-                impulse + guest.map_or(Vec3::ZERO, |it| self.guests[it].answer.impulse);
+                impulse + proxy.map_or(Vec3::ZERO, |it| self.proxies[it].answer.impulse);
         }
     }
 

@@ -40,7 +40,7 @@ impl World {
         });
         self.count_breaks(breaks.len());
         self.pending_breaks.append(&mut breaks);
-        self.release([index]);
+        self.release_loose([index]);
         Ok(())
     }
 

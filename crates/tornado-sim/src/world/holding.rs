@@ -9,14 +9,14 @@ use crate::{
 };
 
 impl World {
-    /// Keeps every wind and blow from harming a house, a tree or the like, until [`World::let_go`]. `name` is the
+    /// Keeps every wind and blow from harming a house, a tree or the like, until [`World::release`]. `name` is the
     /// [`id`](crate::scene::Structure::id) of a structure, or the name of one of a model's [objects](World::model_objects).
     pub fn hold(&mut self, name: &str) -> Result<()> {
         self.command(Command::Act(Action::Hold { name: name.into(), is_held: true }))
     }
 
     /// Undoes [`World::hold`].
-    pub fn let_go(&mut self, name: &str) -> Result<()> {
+    pub fn release(&mut self, name: &str) -> Result<()> {
         self.command(Command::Act(Action::Hold { name: name.into(), is_held: false }))
     }
 

@@ -14,18 +14,18 @@ const MOST_HINTS: usize = 2000;
 
 /// Something whose load is to be read, tick after tick. It holds no state, and lasts as long as its bars' ids do.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Meter(Target);
+pub struct Meter(MeterTarget);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Target {
+enum MeterTarget {
     Bar(u32),
-    Roof(Site),
+    Roof(MeteredBuilding),
     /// The most loaded of the building's bars that have a name, or else of them all.
-    Worst(Site, Option<String>),
+    Worst(MeteredBuilding, Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Site {
+struct MeteredBuilding {
     bars: Range<u32>,
     /// Where its wind is read.
     top: [f64; 3],
@@ -34,7 +34,7 @@ struct Site {
 /// What a [`Meter`] shows. Forces are in newtons.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct MeterReading {
     /// Tension, and a roof's uplift, are positive.
     pub force: f32,
     /// The force as a share of what breaks it. A roof is loaded unevenly, and this is for its most loaded stretch.
@@ -50,17 +50,18 @@ pub struct Reading {
 impl Meter {
     /// For the bar with this id.
     pub fn of_bar(id: u32) -> Self {
-        Self(Target::Bar(id))
+        Self(MeterTarget::Bar(id))
     }
 
     /// Whether it reads this bar, or what this bar belongs to.
+    #[doc(hidden)]
     pub fn covers(&self, world: &World, bar: u32) -> bool {
         match &self.0 {
-            Target::Bar(own) => *own == bar,
-            Target::Roof(site) => {
+            MeterTarget::Bar(own) => *own == bar,
+            MeterTarget::Roof(site) => {
                 site.bars.contains(&bar) && matches!(world.bar_name(bar), Some("truss" | "roof-joint"))
             }
-            Target::Worst(site, name) => {
+            MeterTarget::Worst(site, name) => {
                 site.bars.contains(&bar) && name.as_deref().is_none_or(|name| world.bar_name(bar) == Some(name))
             }
         }
@@ -83,7 +84,7 @@ impl World {
     /// let mut world = World::new(&Scene::open("cottage")?)?;
     /// let roof = world.meter("roof")?;
     /// world.run(100);
-    /// let reading = world.read(&roof);
+    /// let reading = world.read_meter(&roof);
     /// assert!(reading.force > 0.0 && reading.force < reading.strength.unwrap()[0]);
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
@@ -98,38 +99,39 @@ impl World {
         let building = |name: &str| all.iter().find(|it| names_of(it).any(|own| is_same(&own, name)));
         let in_building = |(slash, _)| self.find_part(building(&name[..slash])?, &name[slash + 1..]);
         let found = (distinct.iter().find_map(|it| self.find_part(it, name)))
-            .or_else(|| Some(Target::Worst(self.site(building(name)?), None)))
+            .or_else(|| Some(MeterTarget::Worst(self.site(building(name)?), None)))
             .or_else(|| name.match_indices('/').find_map(in_building))
-            .or_else(|| Some(Target::Bar(self.bar(name.parse().ok()?)?.id)));
+            .or_else(|| Some(MeterTarget::Bar(self.bar(name.parse().ok()?)?.id)));
         found
             .map(Meter)
             .ok_or_else(|| Error::input(format!("nothing is called {}; {}", quoted(name), self.hint(name, &distinct))))
     }
 
     /// For the most loaded connection of a building, if there is such a building.
+    #[doc(hidden)]
     pub fn meter_of_building(&self, BuildingId(first): BuildingId) -> Option<Meter> {
-        self.damage().iter().find(|it| it.bars.start == first).map(|it| Meter(Target::Worst(self.site(it), None)))
+        self.damage().iter().find(|it| it.bars.start == first).map(|it| Meter(MeterTarget::Worst(self.site(it), None)))
     }
 
     /// What a meter shows now. One whose structure has been removed shows nothing but the wind.
-    pub fn read(&self, meter: &Meter) -> Reading {
+    pub fn read_meter(&self, meter: &Meter) -> MeterReading {
         let (reading, place) = match &meter.0 {
-            Target::Bar(id) => return self.read_bar(*id).unwrap_or_default(),
-            Target::Roof(site) => (self.read_roof(site), site.top),
-            Target::Worst(site, _) => {
+            MeterTarget::Bar(id) => return self.read_bar(*id).unwrap_or_default(),
+            MeterTarget::Roof(site) => (self.read_roof(site), site.top),
+            MeterTarget::Worst(site, _) => {
                 let loads = self.loads_of(site.bars.clone()).loads.into_iter().filter(|it| meter.covers(self, it.bar));
                 let worst = loads.max_by(|a, b| a.share.total_cmp(&b.share));
-                (worst.map(|it| Reading { force: it.force, load: it.share, ..Reading::default() }), site.top)
+                (worst.map(|it| MeterReading { force: it.force, load: it.share, ..MeterReading::default() }), site.top)
             }
         };
-        Reading { wind_speed: self.wind_speed(place), ..reading.unwrap_or_default() }
+        MeterReading { wind_speed: self.wind_speed(place), ..reading.unwrap_or_default() }
     }
 
-    fn read_roof(&self, site: &Site) -> Option<Reading> {
+    fn read_roof(&self, site: &MeteredBuilding) -> Option<MeterReading> {
         let loads = self.loads_of(site.bars.clone());
         let uplift = loads.roof?;
         let strength = Some([uplift.weight + uplift.fastening, f32::INFINITY]);
-        Some(Reading {
+        Some(MeterReading {
             force: uplift.force,
             load: loads.roof_share,
             strength,
@@ -138,14 +140,14 @@ impl World {
         })
     }
 
-    fn read_bar(&self, id: u32) -> Option<Reading> {
+    fn read_bar(&self, id: u32) -> Option<MeterReading> {
         let bar = self.bar(id)?;
         let of_stretch = || {
             let ([a, b], (place, own)) = (bar.ends.map(DVec3::from), self.model.find_bar(id)?);
             Some(verlet_force(a.distance(b) as f32 - self.model.islands[place].rest[own]))
         };
         let strength = bar.strength.unwrap_or([verlet_force(self.scene.solver.break_stretch as f32); 2]);
-        Some(Reading {
+        Some(MeterReading {
             force: bar.force.or_else(of_stretch).unwrap_or(0.0),
             load: bar.load,
             strength: (bar.split == [false; 2]).then_some(strength),
@@ -159,18 +161,20 @@ impl World {
         self.wind_velocity_at(&[place], &mut velocity).map_or(0.0, |()| Vec3::from(velocity[0]).length())
     }
 
-    fn site(&self, building: &BuildingDamage) -> Site {
+    fn site(&self, building: &BuildingDamage) -> MeteredBuilding {
         let [x, z] = building.position;
-        Site { bars: building.bars.clone(), top: [x, self.ground_height([x, z]) + building.size[1], z] }
+        MeteredBuilding { bars: building.bars.clone(), top: [x, self.ground_height([x, z]) + building.size[1], z] }
     }
 
-    fn find_part(&self, building: &BuildingDamage, name: &str) -> Option<Target> {
+    fn find_part(&self, building: &BuildingDamage, name: &str) -> Option<MeterTarget> {
         let names = || building.bars.clone().filter_map(|id| Some((id, self.bar_name(id)?)));
         let found = names().find(|&(_, own)| own == name).or_else(|| names().find(|&(_, own)| is_same(own, name)));
         match found {
-            Some((id, own)) if names().filter(|other| other.1 == own).nth(1).is_none() => Some(Target::Bar(id)),
-            Some((_, own)) => Some(Target::Worst(self.site(building), Some(own.into()))),
-            None => (is_same(name, "roof") && building.roof_gone.is_some()).then(|| Target::Roof(self.site(building))),
+            Some((id, own)) if names().filter(|other| other.1 == own).nth(1).is_none() => Some(MeterTarget::Bar(id)),
+            Some((_, own)) => Some(MeterTarget::Worst(self.site(building), Some(own.into()))),
+            None => {
+                (is_same(name, "roof") && building.roof_gone.is_some()).then(|| MeterTarget::Roof(self.site(building)))
+            }
         }
     }
 

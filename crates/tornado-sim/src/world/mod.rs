@@ -1,6 +1,6 @@
 //! The world: it owns the state, and steps it.
 
-mod attic;
+mod archive;
 mod bodies;
 mod commands;
 mod debris;
@@ -15,23 +15,23 @@ mod prepared;
 mod profile;
 mod queries;
 mod snapshot;
+mod stability;
 mod staging;
 mod structures;
 mod take;
 mod tick;
 mod tracks;
 mod trial;
-mod verdicts;
 mod views;
 mod weather;
 
 pub use bodies::{Body, Pad};
 pub use feed::{Feed, FeedItem, FeedPose, UnitMesh};
-pub use meters::{Meter, Reading};
+pub use meters::{Meter, MeterReading};
 pub use options::Options;
 pub use prepared::Prepared;
 pub use profile::Profile;
-pub use queries::{Hit, Probe};
+pub use queries::{Hit, QueryShape};
 pub use views::{
     Bar, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Counts, DamageState, Face, Fragment, FragmentId,
     GroundView, Impact, Load, ModelObject, Piece, Shown, SkinPose, Subject, Survey, Thing, Transform,
@@ -41,9 +41,9 @@ pub use weather::{Core, Cube, FunnelView, VortexView};
 use crate::{
     Notice, Result, Simd,
     bodies::RigidBodies,
-    build::{Yard, build},
+    build::{BuildContext, build},
     contact::Land,
-    debris::{Debris, Guest, Method},
+    debris::{BodyProxy, Debris, Method},
     lanes::Level,
     model::{Island, Model, NextIds},
     scene::{Scene, Script, SolverKind},
@@ -77,7 +77,7 @@ pub struct World {
     script: Script,
     land: Arc<Land>,
     model: Model,
-    attic: attic::Attic,
+    archive: archive::StructureArchive,
     /// Those that have been placed, the latest first.
     prepared: Vec<Prepared>,
     kept_faces: views::KeptFaces,
@@ -87,7 +87,7 @@ pub struct World {
     bodies: RigidBodies,
     debris: Debris,
     /// The bodies, as the debris met them in the last tick.
-    guests: Vec<Guest>,
+    proxies: Vec<BodyProxy>,
     weather: Weather,
     gauges: Gauges,
     ticks: u64,
@@ -105,7 +105,7 @@ pub struct World {
     epoch: u64,
     is_reference: bool,
     notices: Notices,
-    verdicts: verdicts::Verdicts,
+    verdicts: stability::StabilityWarnings,
     profile: Profile,
     resolver: Resolver,
     executor: Arc<Executor>,
@@ -138,7 +138,7 @@ impl World {
         files.iter().try_for_each(|file| options.files.size(file).map(drop))?;
         let Located { ref scene, ref towns, warnings } = Located::new(scene, &options.files)?;
         let mut world = Self::build(scene, Land::new(scene, &options.files)?, options, |yard| {
-            build(scene, NextIds::default(), Yard { towns, ..yard }, &|share| options.report(0.6 * share))
+            build(scene, NextIds::default(), BuildContext { towns, ..yard }, &|share| options.report(0.6 * share))
         })?;
         files.iter().for_each(|file| world.resolver.note(file));
         world.model.warnings.extend(warnings);
@@ -154,13 +154,13 @@ impl World {
         scene: &Scene,
         land: Land,
         options: &Options,
-        make_model: impl FnOnce(Yard) -> Result<Model> + Send,
+        make_model: impl FnOnce(BuildContext) -> Result<Model> + Send,
     ) -> Result<Self> {
         let (executor, (level, simd)) = (options.executor()?, Level::choose(options.simd)?);
         let (land, resolver) = (Arc::new(land), Resolver::new(options.files.clone()));
         scene.files().iter().for_each(|file| resolver.note(file));
         let mut model = executor.run(|workers| {
-            make_model(Yard { land: &land, resolver: &resolver, towns: &[], workers, trial: trial::stands })
+            make_model(BuildContext { land: &land, resolver: &resolver, towns: &[], workers, trial: trial::stands })
         })?;
         let fitting_substeps = executor.run(|workers| solver::fit_substeps(&mut model.islands, scene, workers));
         let progress = |share| options.report(0.6 + 0.4 * share);
@@ -171,14 +171,14 @@ impl World {
             scene: settings,
             script,
             fitting_substeps,
-            attic: attic::Attic::new(model.structures.len()),
+            archive: archive::StructureArchive::new(model.structures.len()),
             prepared: Vec::new(),
             kept_faces: Default::default(),
             model,
             solver,
             bodies: RigidBodies::new(scene, land.clone()),
             debris: Debris::new(&land, scene.has_contacts(), Method { level, is_plain: options.reference }),
-            guests: Vec::new(),
+            proxies: Vec::new(),
             land,
             weather: Weather::new(scene),
             gauges: Gauges::default(),
@@ -250,6 +250,7 @@ impl World {
     }
 
     /// The breaks of the cuts made since the last tick. [`World::breaks`] will list them with those of the next.
+    #[doc(hidden)]
     pub fn pending_breaks(&self) -> &[Break] {
         &self.pending_breaks
     }

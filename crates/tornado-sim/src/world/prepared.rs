@@ -3,10 +3,10 @@
 use super::{Options, World, structures::first_states};
 use crate::{
     Error, Result,
-    build::{Template, Yard, build, build_copy},
+    build::{BuildContext, Template, build, build_copy},
     contact::Land,
     lanes::Level,
-    model::{Model, NextIds, Placing},
+    model::{Model, NextIds, RigidTransform},
     scene::{Action, Command, Scene, Structure},
     solver::{self, State},
     support::{executor::Workers, files::Resolver, floats::StandardFloats},
@@ -44,7 +44,7 @@ impl Prepared {
     }
 
     fn build(scene: Scene, resolver: &Resolver, level: Level, workers: Workers) -> Result<Self> {
-        let yard = Yard { land: &Land::default(), resolver, towns: &[], workers, trial: super::trial::stands };
+        let yard = BuildContext { land: &Land::default(), resolver, towns: &[], workers, trial: super::trial::stands };
         let mut model = build(&scene, NextIds::default(), yard, &|_| ())?;
         let fitting_substeps = solver::fit_substeps(&mut model.islands, &scene, workers);
         let substeps = solver::shared_substeps(&scene, fitting_substeps);
@@ -65,7 +65,12 @@ impl Prepared {
             && self.0.scene.for_building() == settings.for_building()
     }
 
-    pub(super) fn copy(&self, structure: &Structure, first: NextIds, yard: Yard) -> Result<(Model, Placing)> {
+    pub(super) fn copy(
+        &self,
+        structure: &Structure,
+        first: NextIds,
+        yard: BuildContext,
+    ) -> Result<(Model, RigidTransform)> {
         build_copy(&self.0.scene.with_only(structure), &self.0.template, first, yard)
     }
 }

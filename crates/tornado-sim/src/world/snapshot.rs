@@ -1,6 +1,6 @@
 //! Saving a world, and taking it up again.
 
-use super::{Options, World, attic::Attic, weather::Weather};
+use super::{Options, World, archive::StructureArchive, weather::Weather};
 use crate::{
     Error, Result,
     bodies::{RigidBodies, SavedBodies, SavedExtras},
@@ -20,7 +20,7 @@ use crate::{
     },
     solver::fit_substeps,
     support::{executor::Workers, floats::StandardFloats, time::Backlog},
-    wind::{Gauges, Lead, SavedSwarm, Swarm},
+    wind::{Gauges, SavedSwarm, SteeredVelocity, Swarm},
 };
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -58,7 +58,7 @@ impl Moment {
 }
 
 /// How the model that a state belongs to differs from the one that the solver and the debris know.
-enum Buildings {
+enum ModelChange {
     Same,
     /// The world's model has been changed to it.
     Recalled {
@@ -131,7 +131,7 @@ impl World {
         let land = Land::with_relief(&moment.settings, relief);
         let mut world = Self::build(&moment.settings, land, options, |yard| read_model(&sections, yard.workers))?;
         let Moment { time, script, settings } = moment;
-        world.take_up(&sections, time, settings, Buildings::Same)?;
+        world.take_up(&sections, time, settings, ModelChange::Same)?;
         world.script = script;
         Ok(world)
     }
@@ -173,7 +173,7 @@ impl World {
                 &sections,
                 time,
                 settings,
-                plan.map_or(Buildings::Same, |plan| Buildings::Other(plan.into())),
+                plan.map_or(ModelChange::Same, |plan| ModelChange::Other(plan.into())),
             )?;
         }
         self.script.hand_over(script, keeps_future);
@@ -190,18 +190,18 @@ impl World {
         (settings.walls, settings.ground) = (self.scene.walls.clone(), self.scene.ground.clone());
         let present = fingerprint(&self.model);
         let buildings = if time.fingerprint == present {
-            Buildings::Same
+            ModelChange::Same
         } else if let Some(has_other_islands) = self.recall(time.fingerprint) {
-            Buildings::Recalled { has_other_islands }
+            ModelChange::Recalled { has_other_islands }
         } else {
             let (model, structures) = self.rebuild_for(script, time.fingerprint)?;
-            return self.take_up(sections, time, Scene { structures, ..settings }, Buildings::Other(model.into()));
+            return self.take_up(sections, time, Scene { structures, ..settings }, ModelChange::Other(model.into()));
         };
         let checked = self.check(sections, &time, &settings, &self.model);
         let checked = checked.inspect_err(|_| _ = self.recall(present))?;
         settings.structures = std::mem::take(&mut self.scene.structures);
         self.commit(checked, time, settings, buildings);
-        self.attic.tidy();
+        self.archive.tidy();
         Ok(())
     }
 
@@ -245,8 +245,8 @@ impl World {
     }
 
     /// On an error nothing has changed.
-    fn take_up(&mut self, sections: &Sections, time: Time, settings: Scene, buildings: Buildings) -> Result<()> {
-        let model = if let Buildings::Other(model) = &buildings { model } else { &self.model };
+    fn take_up(&mut self, sections: &Sections, time: Time, settings: Scene, buildings: ModelChange) -> Result<()> {
+        let model = if let ModelChange::Other(model) = &buildings { model } else { &self.model };
         ensure_sound(time.land == self.land.fingerprint, "its state is of other ground than its scene")?;
         ensure_sound(fingerprint(model) == time.fingerprint, "its state is of other buildings than its plan")?;
         ensure_sound(
@@ -264,8 +264,8 @@ impl World {
         ensure_sound(suits_solver, "its scene has another solver than its plan")?;
         let states = bars::read(sections.get(BARS)?, islands)?;
         let swarms = SavedSwarm::restore_all(sections.record(CUBES)?, &settings.tornadoes)?;
-        let leads: Vec<Lead> = sections.record_if_any(LEADS)?.unwrap_or_default();
-        ensure_sound(leads.iter().all(Lead::is_sound), "its tornadoes' travel is impossible")?;
+        let leads: Vec<SteeredVelocity> = sections.record_if_any(LEADS)?.unwrap_or_default();
+        ensure_sound(leads.iter().all(SteeredVelocity::is_sound), "its tornadoes' travel is impossible")?;
         let mut lots: Option<Vec<Lot>> = sections.record_if_any(LOTS)?.map(restore_all);
         let names: Vec<_> = sections.record_if_any(NAMES)?.unwrap_or_default();
         lots.iter_mut().flatten().zip(names).for_each(|(lot, names)| lot.names = names);
@@ -281,16 +281,16 @@ impl World {
         Ok(Checked { states, swarms, leads, lots, gauges, debris, bodies })
     }
 
-    fn commit(&mut self, checked: Checked, time: Time, settings: Scene, buildings: Buildings) {
+    fn commit(&mut self, checked: Checked, time: Time, settings: Scene, buildings: ModelChange) {
         let Checked { states, swarms, leads, lots, gauges, debris, mut bodies } = checked;
         // The version decides which islands can share a tile.
-        let is_repacked = !matches!(buildings, Buildings::Same | Buildings::Recalled { has_other_islands: false })
+        let is_repacked = !matches!(buildings, ModelChange::Same | ModelChange::Recalled { has_other_islands: false })
             || settings.version != self.scene.version;
         let has_changed = is_repacked
-            || !matches!(buildings, Buildings::Same)
+            || !matches!(buildings, ModelChange::Same)
             || settings.has_contacts() != self.scene.has_contacts();
-        if let Buildings::Other(model) = buildings {
-            (self.attic, self.model) = (Attic::new(model.structures.len()), *model);
+        if let ModelChange::Other(model) = buildings {
+            (self.archive, self.model) = (StructureArchive::new(model.structures.len()), *model);
         }
         let islands = &mut self.model.islands;
         if is_repacked {
@@ -309,7 +309,7 @@ impl World {
         self.pending_breaks.clear();
         self.recent_impacts.clear();
         self.recent_impulses.clear();
-        self.debris.become_like(debris, &self.land, self.scene.has_contacts());
+        self.debris.replace_state(debris, &self.land, self.scene.has_contacts());
         if has_changed {
             self.follow_lost_islands();
         }
@@ -324,7 +324,7 @@ impl World {
 struct Checked<'a> {
     states: Vec<bars::Stored<'a>>,
     swarms: Vec<Swarm>,
-    leads: Vec<Lead>,
+    leads: Vec<SteeredVelocity>,
     lots: Option<Vec<Lot>>,
     gauges: Gauges,
     debris: Debris,

@@ -24,6 +24,7 @@ const ROLL: f64 = 1.0;
 impl Scene {
     /// A scene in which a vortex comes at a model that has this role. It reads the file, to fit the storm's path and the
     /// camera to the model's size.
+    #[doc(hidden)]
     pub fn around_model(file: impl AsRef<Path>, role: ModelRole, files: &Files) -> Result<Self> {
         let may_be_small = matches!(role, ModelRole::Prop | ModelRole::Pieces | ModelRole::Fence);
         let mesh = Mesh { role: Some(role), fit: !may_be_small, ..Mesh::new(file.as_ref()) };
@@ -35,6 +36,7 @@ impl Scene {
 
     /// A scene in which a vortex comes at the structure of these two [tables](crate::scene::Table), in real units. It reads
     /// them, to fit the storm's path and the camera to the structure, and takes them in either order.
+    #[doc(hidden)]
     pub fn around_tables(points: impl AsRef<Path>, bars: impl AsRef<Path>, files: &Files) -> Result<Self> {
         let mut physical = Self::latest();
         physical.solver.kind = SolverKind::Physical;
@@ -62,6 +64,7 @@ impl Scene {
 
     /// Replaces the camera and its timed keys with the first camera of a glTF file, as its animation moves it. If the
     /// file is one of the scene's models, the camera is moved and scaled along with that. Returns warnings.
+    #[doc(hidden)]
     pub fn use_camera_of(&mut self, file: impl AsRef<Path>, files: &Files) -> Result<Vec<String>> {
         let (file, resolver) = (file.as_ref(), Resolver::new(files.clone()));
         let (shot, placement) = (mesh::read_camera(file, &resolver)?, self.placement_of(file, &resolver)?);
@@ -82,6 +85,7 @@ impl Scene {
 
     /// Makes the camera be like this at a time, in seconds. It eases there from its last key, or from the start, and any
     /// later keys of the camera are dropped. On an error the scene is unchanged.
+    #[doc(hidden)]
     pub fn key_camera(&mut self, seconds: f64, mut camera: Camera) -> Result<()> {
         let (mut scene, is_camera) =
             (self.clone(), |key: &Key| key.set.as_ref().is_some_and(|it| it.starts_with("camera")));

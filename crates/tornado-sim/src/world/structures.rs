@@ -3,8 +3,8 @@
 use super::{World, new_solver};
 use crate::{
     Error, Result,
-    build::{Yard, build},
-    model::{Holdings, Model, NextIds},
+    build::{BuildContext, build},
+    model::{Model, NextIds, StructureRanges},
     scene::{Action, Command, Script, Structure},
     solver::{self, State, Tick},
     support::executor::Workers,
@@ -55,7 +55,7 @@ impl World {
         let (first, first_assembly) = (self.model.islands.len(), self.model.assemblies.len());
         more.warnings.iter().for_each(|warning| self.notices.add(self.ticks, warning.clone()));
         self.note_roster();
-        self.attic.note_new_structure();
+        self.archive.note_new_structure();
         self.model.extend(more);
         self.scene.structures.push(structure.clone());
         if states.is_empty() {
@@ -65,8 +65,8 @@ impl World {
         self.release_unanchored(first..self.model.islands.len());
     }
 
-    pub(super) fn yard(&self, workers: Workers) -> Yard<'_> {
-        Yard { land: &self.land, resolver: &self.resolver, towns: &[], workers, trial: super::trial::stands }
+    pub(super) fn yard(&self, workers: Workers) -> BuildContext<'_> {
+        BuildContext { land: &self.land, resolver: &self.resolver, towns: &[], workers, trial: super::trial::stands }
     }
 
     /// Takes a structure away, with all its debris. Other bars keep their ids.
@@ -85,7 +85,7 @@ impl World {
         self.debris.remove(holdings.bars.clone(), &self.land);
         self.note_roster();
         self.store_away(holdings);
-        self.attic.tidy();
+        self.archive.tidy();
         let islands = &mut self.model.islands;
         self.fitting_substeps = self.executor.run(|workers| solver::fit_substeps(islands, &self.scene, workers));
         self.follow_lost_islands();
@@ -139,6 +139,6 @@ pub(super) fn first_states(calm: Tick, is_plain: bool) -> Vec<State> {
     (0..islands.len()).map(|index| apart.state(islands, index)).collect()
 }
 
-fn find_structure(model: &Model, id: u32) -> Result<Holdings> {
+fn find_structure(model: &Model, id: u32) -> Result<StructureRanges> {
     model.find_structure(id).ok_or_else(|| Error::input(format!("there is no structure with the id {id}")))
 }

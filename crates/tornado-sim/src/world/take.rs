@@ -77,6 +77,7 @@ impl World {
     }
 
     /// The keys of its take, done and to come, in the order of time.
+    #[doc(hidden)]
     pub fn timed_keys(&self) -> impl Iterator<Item = TimedKey> {
         self.script.timed_keys()
     }

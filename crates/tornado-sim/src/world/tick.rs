@@ -21,7 +21,7 @@ const PIECES_WORTH_STAYING: u64 = 200;
 
 /// Where a tick is best run.
 #[derive(Clone, Copy, PartialEq)]
-enum Venue {
+enum TickThreading {
     Here,
     /// On one thread of the pool that Rapier will use, which spares a handover in each tick.
     BesideRapier,
@@ -42,16 +42,16 @@ impl World {
         self.recent_impulses.clear();
         let (end, executor) = (self.ticks.saturating_add(ticks), self.executor.clone());
         while self.ticks < end {
-            let venue = self.venue();
+            let threading = self.threading();
             let mut tick_there = |workers| {
-                while self.ticks < end && self.venue() == venue {
+                while self.ticks < end && self.threading() == threading {
                     self.tick(workers);
                 }
             };
-            match venue {
-                Venue::Here => tick_there(Workers::Serial),
-                Venue::BesideRapier => executor.exclusive(|| tick_there(Workers::Serial)),
-                Venue::OnAllThreads => executor.run_briskly(tick_there),
+            match threading {
+                TickThreading::Here => tick_there(Workers::Serial),
+                TickThreading::BesideRapier => executor.exclusive(|| tick_there(Workers::Serial)),
+                TickThreading::OnAllThreads => executor.run_spinning(tick_there),
             }
         }
     }
@@ -81,7 +81,7 @@ impl World {
         self.profile.bars_seconds += watch.lap();
 
         let in_rapier = self.bodies.step(&self.scene, self.ticks, &self.weather.winds, &self.executor);
-        self.bodies.finish_answers(&self.guests);
+        self.bodies.finish_answers(&self.proxies);
         self.add_up_impulses();
         self.profile.rapier_seconds += in_rapier;
         self.profile.bodies_seconds += watch.lap() - in_rapier;
@@ -115,7 +115,7 @@ impl World {
                 .filter(|it| buckles(&self.model, &self.scene, it.bar) == Some(true))
                 .for_each(|it| it.cause = Cause::Buckling);
         }
-        self.release(self.islands_of(&self.recent_breaks[earlier..]));
+        self.release_loose(self.islands_of(&self.recent_breaks[earlier..]));
         self.recent_breaks.append(&mut self.pending_breaks);
         self.recent_breaks[earlier..].sort_unstable_by_key(|event| (event.bar, event.end == End::B));
     }
@@ -125,16 +125,16 @@ impl World {
         self.split_points += count as u64;
     }
 
-    fn venue(&self) -> Venue {
+    fn threading(&self) -> TickThreading {
         if self.threads() > 1
             && BARS_A_PIECE * self.debris.awake_pieces() + self.solver.awake_bars() * u64::from(self.substeps())
                 > BARS_WORTH_THREADS
         {
-            Venue::OnAllThreads
+            TickThreading::OnAllThreads
         } else if self.bodies.awake() > 0 && self.debris.awake_pieces() < PIECES_WORTH_STAYING {
-            Venue::BesideRapier
+            TickThreading::BesideRapier
         } else {
-            Venue::Here
+            TickThreading::Here
         }
     }
 }

@@ -27,7 +27,7 @@ const LONGEST_LEAD: f64 = 400.0;
 
 /// `places` are those of the buildings. Returns warnings.
 pub(super) fn lay(scene: &mut Scene, places: &[DVec2], files: &Files) -> Result<Vec<String>> {
-    let (town, mut warnings) = (Town::new(places), Vec::new());
+    let (town, mut warnings) = (TownLayout::new(places), Vec::new());
     // A removal would give the key that ends a track another's tornado.
     let may_end = !scene.keys.iter().any(|key| key.remove.is_some());
     for (index, tornado) in scene.tornadoes.iter_mut().enumerate().filter(|(_, it)| it.path.is_pending()) {
@@ -46,14 +46,14 @@ pub(super) fn lay(scene: &mut Scene, places: &[DVec2], files: &Files) -> Result<
     Ok(warnings)
 }
 
-struct Town<'a> {
+struct TownLayout<'a> {
     places: &'a [DVec2],
     tree: RTree<[f64; 2]>,
     /// Of the building that is nearest to that.
     middle: DVec2,
 }
 
-impl<'a> Town<'a> {
+impl<'a> TownLayout<'a> {
     fn new(places: &'a [DVec2]) -> Self {
         let [low, high] = polygon::extremes(places);
         let nearest =
@@ -97,7 +97,7 @@ fn settle(path: &mut Path, points: Vec<[f64; 2]>, speed: f64) {
 }
 
 /// Returns what had to be guessed, and whether it misses.
-fn follow(tornado: &mut Tornado, track: &Track, origin: LatLon, town: &Town) -> Result<Vec<String>> {
+fn follow(tornado: &mut Tornado, track: &Track, origin: LatLon, town: &TownLayout) -> Result<Vec<String>> {
     let (path, mut doubts) = (&mut tornado.path, Vec::new());
     let (skips, points) =
         (path.skip != Some(false), on_the_ground(track, origin, path.here.filter(|&it| it).map(|_| town.middle))?);

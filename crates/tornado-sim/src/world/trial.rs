@@ -4,9 +4,9 @@ use crate::{
     Simd,
     contact::Land,
     lanes::{Level, ROW},
-    model::{Island, Lot, Site},
+    model::{BuildingSite, Island, Lot},
     scene::Scene,
-    solver::{self, Fast, Shape, State, Step, Store, Tick},
+    solver::{self, Deformation, Fast, State, Step, Store, Tick},
     support::executor::Workers,
 };
 
@@ -99,8 +99,8 @@ impl Trial<'_> {
         let (first, last) = (island.id(), island.bar_ids.get(island.bars() - 1));
         let later = &self.lots[self.lots.partition_point(|lot| lot.bars.end <= first)..];
         later.iter().take_while(|lot| lot.bars.start <= last).any(|lot| {
-            let bars = Site { bars: lot.bars.clone(), islands: 0..1 }.bars_in(island);
-            Shape::of(island, bars, state, self.land).is_lost()
+            let bars = BuildingSite { bars: lot.bars.clone(), islands: 0..1 }.bars_in(island);
+            Deformation::of(island, bars, state, self.land).is_lost()
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     scene::{Focus, Route, Scene, Target, Wind},
     solver::Zone,
     support::{memory, random::Purpose, time::seconds_at},
-    wind::{self, Lead, Swarm, WindField},
+    wind::{self, SteeredVelocity, Swarm, WindField},
 };
 use glam::{DVec3, Vec3};
 
@@ -23,7 +23,7 @@ pub(super) struct Weather {
     pub winds: Vec<WindField>,
     pub zones: Vec<Zone>,
     pub swarms: Vec<Swarm>,
-    pub leads: Vec<Lead>,
+    pub leads: Vec<SteeredVelocity>,
     routes: Vec<Route>,
 }
 
@@ -32,7 +32,7 @@ impl Weather {
         Self::resume(scene, Vec::new(), Vec::new(), 0)
     }
 
-    pub fn resume(scene: &Scene, swarms: Vec<Swarm>, leads: Vec<Lead>, tick: u64) -> Self {
+    pub fn resume(scene: &Scene, swarms: Vec<Swarm>, leads: Vec<SteeredVelocity>, tick: u64) -> Self {
         let mut weather = Self { swarms, leads, ..Self::default() };
         weather.follow(scene, &[Target::EVERYTHING], tick);
         weather
@@ -53,7 +53,7 @@ impl Weather {
         }
         self.routes.truncate(scene.tornadoes.len());
         self.swarms.truncate(scene.tornadoes.len());
-        self.leads.resize(scene.tornadoes.len(), Lead::default());
+        self.leads.resize(scene.tornadoes.len(), SteeredVelocity::default());
         for (index, tornado) in scene.tornadoes.iter().enumerate() {
             match self.routes.get_mut(index) {
                 Some(route) => route.measure(&tornado.path),
@@ -98,7 +98,7 @@ impl Weather {
                 Wind::Vortex(vortex) if tornado.path.start != seconds_at(tick) => {
                     lead.follow(tornado.path.centre, vortex.core_radius)
                 }
-                _ => *lead = Lead::default(),
+                _ => *lead = SteeredVelocity::default(),
             }
         }
         let mut winds = std::mem::take(&mut self.winds);
@@ -230,6 +230,7 @@ impl World {
 
     /// The centres of the `lerp` tornadoes as they are now: one for each, or all those of its spiral. Their
     /// pivots are among [`World::funnels`].
+    #[doc(hidden)]
     pub fn lerp_centres(&self) -> impl Iterator<Item = VortexView> {
         let of_lerp = |funnel: FunnelView| {
             let Wind::Lerp(lerp) = &self.scene.tornadoes[funnel.tornado].wind else { return None };

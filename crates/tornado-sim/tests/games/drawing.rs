@@ -84,7 +84,7 @@ fn a_picture_follows_a_storm_a_new_origin_spawns_removals_and_rollback() {
 fn adding_a_house_gives_that_house_alone_and_one_out_of_range_waits() {
     let (mut world, mut feed) =
         (world("structure = [{ kind = 'house' }, { kind = 'house', at = [900, 0, 0] }]"), Feed::default());
-    feed.look_from([0.0, 0.0], 100.0).unwrap();
+    feed.set_view_range([0.0, 0.0], 100.0).unwrap();
     let xs = |feed: &mut Feed, world: &World| {
         feed.update(world, 1.0, [0.0; 3]).unwrap();
         assert_eq!(feed.added().len(), feed.poses().len());
@@ -95,9 +95,9 @@ fn adding_a_house_gives_that_house_alone_and_one_out_of_range_waits() {
     assert_eq!(xs(&mut feed, &world), [0].into());
     world.add_structure(&structure("kind = 'house', at = [50, 0, 0]")).unwrap();
     assert_eq!(xs(&mut feed, &world), [50].into());
-    feed.look_from([880.0, 0.0], 100.0).unwrap();
+    feed.set_view_range([880.0, 0.0], 100.0).unwrap();
     assert_eq!(xs(&mut feed, &world), [900].into());
-    assert!(feed.look_from([0.0; 2], f64::NAN).is_err() && feed.update(&world, 1.0, [f64::INFINITY; 3]).is_err());
+    assert!(feed.set_view_range([0.0; 2], f64::NAN).is_err() && feed.update(&world, 1.0, [f64::INFINITY; 3]).is_err());
 }
 
 #[test]

@@ -40,15 +40,15 @@ fn it_stays_above_the_ground_moves_without_jumps_and_comes_to_rest_on_something(
     for ground in ["", HILLS] {
         let mut world = world(&storm(0.0, ground));
         for _ in 0..450 {
-            let before = Vec::from_iter(world.fragments().map(|it| (it.id, it.position, it.joined)));
+            let before = Vec::from_iter(world.fragments().map(|it| (it.id, it.position, it.cluster_size)));
             world.step();
             for (now, (id, position, joined)) in world.fragments().zip(before) {
                 assert!(
-                    now.id != id || now.joined != joined || common::distance(now.previous, position) < 0.3,
+                    now.id != id || now.cluster_size != joined || common::distance(now.previous, position) < 0.3,
                     "{now:?}"
                 );
                 let [x, y, z] = now.position;
-                assert!(now.joined > 1 || y >= world.ground_height([x, z]) - 0.01, "{now:?}");
+                assert!(now.cluster_size > 1 || y >= world.ground_height([x, z]) - 0.01, "{now:?}");
             }
         }
         world.run(200);
@@ -56,7 +56,7 @@ fn it_stays_above_the_ground_moves_without_jumps_and_comes_to_rest_on_something(
         world.run(1500);
         assert_eq!(world.counts().awake_bars, 0);
         let heights =
-            Vec::from_iter(world.fragments().filter(|it| it.joined == 1).map(|it| lowest_corner(&world, &it)));
+            Vec::from_iter(world.fragments().filter(|it| it.cluster_size == 1).map(|it| lowest_corner(&world, &it)));
         let share =
             |is: fn(f64) -> bool| heights.iter().filter(|&&height| is(height)).count() as f64 / heights.len() as f64;
         assert!(share(|height| height < -0.25) < 0.02 && share(|height| height < 0.3) > 0.85, "{heights:?}");
@@ -72,7 +72,7 @@ fn a_gale_pins_it_against_a_wall_until_the_wind_drops() {
     world.run(700);
     assert!(world.impacts().iter().any(|impact| impact.struck.thing == Thing::Wall(0) && impact.speed > 10.0));
     assert!(world.fragments().filter(|it| it.position[0] > 27.0).count() > 60);
-    assert!(world.fragments().all(|it| it.position[0] < 30.0 || it.position[1] > 60.0 || it.joined > 1));
+    assert!(world.fragments().all(|it| it.position[0] < 30.0 || it.position[1] > 60.0 || it.cluster_size > 1));
     world.remove_tornado(0).unwrap();
     world.run(1500);
     assert!(world.counts().awake_bars == 0 && world.fragments().all(|it| it.position[1] < 5.0));
@@ -107,8 +107,8 @@ fn rays_find_it_in_the_air_and_at_rest() {
 }
 
 #[test]
-fn beyond_the_most_debris_pieces_lodge_and_under_it_nothing_changes() {
-    let [free, roomy, tight] = ["", "solver.most_debris = 1000000", "solver.most_debris = 100"].map(|limit| {
+fn beyond_the_max_debris_pieces_lodge_and_under_it_nothing_changes() {
+    let [free, roomy, tight] = ["", "solver.max_debris = 1000000", "solver.max_debris = 100"].map(|limit| {
         let mut world = world(&storm(0.0, limit));
         world.run(350);
         (world.counts().awake_bars, world.counts().breaks)

@@ -12,7 +12,7 @@ fn a_held_building_is_harmed_by_nothing_until_it_is_let_go() {
     world.run(190);
     world.punch([0.0, 1.5, 3.5], [0.0, 0.0, -1.0], 1e6, 2.0).unwrap();
     let (held, broken) = (world.checkpoint(), |world: &World| world.damage()[0].bars_broken);
-    world.let_go("a").unwrap();
+    world.release("a").unwrap();
     world.run(30);
     assert!(broken(&world) > 0.3);
     let replayed =

@@ -121,7 +121,7 @@ proptest! {
         let sheets = world.components().filter(|it| matches!(it.part, Part::Wall | Part::RoofSheet));
         let area: f32 = sheets.map(|it| it.extents[0] * it.extents[1]).sum();
         prop_assert!((f64::from(area) / model.area() - 1.0).abs() < 0.08, "{area} of {}", model.area());
-        for timber in world.components().filter(|it| matches!(it.part, Part::Frame | Part::Roof | Part::Partition)) {
+        for timber in world.components().filter(|it| matches!(it.part, Part::Frame | Part::Truss | Part::Partition)) {
             let at = glam::DQuat::from_rotation_y(-f64::to_radians(yaw)) * glam::DVec3::from(timber.position);
             let is_inside = at.x.abs() < long / 2.0 && at.z.abs() < wide / 2.0 && at.y < 2.8 + rise * (1.0 - 2.0 * at.z.abs() / wide);
             prop_assert!(timber.hidden && is_inside, "{timber:?}");

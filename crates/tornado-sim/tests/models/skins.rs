@@ -1,7 +1,7 @@
 //! A model keeps its look, however it is cut and wherever its pieces go.
 
 use glam::{DAffine3, DVec3, Vec3};
-use tornado_sim::{Channel, Options, SkinVertex, World};
+use tornado_sim::{Options, SkinVertex, TextureSlot, World};
 
 use super::{after, cottage, shapes::passing, street};
 
@@ -44,7 +44,8 @@ fn under_every_role_the_pieces_make_up_the_model_with_its_texture_in_place() {
             assert!(at.truncate().distance(glam::Vec2::from(corner.uv).into()) < slack, "{keys}: {at} has {corner:?}");
         }
         let skin = world.chunks().find_map(|chunk| chunk.skin()).unwrap();
-        let texture = skin.materials().iter().find(|it| it.name == "paint").unwrap().texture(Channel::Colour).unwrap();
+        let texture =
+            skin.materials().iter().find(|it| it.name == "paint").unwrap().texture(TextureSlot::Colour).unwrap();
         assert_eq!(texture.image.pixels(9).unwrap(), ([2, 1], vec![255, 0, 0, 255, 0, 0, 255, 255]));
     }
 }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use egui_wgpu::{RenderState, ScreenDescriptor, WgpuConfiguration, WgpuSetupCreateNew};
-use tornado_render::Gpu;
+use egui_wgpu::{RenderState, ScreenDescriptor, WgpuConfiguration};
 use wasm_bindgen::JsError;
 use wgpu::web_sys::OffscreenCanvas;
+
+use crate::view::viewport::device_setup;
 
 pub struct Canvas {
     pub state: RenderState,
@@ -24,11 +25,7 @@ impl Canvas {
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
         let surface = instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas))?;
-        let setup = WgpuSetupCreateNew {
-            device_descriptor: Arc::new(Gpu::requirements),
-            ..WgpuSetupCreateNew::without_display_handle()
-        };
-        let configuration = WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() };
+        let configuration = WgpuConfiguration { wgpu_setup: device_setup(), ..Default::default() };
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let state = RenderState::create(&configuration, &instance, Some(&surface), options).await?;
         Ok(Self { state, surface, size: [0; 2], is_drawing: Arc::default() })

@@ -23,7 +23,7 @@ use self::input::Input;
 use crate::app::{Desktop, Viewer};
 use crate::run::session::{Launch, Loader};
 use crate::run::simulation::{Change, Command, Simulation};
-use crate::run::take;
+use crate::run::{file_kinds, take};
 use crate::ui::keys::Action;
 use crate::ui::message::Message;
 use crate::view::rig::Mode;
@@ -75,14 +75,20 @@ impl Page {
     /// Opens a built-in scene, or files that have been added. On an error the present scene goes on.
     pub fn open(&mut self, names: Vec<String>) -> Result<(), JsError> {
         let (names, mut notes) = (Vec::from_iter(names.iter().map(PathBuf::from)), Vec::new());
-        let chief = opening::chief(&names).ok_or_else(|| JsError::new("no file was given"))?;
+        let main = main_of(&names)?;
         let present = self.simulation().tuned_scene();
-        let world = opening::build(chief, &names, &present, &self.viewer.session.options, &mut notes)?;
-        self.viewer.session.open_with(chief.clone(), |_| Ok(world));
+        let world = opening::build(main, &names, &present, &self.viewer.session.options, &mut notes)?;
+        self.viewer.session.open_with(main.clone(), |_| Ok(world));
         self.viewer.catch_up(0.0);
         self.viewer.actions.push(Action::ResetCamera);
         notes.extend(self.simulation().warnings.clone());
         self.viewer.session.message = Message::warnings(&notes);
+        Ok(())
+    }
+
+    /// Puts a model, from files that have been added, into the present scene.
+    pub fn place(&mut self, names: Vec<String>) -> Result<(), JsError> {
+        self.viewer.place_model(main_of(&Vec::from_iter(names.iter().map(PathBuf::from)))?.clone());
         Ok(())
     }
 
@@ -221,6 +227,10 @@ impl Page {
         tables::write_buildings(&mut table, &buildings).map_err(|error| Failure::other(error.to_string()))?;
         Ok(table)
     }
+}
+
+fn main_of(names: &[PathBuf]) -> Result<&PathBuf, JsError> {
+    file_kinds::main_file(names).ok_or_else(|| JsError::new("no file was given"))
 }
 
 impl Page {

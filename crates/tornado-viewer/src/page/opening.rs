@@ -1,4 +1,4 @@
-//! What the files that are given to the page are, and the scene that they make.
+//! Building a world from the files that are given to the page.
 
 use std::path::{Path, PathBuf};
 
@@ -6,45 +6,34 @@ use tornado_export::Failure;
 use tornado_sim::scene::{Form, Map, Mesh, ModelRole, Tornado};
 use tornado_sim::{Files, Options, Scene, Track, World};
 
-fn ends_in(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
-
-/// The one that the others belong to, as textures do to a model, or tables to a scene.
-pub fn chief(names: &[PathBuf]) -> Option<&PathBuf> {
-    let kinds: [&[&str]; 4] =
-        [&["toml", "snapshot"], &["obj", "gltf", "glb"], Map::EXTENSIONS, &["csv", "zip", "gz", "kml", "kmz"]];
-    kinds.iter().find_map(|kind| names.iter().find(|name| ends_in(name, kind))).or(names.first())
-}
+use crate::run::file_kinds::{ends_in, two_tables};
 
 /// A recorded storm is sent through `present`. Remarks are added to `notes`.
 pub fn build(
-    chief: &Path,
+    main: &Path,
     names: &[PathBuf],
     present: &Scene,
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<World, Failure> {
     let files = &options.files;
-    let tracks = || Track::read_all(chief, files).ok().map(|(tracks, _)| tracks).filter(|tracks| !tracks.is_empty());
-    let scene = match names {
-        _ if ends_in(chief, &["snapshot"]) => return Ok(World::open_snapshot(chief, options)?),
-        _ if ends_in(chief, &["toml"]) => Scene::open_with(chief, files)?,
-        _ if Mesh::is_model(chief) => Scene::around_model(chief, ModelRole::Auto, files)?,
-        [points, bars] if names.iter().all(|name| ends_in(name, &["csv", "tsv", "txt"])) => {
-            Scene::around_tables(points, bars, files)?
-        }
-        _ if let Some(tracks) = tracks() => under_track(present, chief, &tracks, notes)?,
-        _ => map(chief, names, files)?,
+    let tracks = || Track::read_all(main, files).ok().map(|(tracks, _)| tracks).filter(|tracks| !tracks.is_empty());
+    let scene = match () {
+        _ if ends_in(main, &["snapshot"]) => return Ok(World::open_snapshot(main, options)?),
+        _ if ends_in(main, &["toml"]) => Scene::open_with(main, files)?,
+        _ if Mesh::is_model(main) => Scene::around_model(main, ModelRole::Auto, files)?,
+        _ if let Some([points, bars]) = two_tables(names) => Scene::around_tables(points, bars, files)?,
+        _ if let Some(tracks) = tracks() => under_track(present, main, &tracks, notes)?,
+        _ => map(main, names, files)?,
     };
     Ok(World::with_options(&scene, options)?)
 }
 
 /// With any further maps among `names`, such as its roads.
-fn map(chief: &Path, names: &[PathBuf], files: &Files) -> Result<Scene, Failure> {
-    let mut scene = Scene::open_with(chief, files)?;
+fn map(main: &Path, names: &[PathBuf], files: &Files) -> Result<Scene, Failure> {
+    let mut scene = Scene::open_with(main, files)?;
     if let Some(Form::Map(map)) = scene.structures.first_mut().map(|it| &mut it.form) {
-        map.file.extend(names.iter().filter(|name| *name != chief && ends_in(name, Map::EXTENSIONS)).cloned());
+        map.file.extend(names.iter().filter(|name| *name != main && ends_in(name, Map::EXTENSIONS)).cloned());
     }
     Ok(scene)
 }

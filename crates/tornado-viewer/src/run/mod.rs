@@ -1,6 +1,7 @@
 //! The open scene and its run: the world, its history, and the thread that steps it.
 
 pub mod baking;
+pub mod file_kinds;
 pub mod history;
 pub mod listener;
 pub mod playback;

@@ -8,7 +8,7 @@ use tornado_sim::{Result, Scene, World};
 const MOST_PLACEMENTS: usize = 200;
 
 /// Structures go by their places in the scene's own list.
-pub enum Revision {
+pub enum SceneEdit {
     Place(Box<Form>, DVec2),
     Move(usize, DVec2),
     /// To a yaw in degrees.
@@ -83,7 +83,7 @@ impl Placement {
     }
 }
 
-impl Revision {
+impl SceneEdit {
     /// The world's take, with this change.
     pub fn apply(self, world: &World) -> Result<Scene> {
         let (mut scene, tidy) = (world.take()?, |place: DVec2| (place * 10.0).round() / 10.0);

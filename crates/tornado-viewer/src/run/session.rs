@@ -10,7 +10,8 @@ use tornado_export::series::Trace;
 use tornado_sim::{Options, Scene, World, scene};
 
 use crate::run::baking::Baking;
-use crate::run::revision::Revision;
+use crate::run::file_kinds;
+use crate::run::revision::SceneEdit;
 use crate::run::simulation::{Command, Simulation, Status};
 use crate::run::take;
 use crate::run::watch::Watch;
@@ -44,6 +45,8 @@ pub enum Replacement {
 pub struct Session {
     pub source: PathBuf,
     load: Loader,
+    /// The two tables that were last opened together. The first is their `source`.
+    tables: Option<[PathBuf; 2]>,
     pub options: Options,
     watch: Watch,
     /// The next world, and where it comes from unless it is this one started again.
@@ -73,6 +76,7 @@ impl Session {
             worker: Worker::new(simulation),
             source,
             load,
+            tables: None,
             options,
             build: None,
             revised_at: None,
@@ -96,7 +100,21 @@ impl Session {
     /// Starts on another scene. This one goes on until that is built, and also if it cannot be.
     pub fn open(&mut self, source: PathBuf) {
         let (load, path) = (self.load.clone(), source.clone());
-        self.open_with(source, move |options| load(&path, options));
+        let tables = self.tables.clone().filter(|[first, _]| *first == source);
+        self.open_with(source, move |options| match tables {
+            Some([points, bars]) => {
+                Ok(World::with_options(&Scene::around_tables(points, bars, &options.files)?, &options)?)
+            }
+            None => load(&path, options),
+        });
+    }
+
+    /// Likewise for files that came together.
+    pub fn open_all(&mut self, files: &[PathBuf]) {
+        if let Some(main) = file_kinds::main_file(files) {
+            self.tables = file_kinds::two_tables(files).cloned();
+            self.open(self.tables.as_ref().map_or(main, |[first, _]| first).clone());
+        }
     }
 
     /// Likewise, for a world that goes by this name.
@@ -114,7 +132,7 @@ impl Session {
     }
 
     /// Starts on the first of these, if the simulation is idle and no other world is on its way.
-    pub fn revise(&mut self, revisions: &mut Vec<Revision>) {
+    pub fn revise(&mut self, revisions: &mut Vec<SceneEdit>) {
         let Some(simulation) = self.simulation().filter(|_| self.build.is_none() && !revisions.is_empty()) else {
             return;
         };
@@ -186,7 +204,10 @@ impl Session {
         {
             self.message = Message::warnings(&simulation.warnings);
         }
-        if let Some(earlier) = self.worker.wait().filter(|_| source.is_none()) {
+        if source.is_none()
+            && !self.status.pins.is_empty()
+            && let Some(earlier) = self.worker.wait()
+        {
             simulation.traces = earlier.traces.iter().map(|it| Trace::new(it.name.clone(), it.meter.clone())).collect();
         }
         if let Some(source) = source {

@@ -138,3 +138,18 @@ fn a_dropped_map_opens_and_its_tornado_follows_a_drawn_path() {
     let way = (window.tornadoes()[0] - start).normalize();
     assert!(way.dot((goal - start).normalize()) > 0.999, "{way} from {start} to {goal}");
 }
+
+#[test]
+fn two_dropped_tables_open_as_one_structure_and_are_both_watched() {
+    let mut window = Window::open();
+    window.rewrite("bars.csv", "a,b\n0,3\n1,3\n2,3\n");
+    window.rewrite("points.csv", "id,x,y,z,anchored\n0,0,0,0,1\n1,2,0,0,1\n2,0,0,2,1\n3,1,2,1,0\n");
+    for name in ["bars.csv", "points.csv"] {
+        window.0.input_mut().dropped_files.push(Arc::new(Dropped(window.1.path().join(name))));
+    }
+    window.settle();
+    window.settle();
+    assert_eq!(window.world().counts().bars, 3);
+    window.rewrite("bars.csv", "a,b\n0,3\n1,3\n2,3\n0,1\n");
+    assert_eq!(window.world().counts().bars, 4);
+}

@@ -6,7 +6,7 @@ use egui::{Ui, vec2};
 use tornado_export::words;
 use tornado_sim::scene::Setting;
 
-use crate::run::revision::{Rebuilt, Revision};
+use crate::run::revision::{Rebuilt, SceneEdit};
 use crate::run::simulation::{Change, Command};
 use crate::ui::widgets;
 
@@ -63,7 +63,7 @@ pub fn show_rebuilt(
     all: &mut [Rebuilt],
     first_values: &mut BTreeMap<String, f64>,
     held: &mut Option<(&'static str, f64)>,
-    revisions: &mut Vec<Revision>,
+    revisions: &mut Vec<SceneEdit>,
 ) {
     for Rebuilt { name, keys, value, usual, whole, unit } in all {
         let first = *first_values.entry(keys[0].clone()).or_insert(*value);
@@ -73,7 +73,7 @@ pub fn show_rebuilt(
         if slider.show(ui, &mut shown) {
             *held = Some((name, shown));
         } else if shown != std::mem::replace(value, shown) {
-            revisions.push(Revision::Set(keys.clone(), slider.toml(shown)));
+            revisions.push(SceneEdit::Set(keys.clone(), slider.toml(shown)));
         }
     }
 }

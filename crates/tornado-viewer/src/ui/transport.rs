@@ -25,7 +25,9 @@ pub fn show(ui: &mut Ui, playback: &mut Playback, status: &Status, mode: Mode, a
                 .on_hover_text("This machine cannot keep up, so time passes more slowly. The result is the same.");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            Action::Help.button(ui, egui::Button::new("?"), actions);
+            if ui.available_width() > 20.0 {
+                Action::Help.button(ui, egui::Button::new("?"), actions);
+            }
             ui.add_space(6.0);
             ui.spacing_mut().item_spacing.x = 2.0;
             if ui.available_width() > 60.0 && status.has_map {

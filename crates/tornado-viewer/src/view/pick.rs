@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tornado_render::{Models, Ray};
-use tornado_sim::{Bar, Hit, Probe, Role, Subject, Thing, World};
+use tornado_sim::{Bar, Hit, QueryShape, Role, Subject, Thing, World};
 
 /// A bar that the ray misses is still found from this many metres away, however thin it is.
 const SLACK: f64 = 0.3;
@@ -17,7 +17,8 @@ pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(Hit, Option<Bar>
             && (models == Models::Faces || !bar_of(world, subject).is_some_and(|it| is_panel(&it)))
     };
     let (from, direction) = (ray.start.into(), ray.direction.into());
-    let loosely = || world.cast_probe(Probe::Sphere { radius: SLACK }, from, direction, ray.length, is_shown).ok()?;
+    let loosely =
+        || world.cast_shape(QueryShape::Sphere { radius: SLACK }, from, direction, ray.length, is_shown).ok()?;
     let hit = world.cast_ray(from, direction, ray.length, is_shown).ok()?.or_else(loosely)?;
     let bar = bar_of(world, &hit.subject);
     let is_hidden = bar.as_ref().is_some_and(|bar| is_panel(bar) && world.component_as_built(bar.id).is_none());
@@ -35,7 +36,7 @@ fn frame_near(world: &World, hit: &Hit) -> Option<Bar> {
         let ([a, b], place) = (bar.ends.map(DVec3::from), DVec3::from(hit.position));
         a.lerp(b, ((place - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0)).distance(place)
     };
-    let near = world.overlaps(Probe::Sphere { radius: NEAR }, hit.position).ok()?;
+    let near = world.overlaps(QueryShape::Sphere { radius: NEAR }, hit.position).ok()?;
     let timbers = near.iter().filter(|it| !it.loose && !hit.subject.loose).filter_map(|it| bar_of(world, it));
     timbers.filter(|bar| bar.role != Role::Fitting).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

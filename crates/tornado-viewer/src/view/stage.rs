@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3Swizzles};
 use tornado_render::Camera;
 use tornado_sim::scene::Form;
 
-use crate::run::revision::{Placement, Revision};
+use crate::run::revision::{Placement, SceneEdit};
 use crate::run::simulation::Status;
 use crate::ui::keys::Action;
 use crate::ui::theme::{ACCENT, MUTED, TEXT};
@@ -37,7 +37,7 @@ pub struct Stage {
     yaw: Option<f64>,
     /// The name and the value of a slider that rebuilds the world, while it is dragged.
     pub held: Option<(&'static str, f64)>,
-    pub revisions: Vec<Revision>,
+    pub revisions: Vec<SceneEdit>,
 }
 
 impl Stage {
@@ -48,7 +48,7 @@ impl Stage {
 
     /// Puts a new structure in the middle of the view, and selects it.
     pub fn place(&mut self, form: Form, camera: &Camera, status: &Status) {
-        self.revisions.push(Revision::Place(form.into(), camera.target.xz()));
+        self.revisions.push(SceneEdit::Place(form.into(), camera.target.xz()));
         (self.is_arranging, self.selected) = (true, Some(status.placements.len()));
     }
 
@@ -71,7 +71,7 @@ impl Stage {
         ui.checkbox(&mut self.is_framing, "Frame the shot").on_hover_text("Show just what a 16:9 film would");
         ui.horizontal(|ui| {
             if ui.button("Key camera").on_hover_text("Have the camera ease to this view by this moment").clicked() {
-                self.revisions.push(Revision::KeyCamera(camera.to_scene(None)));
+                self.revisions.push(SceneEdit::KeyCamera(camera.to_scene(None)));
             }
             actions.extend(
                 ui.button("Bake…").on_hover_text("Export what has been played").clicked().then_some(Action::Bake),
@@ -88,10 +88,10 @@ impl Stage {
         self.yaw = (field.dragged() || field.has_focus()).then_some(yaw);
         if self.yaw.is_none() && yaw != placement.yaw && (field.changed() || field.drag_stopped() || field.lost_focus())
         {
-            self.revisions.push(Revision::Turn(index, yaw));
+            self.revisions.push(SceneEdit::Turn(index, yaw));
         }
         if ui.button("Take away").clicked() {
-            self.revisions.push(Revision::Remove(index));
+            self.revisions.push(SceneEdit::Remove(index));
             self.selected = None;
         }
     }
@@ -128,7 +128,7 @@ impl Stage {
         }
         if knob.drag_stopped() {
             let last = knob.interact_pointer_pos().and_then(|point| projection.ground(point)).map(|it| it.xz());
-            self.revisions.extend(last.or(self.goal.take()).map(|goal| Revision::Move(index, goal)));
+            self.revisions.extend(last.or(self.goal.take()).map(|goal| SceneEdit::Move(index, goal)));
             self.goal = None;
         }
     }

@@ -18,6 +18,15 @@ use crate::view::rig::Rig;
 
 /// The longest that a frame spends on capturing bars.
 const CAPTURE_BUDGET: Duration = Duration::from_millis(30);
+
+/// Has egui ask for a device that the renderer can use.
+pub fn device_setup() -> egui_wgpu::WgpuSetup {
+    let setup = egui_wgpu::WgpuSetupCreateNew {
+        device_descriptor: std::sync::Arc::new(Gpu::requirements),
+        ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
+    };
+    setup.into()
+}
 /// At low quality the picture is enlarged from no more than this many pixels.
 const MAX_PIXELS_AT_LOW: f32 = 1000.0 * 700.0;
 

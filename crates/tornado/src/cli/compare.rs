@@ -14,15 +14,15 @@ use crate::console;
 
 /// In seconds. A track is followed no further.
 const LONGEST: u32 = 4 * 3600;
+const SECONDS_HELP: &str =
+    "How many seconds to simulate [default: until the tornado has passed the last surveyed house]";
 const EXAMPLES: &str = "\
-With no --seconds, it runs until the tornado has passed the last surveyed house.
-
 Examples:
   tornado compare points.geojson points.geojson --track paths.geojson:Cookeville --plot across.png
   tornado compare town.snapshot points.geojson --seconds 0 --east-of -85.58";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("seconds", |seconds| seconds.help(SECONDS_HELP)))]
 pub struct Args {
     #[arg(help = setup::SCENE_HELP)]
     scene: PathBuf,

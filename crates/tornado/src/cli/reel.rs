@@ -11,7 +11,7 @@ use tornado_sim::World;
 
 use super::setup;
 
-pub struct Reel {
+pub struct FilmOutputs {
     pub format: Format,
     pictures: Target,
     depths: Option<Target>,
@@ -55,7 +55,7 @@ fn size_of_file(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-impl Reel {
+impl FilmOutputs {
     /// Refuses files that cannot be written, or that are among the `inputs`.
     pub fn new(path: &Path, depth: Option<&Path>, inputs: Vec<PathBuf>) -> Result<Self, Failure> {
         let (pictures, depths) = (Target::new(path)?, depth.map(Target::new).transpose()?);

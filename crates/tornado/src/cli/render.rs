@@ -12,7 +12,7 @@ use tornado_render::{Colouring, Gpu, Look, Models, Quality, Renderer, Shot, Styl
 use tornado_sim::TICK_SECONDS;
 
 use super::frames::FrameArgs;
-use super::reel::Reel;
+use super::reel::FilmOutputs;
 use super::setup::{self, Length, Machine, Overrides};
 use super::shoot::Shoot;
 use crate::console;
@@ -88,7 +88,7 @@ struct PictureArgs {
 
 pub fn render(args: &Args) -> Result<(), Failure> {
     let opened = setup::open(&args.scene, &args.overrides)?;
-    let mut reel = Reel::new(&args.output, args.picture.depth.as_deref(), opened.inputs())?;
+    let mut reel = FilmOutputs::new(&args.output, args.picture.depth.as_deref(), opened.inputs())?;
     let (format, ticks) = (reel.format, args.length.ticks());
     let (size, fps) =
         (args.picture.size.unwrap_or(format.default_size()), args.frames.fps.unwrap_or(format.default_fps()));

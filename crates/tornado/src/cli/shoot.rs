@@ -7,7 +7,7 @@ use tornado_export::timing::Timing;
 use tornado_render::{Camera, Capture, Colouring, Frame, Look, Models, Renderer, Shot};
 use tornado_sim::{TICK_SECONDS, World};
 
-use super::reel::Reel;
+use super::reel::FilmOutputs;
 use crate::console;
 
 /// What happens is noted every so many ticks.
@@ -65,7 +65,7 @@ impl<'a> Shoot<'a> {
         &mut self,
         renderer: &mut Renderer,
         shutter: Option<f64>,
-        reel: &mut Reel,
+        reel: &mut FilmOutputs,
     ) -> Result<(), Failure> {
         let (mut frame, samples, credit) = (Frame::default(), shutter.map_or(1, |_| BLUR_SAMPLES), self.world.credit());
         for number in console::progress("Rendering", self.timing.frames).wrap_iter(0..self.timing.frames) {

@@ -56,7 +56,7 @@ pub fn tracks(args: &Args) -> Result<(), Failure> {
     }
     setup::warn(&warnings);
     let table = Table {
-        headings: &["Id", "Date", "Name", "Start", "Rating", "km long", "m wide", "Minutes"],
+        headings: &["Id", "Date", "Name or place", "Start", "Rating", "km long", "m wide", "Minutes"],
         word_columns: 5,
         rows: chosen.iter().map(|track| cells(track)).collect(),
         key: "Send one with --track FILE:ID.",

@@ -19,6 +19,7 @@ impl Desk {
     pub fn with_tripod() -> Self {
         let desk = Self::new();
         let blocks = include_str!("../../../../docs/tables.md").split("```").skip(1).step_by(2);
+        let blocks = blocks.filter(|block| !block.starts_with("sh"));
         for (name, block) in ["tripod.toml", "points.csv", "bars.csv"].into_iter().zip(blocks) {
             desk.write(name, block.split_once('\n').unwrap().1);
         }

@@ -8,6 +8,7 @@ use tornado_sim::Scene;
 use crate::desk::Desk;
 use crate::maps;
 
+const FOOTPRINT: &str = r#"{"type": "Polygon", "coordinates": [[[-97, 35], [-96.9998, 35], [-96.9998, 35.0001], [-97, 35.0001], [-97, 35]]]}"#;
 const ROOF: &str = "v 0 0 0\nv 8 0 0\nv 8 0 8\nv 0 0 8\nv 4 6 4\nf 1 5 2\nf 2 5 3\nf 3 5 4\nf 4 5 1\n";
 
 struct Page {
@@ -96,6 +97,7 @@ fn provide(desk: &Desk, name: &str, scene: &str) {
             desk.write("stand-in.obj", ROOF);
             desk.succeed(&format!("bake stand-in.obj --ticks 0 --camera -o {name}"));
         }
+        Some("geojson") => desk.write(name, FOOTPRINT),
         Some("osm") => desk.write(name, maps::HAMLET),
         _ if name.contains("_torn.csv") => desk.write(name.split(':').next().unwrap(), maps::STORMS),
         _ if name == "survey.csv" => desk.write(name, maps::SURVEY),

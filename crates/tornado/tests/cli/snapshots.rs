@@ -50,3 +50,10 @@ fn ctrl_c_keeps_what_was_done() {
     let kept = desk.json("run a.snapshot --ticks 0");
     assert_eq!(desk.json(&format!("run calm.toml --ticks {}", kept["ticks"]))["hash"], kept["hash"]);
 }
+
+#[test]
+fn a_resumed_run_does_not_call_a_later_break_the_first() {
+    let desk = Desk::with_tripod();
+    assert!(desk.succeed("run town --ticks 100 --save a.snapshot").contains("First break"));
+    assert!(desk.succeed("run a.snapshot --ticks 100").contains("First new break"));
+}

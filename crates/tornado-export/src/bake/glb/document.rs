@@ -10,7 +10,7 @@ use tornado_sim::SkinVertex;
 
 use super::materials::Materials;
 use super::motion::{self, POINTER};
-use crate::bake::curve::Curve;
+use crate::bake::curve::KeyframeCurve;
 use crate::bake::recording::Recording;
 use crate::bake::surface::{Paint, Primitive};
 use crate::bake::terrain::Terrain;
@@ -115,7 +115,7 @@ impl Document {
         self.add_accessor(corners, json!({ "componentType": 5126, "type": "VEC3", "min": min, "max": max }), VERTICES)
     }
 
-    pub fn add_curve<const N: usize>(&mut self, target: Value, curve: &Curve<N>, fps: f64)
+    pub fn add_curve<const N: usize>(&mut self, target: Value, curve: &KeyframeCurve<N>, fps: f64)
     where
         [f32; N]: Pod,
     {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 
 use serde_json::{Value, json};
-use tornado_sim::{Alpha, Channel, SkinMaterial, Texture, Wrap};
+use tornado_sim::{AlphaMode, SkinMaterial, Texture, TextureSlot, WrapMode};
 
 use super::document::List;
 use crate::bake::recording::Recording;
@@ -55,17 +55,19 @@ impl Lists {
             json!({ "baseColorFactor": own.colour, "metallicFactor": own.metalness, "roughnessFactor": own.roughness });
         let mut material = json!({ "name": own.name, "pbrMetallicRoughness": surface, "emissiveFactor": own.emission, "doubleSided": true });
         match own.alpha {
-            Alpha::Mask(cutoff) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
-            Alpha::Blend => material["alphaMode"] = "BLEND".into(),
+            AlphaMode::Mask(cutoff) => {
+                (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into())
+            }
+            AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
             _ => {}
         }
         for texture in &own.textures {
             let slot = match texture.channel {
-                Channel::Colour => &mut material["pbrMetallicRoughness"]["baseColorTexture"],
-                Channel::MetalRoughness => &mut material["pbrMetallicRoughness"]["metallicRoughnessTexture"],
-                Channel::Emission => &mut material["emissiveTexture"],
-                Channel::Normal => &mut material["normalTexture"],
-                Channel::Occlusion => &mut material["occlusionTexture"],
+                TextureSlot::Colour => &mut material["pbrMetallicRoughness"]["baseColorTexture"],
+                TextureSlot::MetalRoughness => &mut material["pbrMetallicRoughness"]["metallicRoughnessTexture"],
+                TextureSlot::Emission => &mut material["emissiveTexture"],
+                TextureSlot::Normal => &mut material["normalTexture"],
+                TextureSlot::Occlusion => &mut material["occlusionTexture"],
                 _ => continue,
             };
             *slot = json!({ "index": self.texture(texture, store)? });
@@ -83,8 +85,8 @@ impl Lists {
             self.known.insert(image.id(), self.images.add(json!({ "mimeType": kind, "bufferView": store(&file) })));
         }
         let [across, down] = wraps.map(|wrap| match wrap {
-            Wrap::Clamp => 33071,
-            Wrap::Mirror => 33648,
+            WrapMode::Clamp => 33071,
+            WrapMode::Mirror => 33648,
             _ => 10497,
         });
         let sampler =

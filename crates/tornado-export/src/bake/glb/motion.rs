@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::check_length;
 use super::document::Document;
-use crate::bake::curve::Curve;
+use crate::bake::curve::KeyframeCurve;
 use crate::bake::object::Pose;
 use crate::bake::recording::Recording;
 
@@ -17,18 +17,18 @@ const TOLERANCES: [f32; 3] = [0.002, 0.0005, 0.004];
 pub const POINTER: &str = "KHR_animation_pointer";
 
 pub struct Motion {
-    position: Curve<3>,
-    rotation: Curve<4>,
-    scale: Curve<3>,
+    position: KeyframeCurve<3>,
+    rotation: KeyframeCurve<4>,
+    scale: KeyframeCurve<3>,
 }
 
 impl Motion {
     pub fn new(first: Pose) -> Self {
         let [at, rotation, scale] = TOLERANCES;
         Self {
-            position: Curve::new(first.position, at),
-            rotation: Curve::new(first.rotation, rotation),
-            scale: Curve::new(first.scale, scale),
+            position: KeyframeCurve::new(first.position, at),
+            rotation: KeyframeCurve::new(first.rotation, rotation),
+            scale: KeyframeCurve::new(first.scale, scale),
         }
     }
 
@@ -69,7 +69,7 @@ pub fn of_objects(objects: &[usize], recording: &Recording) -> io::Result<Vec<Mo
 
 pub fn add_zoom(document: &mut Document, recording: &Recording) {
     if recording.zooms() {
-        let mut curve = Curve::new([recording.fields_of_view[0] as f32], 1e-4);
+        let mut curve = KeyframeCurve::new([recording.fields_of_view[0] as f32], 1e-4);
         recording.fields_of_view.iter().zip(0..).for_each(|(&angle, frame)| curve.add(frame, [angle as f32]));
         let pointer = json!({ POINTER: { "pointer": "/cameras/0/perspective/yfov" } });
         document.add_curve(json!({ "path": "pointer", "extensions": pointer }), &curve, recording.fps);

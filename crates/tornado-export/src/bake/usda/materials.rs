@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use tornado_sim::{Alpha, Channel, SkinMaterial, Texture, Wrap};
+use tornado_sim::{AlphaMode, SkinMaterial, Texture, TextureSlot, WrapMode};
 
 use super::text::{BINDS, List, Names, Tuple, display_name};
 use crate::bake::recording::Recording;
@@ -63,21 +63,28 @@ fn write_surface(name: &str, metadata: &str, inputs: &[String], out: &mut impl W
 }
 
 fn write_own(own: &SkinMaterial, name: &str, images: &BTreeMap<u64, String>, out: &mut impl Write) -> io::Result<()> {
-    let input = |declaration: &str, channel: Channel, output: &str, value: Option<String>| match own.texture(channel) {
+    let input = |declaration: &str, channel: TextureSlot, output: &str, value: Option<String>| match own
+        .texture(channel)
+    {
         Some(_) => Some(format!("{declaration}.connect = </Tornado/Materials/{name}/{channel:?}.outputs:{output}>")),
         None => value.map(|value| format!("{declaration} = {value}")),
     };
     let [red, green, blue, opacity] = own.colour;
     let inputs = [
-        input("color3f inputs:diffuseColor", Channel::Colour, "rgb", Some(Tuple([red, green, blue], 5).to_string())),
-        input("color3f inputs:emissiveColor", Channel::Emission, "rgb", Some(Tuple(own.emission, 5).to_string())),
-        input("float inputs:roughness", Channel::MetalRoughness, "g", Some(own.roughness.to_string())),
-        input("float inputs:metallic", Channel::MetalRoughness, "b", Some(own.metalness.to_string())),
-        input("normal3f inputs:normal", Channel::Normal, "rgb", None),
-        input("float inputs:occlusion", Channel::Occlusion, "r", None),
-        input("float inputs:opacity", Channel::Colour, "a", Some(opacity.to_string()))
-            .filter(|_| own.alpha != Alpha::Opaque),
-        if let Alpha::Mask(cutoff) = own.alpha {
+        input(
+            "color3f inputs:diffuseColor",
+            TextureSlot::Colour,
+            "rgb",
+            Some(Tuple([red, green, blue], 5).to_string()),
+        ),
+        input("color3f inputs:emissiveColor", TextureSlot::Emission, "rgb", Some(Tuple(own.emission, 5).to_string())),
+        input("float inputs:roughness", TextureSlot::MetalRoughness, "g", Some(own.roughness.to_string())),
+        input("float inputs:metallic", TextureSlot::MetalRoughness, "b", Some(own.metalness.to_string())),
+        input("normal3f inputs:normal", TextureSlot::Normal, "rgb", None),
+        input("float inputs:occlusion", TextureSlot::Occlusion, "r", None),
+        input("float inputs:opacity", TextureSlot::Colour, "a", Some(opacity.to_string()))
+            .filter(|_| own.alpha != AlphaMode::Opaque),
+        if let AlphaMode::Mask(cutoff) = own.alpha {
             Some(format!("float inputs:opacityThreshold = {cutoff}"))
         } else {
             None
@@ -100,15 +107,15 @@ fn write_texture(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let (space, scale, bias) = match texture.channel {
-        Channel::Colour => ("sRGB", own.colour, 0.0),
-        Channel::Emission => ("sRGB", glam::Vec3::from(own.emission).extend(1.0).into(), 0.0),
-        Channel::Normal => ("raw", [2.0, 2.0, 2.0, 1.0], -1.0),
-        Channel::MetalRoughness => ("raw", [1.0, own.roughness, own.metalness, 1.0], 0.0),
+        TextureSlot::Colour => ("sRGB", own.colour, 0.0),
+        TextureSlot::Emission => ("sRGB", glam::Vec3::from(own.emission).extend(1.0).into(), 0.0),
+        TextureSlot::Normal => ("raw", [2.0, 2.0, 2.0, 1.0], -1.0),
+        TextureSlot::MetalRoughness => ("raw", [1.0, own.roughness, own.metalness, 1.0], 0.0),
         _ => ("raw", [1.0; 4], 0.0),
     };
     let [across, down] = texture.wraps.map(|wrap| match wrap {
-        Wrap::Clamp => "clamp",
-        Wrap::Mirror => "mirror",
+        WrapMode::Clamp => "clamp",
+        WrapMode::Mirror => "mirror",
         _ => "repeat",
     });
     let (channel, scale, bias) = (texture.channel, Tuple(scale, 5), Tuple([bias, bias, bias, 0.0], 1));

@@ -1,7 +1,7 @@
 //! Framing the walls and the roofs that a model already has.
 
 use super::{
-    ABOVE, BAYS, BESIDE, Framer, Lid, Side, THICKNESS,
+    ABOVE, BAYS, BESIDE, Diaphragm, Framer, Side, THICKNESS,
     roof::{RAFTER, rim},
     sections_of, skeleton,
     walls::STUD,
@@ -9,11 +9,11 @@ use super::{
 use crate::{
     assemble::{
         GRAVITY,
-        builder::{Builder, GROUND, Plane},
+        builder::{Builder, GROUND, PlaneAxes},
     },
     model::{
-        Building, Component, Connection, Exposure, Fate, NO_JOINT, Part, Surface,
-        fitting::{self, Block, Envelope, Room, Tile},
+        Building, Component, Connection, Exposure, FailureMode, NO_JOINT, Part, Surface,
+        fitting::{self, Block, Envelope, Room, SideTile},
     },
     support::{
         bounds::Bounds,
@@ -46,7 +46,7 @@ pub(in crate::assemble) fn frame_envelope(builder: &mut Builder, building: &Buil
     let (mut framer, mut placed) = (Framer::new(builder, building), Vec::new());
     framer.spec.bay = envelope.bay;
     let speck = Block { centre: [0.0; 3], rotation: DQuat::IDENTITY.into(), sides: [0.01; 3] };
-    let plinth = Component::of_block(&speck, Surface::Concrete, building.colour).intangible(Fate::Stays);
+    let plinth = Component::of_block(&speck, Surface::Concrete, building.colour).intangible(FailureMode::Stays);
     let plinth = framer.builder.add(GROUND, Component { part: Part::Foundation, ..plinth });
     framer.builder.bearers.push(plinth);
     for (side, parent) in envelope.sides.iter().zip(framer.parents(&envelope.sides)) {
@@ -57,16 +57,16 @@ pub(in crate::assemble) fn frame_envelope(builder: &mut Builder, building: &Buil
     placed.iter().for_each(|own| framer.link(own, &placed));
 }
 
-fn plane_of(side: &fitting::Side) -> Plane {
+fn plane_of(side: &fitting::Side) -> PlaneAxes {
     let [x, y] = side.axes();
-    Plane { origin: side.origin.into(), x, y }
+    PlaneAxes { origin: side.origin.into(), x, y }
 }
 
-fn outline_of(tile: &Tile) -> Polygon {
+fn outline_of(tile: &SideTile) -> Polygon {
     tile.outline.iter().copied().map(DVec2::from).collect()
 }
 
-fn bounds_of<'a>(plane: &Plane, tiles: impl IntoIterator<Item = &'a Tile>) -> Bounds {
+fn bounds_of<'a>(plane: &PlaneAxes, tiles: impl IntoIterator<Item = &'a SideTile>) -> Bounds {
     Bounds::around(tiles.into_iter().flat_map(|tile| &tile.outline).map(|&corner| plane.at(corner.into(), 0.0)))
 }
 
@@ -101,7 +101,7 @@ impl Framer<'_> {
         let columns =
             Vec::from_iter(sections_of(side.tiles.iter().map(|tile| usize::from(tile.cell[0]) + 1).max().unwrap_or(0)));
         let mut groups = BTreeMap::<_, Vec<usize>>::new();
-        for (index, &Tile { cell: [column, row], .. }) in side.tiles.iter().enumerate() {
+        for (index, &SideTile { cell: [column, row], .. }) in side.tiles.iter().enumerate() {
             let row = usize::from(row) / if side.is_roof() { BAYS } else { 1 };
             groups.entry((row, columns.partition_point(|own| own.end <= column.into()))).or_default().push(index);
         }
@@ -121,7 +121,7 @@ impl Framer<'_> {
         }
     }
 
-    fn add_section(&mut self, side: &fitting::Side, parent: u32, tiles: &[&Tile]) -> Placed {
+    fn add_section(&mut self, side: &fitting::Side, parent: u32, tiles: &[&SideTile]) -> Placed {
         let (plane, [low, high]) =
             (plane_of(side), polygon::extremes(&Vec::from_iter(tiles.iter().copied().flat_map(outline_of))));
         let area: f64 = tiles.iter().map(|tile| polygon::area(&outline_of(tile)) * tile.solidity).sum();
@@ -141,8 +141,8 @@ impl Framer<'_> {
     fn add_tile(
         &mut self,
         section: u32,
-        plane: &Plane,
-        tile: &Tile,
+        plane: &PlaneAxes,
+        tile: &SideTile,
         edges: Option<[DVec2; 2]>,
         joints: [u32; 2],
     ) -> u32 {
@@ -172,11 +172,11 @@ impl Framer<'_> {
     }
 
     /// A rafter, or else a stud and a plate, as far as they fit behind the tile.
-    fn add_timbers(&mut self, section: u32, plane: &Plane, tile: &Tile, is_roof: bool, joints: [u32; 2]) {
+    fn add_timbers(&mut self, section: u32, plane: &PlaneAxes, tile: &SideTile, is_roof: bool, joints: [u32; 2]) {
         let (outline, inset) = (outline_of(tile), 0.2);
         let [low, high] = polygon::extremes(&outline);
         let (side, part, depth) =
-            if is_roof { (RAFTER, Part::Roof, THICKNESS + 0.03) } else { (STUD, Part::Frame, REVEAL) };
+            if is_roof { (RAFTER, Part::Truss, THICKNESS + 0.03) } else { (STUD, Part::Frame, REVEAL) };
         let across = |outline: &[DVec2], at: f64| match polygon::crossings_at(outline, at)[..] {
             [from, to] if to - from > 4.0 * inset => Some([from + inset, to - inset].map(|end| DVec2::new(at, end))),
             _ => None,
@@ -213,13 +213,15 @@ impl Framer<'_> {
         (self.sides, self.shares) = (Side::all(&self.plan), skeleton::faces(&self.plan, &[false; 4]));
         self.found();
         let slopes = placed.iter().filter(|it| !it.is_wall);
-        let (roof, mut floor) =
-            (Vec::from_iter(slopes.map(|it| Lid { section: it.section, middle: it.bounds.centre().xz() })), Vec::new());
+        let (roof, mut floor) = (
+            Vec::from_iter(slopes.map(|it| Diaphragm { section: it.section, middle: it.bounds.centre().xz() })),
+            Vec::new(),
+        );
         for storey in 0..storeys {
             let walls = if has_partitions { self.add_partitions(storey, &floor) } else { Vec::new() };
             floor = if storey + 1 < storeys { self.lay_floor(storey + 1, &[]) } else { Vec::new() };
             self.brace(&walls, if floor.is_empty() { &roof } else { &floor });
-            placed.extend(floor.iter().map(|&Lid { section, middle }| {
+            placed.extend(floor.iter().map(|&Diaphragm { section, middle }| {
                 let foot = super::flat(middle, self.level(storey + 1));
                 Placed { section, is_wall: false, bounds: Bounds::around([foot]), foot }
             }));

@@ -1,12 +1,12 @@
 //! Foundations and floors.
 
 use super::{
-    Framer, Lid, THICKNESS, Wall, divide, flat, sections_of,
+    Diaphragm, Framer, THICKNESS, Wall, divide, flat, sections_of,
     spec::{FLOOR, Sheeting},
 };
 use crate::{
-    assemble::builder::{Colour, GROUND, Plane},
-    model::{Component, Connection, Depth, Exposure, Fate, Make, NO_JOINT, Part, Style, Surface},
+    assemble::builder::{Colour, GROUND, PlaneAxes},
+    model::{Component, ComponentKind, Connection, Depth, Exposure, FailureMode, NO_JOINT, Part, Style, Surface},
     support::polygon::{self, Polygon},
 };
 use glam::{DQuat, DVec2, DVec3};
@@ -28,9 +28,9 @@ pub(crate) fn is_raised(drop: f64) -> bool {
 
 impl Framer<'_> {
     /// It faces up, and has a side's own axes.
-    pub(super) fn floor_plane(&self, side: usize, y: f64) -> Plane {
+    pub(super) fn floor_plane(&self, side: usize, y: f64) -> PlaneAxes {
         let side = self.sides[side];
-        Plane::new(flat(side.start, y), flat(side.along, 0.0), flat(-side.outward(), 0.0))
+        PlaneAxes::new(flat(side.start, y), flat(side.along, 0.0), flat(-side.outward(), 0.0))
     }
 
     /// A side's share of the plan in squares, by column.
@@ -77,12 +77,18 @@ impl Framer<'_> {
             let is_solid = !cells.is_empty();
             self.builder.add(
                 GROUND,
-                Component { make: Make::Block, part: Part::Foundation, fate: Fate::Stays, is_solid, ..block },
+                Component {
+                    make: ComponentKind::Block,
+                    part: Part::Foundation,
+                    failure_mode: FailureMode::Stays,
+                    is_solid,
+                    ..block
+                },
             );
         }
     }
 
-    fn floor_sheet(&mut self, plane: &Plane, cell: &[Polygon], floor: Sheeting) -> Option<Component> {
+    fn floor_sheet(&mut self, plane: &PlaneAxes, cell: &[Polygon], floor: Sheeting) -> Option<Component> {
         let sheet = self.sheet(plane, cell, floor, None)?.painted(floor.surface, BOARDS, Depth::Inside);
         Some(Component { part: Part::Floor, exposure: Exposure::Floor, ..sheet })
     }
@@ -93,7 +99,7 @@ impl Framer<'_> {
         for z in [0.15, 0.85].map(|share| low.y + share * (high.y - low.y)) {
             for length in divide([low.x + 0.3, high.x - 0.3], 6.0).windows(2) {
                 let beam = Component::between(
-                    Make::Timber,
+                    ComponentKind::Timber,
                     [0, 1].map(|end| DVec3::new(length[end], top - BEAM / 2.0, z)),
                     BEAM,
                 );
@@ -105,16 +111,22 @@ impl Framer<'_> {
             for x in divide([low.x + 0.6, high.x - 0.6], 3.0) {
                 let height = self.building.drop + top - BEAM + FLUSH;
                 let centre = DVec3::new(x, top - BEAM - height / 2.0, z);
-                let pier = Component::new(Make::Block, centre, DQuat::IDENTITY, DVec3::new(0.4, height.max(0.05), 0.4));
+                let pier = Component::new(
+                    ComponentKind::Block,
+                    centre,
+                    DQuat::IDENTITY,
+                    DVec3::new(0.4, height.max(0.05), 0.4),
+                );
                 let pier = pier.painted(Surface::Concrete, CONCRETE, Depth::Outside);
-                self.builder.add(GROUND, Component { part: Part::Foundation, fate: Fate::Stays, ..pier });
+                self.builder
+                    .add(GROUND, Component { part: Part::Foundation, failure_mode: FailureMode::Stays, ..pier });
             }
         }
         joint
     }
 
     /// The floor of an upper storey, on the `walls` of the one below.
-    pub(super) fn lay_floor(&mut self, storey: u8, walls: &[Wall]) -> Vec<Lid> {
+    pub(super) fn lay_floor(&mut self, storey: u8, walls: &[Wall]) -> Vec<Diaphragm> {
         let mut lids = Vec::new();
         for side in 0..self.sides.len() {
             let (columns, plane) = (self.columns(side), self.floor_plane(side, self.level(storey) + THICKNESS));
@@ -135,7 +147,7 @@ impl Framer<'_> {
                 sheets
                     .into_iter()
                     .for_each(|sheet| _ = self.builder.add(section, Component { joints: [joint, NO_JOINT], ..sheet }));
-                lids.push(Lid { section, middle: DVec2::new(centre.x, centre.z) });
+                lids.push(Diaphragm { section, middle: DVec2::new(centre.x, centre.z) });
             }
         }
         lids

@@ -12,9 +12,9 @@ pub(super) use envelope::frame_envelope;
 pub(crate) use floors::is_raised;
 pub(crate) use walls::garage_door;
 
-use super::builder::{Builder, Colour, GROUND, Plane};
+use super::builder::{Builder, Colour, GROUND, PlaneAxes};
 use crate::{
-    model::{Building, Component, Connection, Depth, Exposure, Fate, Part},
+    model::{Building, Component, Connection, Depth, Exposure, FailureMode, Part},
     scene::Roof,
     support::{
         polygon::{self, Polygon},
@@ -23,7 +23,7 @@ use crate::{
 };
 use glam::{DVec2, DVec3, Vec3};
 use skeleton::Side;
-use spec::{Sheeting, Spec};
+use spec::{Sheeting, StyleSpec};
 use std::ops::Range;
 
 /// In metres: a sheet's thickness, and how far its covering stands off it.
@@ -43,7 +43,7 @@ const RAW_BOARD: Colour = [0.76, 0.62, 0.42];
 struct Framer<'a> {
     builder: &'a mut Builder,
     building: &'a Building,
-    spec: Spec,
+    spec: StyleSpec,
     plan: Vec<DVec2>,
     sides: Vec<Side>,
     /// The plan with its overhang.
@@ -64,7 +64,7 @@ struct Wall {
 }
 
 /// A section of roof or of floor.
-struct Lid {
+struct Diaphragm {
     section: u32,
     middle: DVec2,
 }
@@ -102,7 +102,7 @@ fn sections_of(bays: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).map(move |index| index * bays / count..(index + 1) * bays / count)
 }
 
-fn nearest(lids: &[Lid], to: DVec2, count: usize) -> impl Iterator<Item = u32> + use<> {
+fn nearest(lids: &[Diaphragm], to: DVec2, count: usize) -> impl Iterator<Item = u32> + use<> {
     let mut all = Vec::from_iter(lids.iter().map(|lid| (lid.middle.distance_squared(to), lid.section)));
     all.sort_by(|a, b| a.0.total_cmp(&b.0));
     all.into_iter().take(count).map(|(_, section)| section)
@@ -111,7 +111,7 @@ fn nearest(lids: &[Lid], to: DVec2, count: usize) -> impl Iterator<Item = u32> +
 impl<'a> Framer<'a> {
     fn new(builder: &'a mut Builder, building: &'a Building) -> Self {
         let plan = Vec::from_iter(building.plan.iter().copied().map(DVec2::from));
-        let (mut spec, sides) = (Spec::of(building, -polygon::area(&plan)), Side::all(&plan));
+        let (mut spec, sides) = (StyleSpec::of(building, -polygon::area(&plan)), Side::all(&plan));
         vary(&mut spec, builder);
         let wider = [spec.overhang, 0.08].into_iter().find_map(|by| Some((by, skeleton::widened(&plan, by)?)));
         let (overhang, eaves) = wider.unwrap_or_else(|| (0.0, plan.clone()));
@@ -125,7 +125,7 @@ impl<'a> Framer<'a> {
         let [pull, shear] = spec.anchors[usize::from(!is_anchored)].map(|hold| (hold * length) as f32);
         let whole = builder.section(GROUND, Connection::Anchorage { pull, shear }, DVec3::ZERO);
         let shares = skeleton::faces(&plan, &gables);
-        Self { builder, building, spec: Spec { overhang, ..spec }, plan, sides, eaves, gables, shares, whole }
+        Self { builder, building, spec: StyleSpec { overhang, ..spec }, plan, sides, eaves, gables, shares, whole }
     }
 
     fn level(&self, storey: u8) -> f64 {
@@ -135,7 +135,7 @@ impl<'a> Framer<'a> {
     /// A member of its section, unless it is a scrap. One that has no covering has this colour.
     fn sheet(
         &mut self,
-        plane: &Plane,
+        plane: &PlaneAxes,
         parts: &[Polygon],
         sheeting: Sheeting,
         colour: Option<Colour>,
@@ -152,14 +152,14 @@ impl<'a> Framer<'a> {
             is_member: true,
             ..sheet.painted(surface, colour.unwrap_or(RAW_BOARD), depth)
         };
-        Some(if sheet.area < SCRAP { sheet.intangible(Fate::Crumbles) } else { sheet })
+        Some(if sheet.area < SCRAP { sheet.intangible(FailureMode::Crumbles) } else { sheet })
     }
 
     /// Covers a sheet with a patch, or with one on each half of a long one. `rims` are for the lower and the upper half.
     fn cover(
         &mut self,
         carrier: u32,
-        plane: &Plane,
+        plane: &PlaneAxes,
         parts: &[Polygon],
         (covering, colour): (Sheeting, Colour),
         rims: [Vec3; 2],
@@ -175,7 +175,7 @@ impl<'a> Framer<'a> {
                 scatter(0.3, &mut cell.into_iter().fold(self.builder.layout_random(), |it, index| it.stream(index)));
             patch.hold = (covering.strength * shared * self.builder.scatter(0.3)) as f32 * patch.area;
             patch.half += Vec3::new(1.0, 1.0, 0.0) * RELIEF as f32;
-            let patch = patch.painted(covering.surface, colour, Depth::Outside).intangible(Fate::Rides(carrier));
+            let patch = patch.painted(covering.surface, colour, Depth::Outside).intangible(FailureMode::Rides(carrier));
             self.builder
                 .add(section, Component { part: Part::Covering, exposure: Exposure::Covering { rim }, ..patch });
         }
@@ -193,7 +193,7 @@ impl<'a> Framer<'a> {
     }
 
     /// A wall is held up by those that it meets, and far more by the roof or the floor on top of it.
-    fn brace(&mut self, walls: &[Wall], lids: &[Lid]) {
+    fn brace(&mut self, walls: &[Wall], lids: &[Diaphragm]) {
         for wall in walls {
             let meets = |other: &&Wall| {
                 let is_near = wall.ends.iter().any(|&end| polygon::distance_to_edge(other.ends, end) < 0.3);
@@ -207,7 +207,7 @@ impl<'a> Framer<'a> {
 }
 
 /// No two are built alike.
-fn vary(spec: &mut Spec, builder: &mut Builder) {
+fn vary(spec: &mut StyleSpec, builder: &mut Builder) {
     let [coverings, deck, seats, walls] = [0.22, 0.14, 0.26, 0.22].map(|deviation| builder.scatter(deviation));
     [&mut spec.siding, &mut spec.roofing].into_iter().flatten().for_each(|covering| covering.strength *= coverings);
     spec.deck.strength *= deck;

@@ -1,9 +1,9 @@
 //! Inner walls, and the furniture that stands against them.
 
-use super::{Framer, Lid, Side, THICKNESS, Wall, divide, flat, nearest, spec::PARTITION, walls::STUD};
+use super::{Diaphragm, Framer, Side, THICKNESS, Wall, divide, flat, nearest, spec::PARTITION, walls::STUD};
 use crate::{
-    assemble::builder::{Colour, Plane},
-    model::{Component, Depth, Exposure, Make, NO_JOINT, Part, Surface},
+    assemble::builder::{Colour, PlaneAxes},
+    model::{Component, ComponentKind, Depth, Exposure, NO_JOINT, Part, Surface},
     support::polygon,
 };
 use glam::{DVec2, DVec3};
@@ -25,7 +25,7 @@ const FURNITURE: [([f64; 3], f32, Colour); 4] = [
 
 impl Framer<'_> {
     /// An upper storey's stand on its `floor`.
-    pub(super) fn add_partitions(&mut self, storey: u8, floor: &[Lid]) -> Vec<Wall> {
+    pub(super) fn add_partitions(&mut self, storey: u8, floor: &[Diaphragm]) -> Vec<Wall> {
         if self.spec.ceiling.is_none() {
             return Vec::new();
         }
@@ -66,9 +66,9 @@ impl Framer<'_> {
         lines
     }
 
-    fn add_partition(&mut self, storey: u8, ends: [DVec2; 2], middle: DVec2, floor: &[Lid]) -> Wall {
+    fn add_partition(&mut self, storey: u8, ends: [DVec2; 2], middle: DVec2, floor: &[Diaphragm]) -> Wall {
         let (centre, length) = (ends[0].midpoint(ends[1]), ends[0].distance(ends[1]));
-        let plane = Plane::new(flat(ends[0], 0.0), flat(ends[1] - ends[0], 0.0), DVec3::Y);
+        let plane = PlaneAxes::new(flat(ends[0], 0.0), flat(ends[1] - ends[0], 0.0), DVec3::Y);
         let strength =
             STRENGTHS[usize::from(storey == 0 && centre.distance(middle) < 1.2 * CLOSET)] * self.spec.wall_strength;
         let section = self.wall_section(self.whole, &plane, [0.0, length], strength * self.spec.storey);
@@ -94,7 +94,7 @@ impl Framer<'_> {
         &Wall { ends: [from, to], .. }: &Wall,
         ([width, height, depth], mass, colour): ([f64; 3], f32, Colour),
     ) {
-        let plane = Plane::new(flat(from.midpoint(to), 0.02), flat(to - from, 0.0), DVec3::Y).moved(depth + 0.1);
+        let plane = PlaneAxes::new(flat(from.midpoint(to), 0.02), flat(to - from, 0.0), DVec3::Y).moved(depth + 0.1);
         let [left, right] = [-0.5, 0.5].map(|end| DVec2::X * end * width);
         let is_inside = |at: DVec3| polygon::contains(&self.plan, DVec2::new(at.x, at.z));
         let piece = Component::sheet(&plane, &[polygon::rectangle(left, right.with_y(height))], depth);
@@ -103,6 +103,7 @@ impl Framer<'_> {
         };
         let piece = piece.painted(Surface::Paint, colour, Depth::Inside).with_drag(Exposure::Furniture, width * height);
         let hold = 15.0 * mass * self.builder.scatter(0.3) as f32;
-        self.builder.add(self.whole, Component { make: Make::Block, mass, hold, toughness: 2.0 * mass, ..piece });
+        self.builder
+            .add(self.whole, Component { make: ComponentKind::Block, mass, hold, toughness: 2.0 * mass, ..piece });
     }
 }

@@ -1,9 +1,9 @@
 //! The roof, with its ceiling and its gables.
 
-use super::{Framer, Lid, Side, THICKNESS, Wall, divide, flat, nearest, sections_of, skeleton, walls::STUD};
+use super::{Diaphragm, Framer, Side, THICKNESS, Wall, divide, flat, nearest, sections_of, skeleton, walls::STUD};
 use crate::{
-    assemble::builder::{Colour, Plane},
-    model::{Component, Connection, Depth, Exposure, Fate, Make, NO_JOINT, Part, Style, Surface},
+    assemble::builder::{Colour, PlaneAxes},
+    model::{Component, ComponentKind, Connection, Depth, Exposure, FailureMode, NO_JOINT, Part, Style, Surface},
     scene::Roof,
     support::polygon::{self, Polygon},
 };
@@ -23,7 +23,7 @@ struct Slope {
     index: usize,
     /// Along the eave.
     side: Side,
-    plane: Plane,
+    plane: PlaneAxes,
     /// In that plane.
     parts: Vec<Polygon>,
     bounds: [DVec2; 2],
@@ -50,7 +50,7 @@ pub(super) fn rim(along: DVec2, bounds: [DVec2; 2], [low, high]: [DVec2; 2], sla
 }
 
 impl Framer<'_> {
-    pub(super) fn raise_roof(&mut self, walls: &[Wall]) -> Vec<Lid> {
+    pub(super) fn raise_roof(&mut self, walls: &[Wall]) -> Vec<Diaphragm> {
         let faces = skeleton::faces(&self.eaves, &self.gables);
         let deepest = faces.iter().flatten().flatten().fold(1.0, |most: f64, at| most.max(at.y));
         let pitch = if self.building.roof == Roof::Flat { 0.0 } else { self.building.pitch.to_radians() };
@@ -79,14 +79,14 @@ impl Framer<'_> {
     fn slope(&self, index: usize, face: &[Polygon], rise: f64) -> Slope {
         let (side, cosine) = (Side::all(&self.eaves)[index], (1.0 + rise * rise).sqrt().recip());
         let origin = flat(side.start, self.eave_height(rise) - self.spec.overhang * rise);
-        let plane = Plane::new(origin, flat(side.along, 0.0), flat(-side.outward(), rise));
+        let plane = PlaneAxes::new(origin, flat(side.along, 0.0), flat(-side.outward(), rise));
         let parts =
             Vec::from_iter(face.iter().map(|part| part.iter().map(|at| at.with_y(at.y / cosine)).collect::<Polygon>()));
         let bounds = polygon::extremes(parts.iter().flatten());
         Slope { index, side, plane, parts, bounds, cosine, shift: side.own(self.plan[index]).x }
     }
 
-    fn add_roof_section(&mut self, roof: u32, slope: &Slope, cuts: &[f64], walls: &[Wall]) -> Option<Lid> {
+    fn add_roof_section(&mut self, roof: u32, slope: &Slope, cuts: &[f64], walls: &[Wall]) -> Option<Diaphragm> {
         let span = [cuts[0], cuts[cuts.len() - 1]];
         let whole = Component::sheet(
             &slope.plane,
@@ -108,7 +108,7 @@ impl Framer<'_> {
         }
         self.add_fascia(section, slope, eave);
         self.add_ceiling(section, slope, span);
-        Some(Lid { section, middle: DVec2::new(whole.centre.x.into(), whole.centre.z.into()) })
+        Some(Diaphragm { section, middle: DVec2::new(whole.centre.x.into(), whole.centre.z.into()) })
     }
 
     fn add_rafter(&mut self, section: u32, slope: &Slope, along: f64, joint: u32, has_joist: bool) {
@@ -118,12 +118,12 @@ impl Framer<'_> {
             return;
         }
         let ends = [low + 0.05, high - 0.05].map(|up| slope.plane.at(DVec2::new(along, up), -THICKNESS - RAFTER / 2.0));
-        self.builder.add(section, self.builder.timber(ends, RAFTER, Part::Roof, [joint, NO_JOINT]));
+        self.builder.add(section, self.builder.timber(ends, RAFTER, Part::Truss, [joint, NO_JOINT]));
         let depths = [(low * slope.cosine).max(self.spec.overhang + THICKNESS), high * slope.cosine - 0.02];
         if has_joist && self.building.roof != Roof::Flat && depths[1] - depths[0] > 1.0 {
             let height = self.level(self.building.storeys) + STUD / 2.0;
             let ends = depths.map(|depth| flat(slope.side.at(DVec2::new(along, depth)), height));
-            self.builder.add(section, self.builder.timber(ends, STUD, Part::Roof, [joint, NO_JOINT]));
+            self.builder.add(section, self.builder.timber(ends, STUD, Part::Truss, [joint, NO_JOINT]));
         }
     }
 
@@ -144,10 +144,11 @@ impl Framer<'_> {
     }
 
     fn add_fascia(&mut self, section: u32, slope: &Slope, [left, right]: [f64; 2]) {
-        let (plane, depth) = (Plane { y: DVec3::Y, ..slope.plane }, if self.spec.is_shop { 0.6 } else { 0.17 });
+        let (plane, depth) = (PlaneAxes { y: DVec3::Y, ..slope.plane }, if self.spec.is_shop { 0.6 } else { 0.17 });
         let parts = [polygon::rectangle(DVec2::new(left, -depth), DVec2::new(right, 0.01))];
         let Some(board) = Component::sheet(&plane.moved(0.02), &parts, 0.02) else { return };
-        self.builder.add(section, board.painted(Surface::Paint, FASCIA, Depth::Outside).intangible(Fate::Crumbles));
+        self.builder
+            .add(section, board.painted(Surface::Paint, FASCIA, Depth::Outside).intangible(FailureMode::Crumbles));
     }
 
     fn add_ceiling(&mut self, section: u32, slope: &Slope, span: [f64; 2]) {
@@ -156,12 +157,12 @@ impl Framer<'_> {
         let parts = polygon::crop(&self.shares[slope.index], DVec2::new(left, THICKNESS), DVec2::new(right, 1e9));
         let plane = self.floor_plane(slope.index, self.level(self.building.storeys) + 0.02);
         let Some(sheet) = Component::sheet(&plane, &parts, 0.002) else { return };
-        let sheet = sheet.painted(Surface::Insulation, INSULATION, Depth::Inside).intangible(Fate::Crumbles);
+        let sheet = sheet.painted(Surface::Insulation, INSULATION, Depth::Inside).intangible(FailureMode::Crumbles);
         self.builder.add(section, Component { mass: mass as f32 * sheet.area, ..sheet });
     }
 
     /// Fills what is between the top of a wall and the deck: a gable, or else a narrow frieze.
-    fn close_eave(&mut self, side: usize, roof: u32, rise: f64, walls: &[Wall], lids: &[Lid]) {
+    fn close_eave(&mut self, side: usize, roof: u32, rise: f64, walls: &[Wall], lids: &[Diaphragm]) {
         let (plane, own, top) = (self.wall_plane(side), self.sides[side], self.level(self.building.storeys));
         let under_deck = self.eave_height(rise) - RAFTER / 4.0;
         if !self.gables[side] {
@@ -172,8 +173,8 @@ impl Framer<'_> {
                     &[polygon::rectangle(DVec2::new(left, top), DVec2::new(right, under_deck))],
                     0.002,
                 );
-                let frieze =
-                    frieze.map(|it| it.painted(Surface::Paint, FASCIA, Depth::Outside).intangible(Fate::Crumbles));
+                let frieze = frieze
+                    .map(|it| it.painted(Surface::Paint, FASCIA, Depth::Outside).intangible(FailureMode::Crumbles));
                 frieze.into_iter().for_each(|frieze| _ = self.builder.add(wall.section, frieze));
             }
             return;
@@ -196,7 +197,7 @@ impl Framer<'_> {
     }
 
     /// On the highest sheet of the last section.
-    fn add_chimney(&mut self, lids: &[Lid]) {
+    fn add_chimney(&mut self, lids: &[Diaphragm]) {
         let is_home =
             self.building.style == Style::House && self.building.roof != Roof::Flat && self.spec.ceiling.is_some();
         let Some(section) = lids.last().map(|lid| lid.section).filter(|_| is_home && self.builder.chance(0.4)) else {
@@ -206,7 +207,7 @@ impl Framer<'_> {
             self.builder.layout.components.iter().filter(|it| it.section == section && it.part == Part::RoofSheet);
         let Some(foot) = deck.map(|sheet| sheet.centre).max_by(|a, b| a.y.total_cmp(&b.y)) else { return };
         let stack = Component::new(
-            Make::Block,
+            ComponentKind::Block,
             DVec3::from(foot) + DVec3::Y * 0.45,
             DQuat::IDENTITY,
             DVec3::new(0.6, 1.3, 0.6),

@@ -37,7 +37,7 @@ pub(super) const PARTITION: Sheeting = Sheeting::new(Surface::Paint, 20.0, 11_00
 pub(super) const FLOOR: Sheeting = Sheeting::new(Surface::Planks, 45.0, 2500.0, 400.0);
 
 #[derive(Clone, Copy)]
-pub(super) struct Spec {
+pub(super) struct StyleSpec {
     /// In metres: a storey's height, a bay's width, and how far the eaves reach out.
     pub storey: f64,
     pub bay: f64,
@@ -62,7 +62,7 @@ pub(super) struct Spec {
     pub is_shop: bool,
 }
 
-impl Spec {
+impl StyleSpec {
     pub fn of(building: &Building, area: f64) -> Self {
         // In newtons. Clips hold 5,840 and 12,560, but the plates and studs beneath them give way sooner.
         let (joint, strapping) = match building.roof_joints {

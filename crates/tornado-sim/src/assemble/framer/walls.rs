@@ -2,11 +2,11 @@
 
 use super::{
     Framer, Side, THICKNESS, Wall, divide, flat, sections_of,
-    spec::{DOOR, Sheeting, Spec, WINDOW},
+    spec::{DOOR, Sheeting, StyleSpec, WINDOW},
 };
 use crate::{
-    assemble::builder::{Colour, Plane},
-    model::{Building, Component, Connection, Exposure, Fate, NO_JOINT, Part, Style, Surface},
+    assemble::builder::{Colour, PlaneAxes},
+    model::{Building, Component, Connection, Exposure, FailureMode, NO_JOINT, Part, Style, Surface},
     support::polygon::{self, Polygon},
 };
 use glam::{DVec2, DVec3, Vec3};
@@ -51,7 +51,7 @@ fn garage_bays(building: &Building, bays: usize) -> Range<usize> {
 /// The foot of each side of a building's garage door, from left to right, or else of its front door.
 pub(crate) fn garage_door(building: &Building) -> [DVec2; 2] {
     let plan = Vec::from_iter(building.plan.iter().copied().map(DVec2::from));
-    let (sides, spec) = (Side::all(&plan), Spec::of(building, -polygon::area(&plan)));
+    let (sides, spec) = (Side::all(&plan), StyleSpec::of(building, -polygon::area(&plan)));
     let front = sides[front_of(&sides)];
     let cuts = divide([0.0, front.length], spec.bay);
     let bays = Some(garage_bays(building, cuts.len() - 1)).filter(|bays| !bays.is_empty());
@@ -61,8 +61,8 @@ pub(crate) fn garage_door(building: &Building) -> [DVec2; 2] {
 
 impl Framer<'_> {
     /// Heights in it are measured from the ground floor.
-    pub(super) fn wall_plane(&self, side: usize) -> Plane {
-        Plane::new(flat(self.sides[side].start, 0.0), flat(self.sides[side].along, 0.0), DVec3::Y)
+    pub(super) fn wall_plane(&self, side: usize) -> PlaneAxes {
+        PlaneAxes::new(flat(self.sides[side].start, 0.0), flat(self.sides[side].along, 0.0), DVec3::Y)
     }
 
     pub(super) fn raise_walls(&mut self, storey: u8, below: &[Wall]) -> Vec<Wall> {
@@ -132,7 +132,13 @@ impl Framer<'_> {
     }
 
     /// `strength` is in newtons for each metre of its span.
-    pub(super) fn wall_section(&mut self, parent: u32, plane: &Plane, [start, end]: [f64; 2], strength: f64) -> u32 {
+    pub(super) fn wall_section(
+        &mut self,
+        parent: u32,
+        plane: &PlaneAxes,
+        [start, end]: [f64; 2],
+        strength: f64,
+    ) -> u32 {
         let force = (strength * (end - start) * self.builder.scatter(0.15)) as f32;
         let connection = Connection::Wall { normal: plane.normal().as_vec3(), force };
         self.builder.section(parent, connection, plane.at(DVec2::X * start.midpoint(end), 0.0))
@@ -162,7 +168,7 @@ impl Framer<'_> {
     pub(super) fn add_wall_sheet(
         &mut self,
         section: u32,
-        plane: &Plane,
+        plane: &PlaneAxes,
         parts: &[Polygon],
         part: Part,
         joints: [u32; 2],
@@ -176,10 +182,12 @@ impl Framer<'_> {
     fn fit(&mut self, opening: &Opening, [low, high]: [f64; 2], (sheeting, colour): (Sheeting, Colour), part: Part) {
         let parts = [polygon::rectangle(DVec2::new(opening.across[0], low), DVec2::new(opening.across[1], high))];
         let Some(sheet) = self.sheet(&opening.plane, &parts, sheeting, Some(colour)) else { return };
-        let fate = if part == Part::Window { Fate::Crumbles } else { sheet.fate };
+        let failure_mode = if part == Part::Window { FailureMode::Crumbles } else { sheet.failure_mode };
         let (is_member, exposure) = (part == Part::Door, Exposure::Wall);
-        self.builder
-            .add(opening.section, Component { part, fate, is_member, exposure, joints: opening.joints, ..sheet });
+        self.builder.add(
+            opening.section,
+            Component { part, failure_mode, is_member, exposure, joints: opening.joints, ..sheet },
+        );
     }
 
     /// Its slats are not joined, so it folds as it goes.
@@ -196,7 +204,7 @@ impl Framer<'_> {
 
 /// The width of a wall that a window or a door takes.
 struct Opening {
-    plane: Plane,
+    plane: PlaneAxes,
     section: u32,
     across: [f64; 2],
     joints: [u32; 2],

@@ -1,18 +1,18 @@
 //! From a plot and its kind to what the framer builds there, and which way that faces.
 
 use super::{
-    Item, Work,
-    chart::guesses_at,
+    Item, PlannedObject,
     kinds::{self, STOREY},
-    outline::{self, Oblong},
+    occupancy::Occupancy,
+    outline::{self, OrientedRect},
     plots::{Neighbours, Plot},
-    room::Room,
+    projected::guesses_at,
 };
 use crate::{
     generate::buildings::{BRICKS, SHINGLES, SIDINGS, pick},
     import::geo::Tags,
     model::{Building, FeatureKind, Monolith, Style},
-    scene::{Barn, House, MobileHome, Roof, Walls, plan_of},
+    scene::{Barn, House, MobileHome, Roof, WallCladding, plan_of},
     support::random::Random,
 };
 use glam::DVec2;
@@ -21,21 +21,24 @@ use glam::DVec2;
 pub(super) const FRONTAGE: f64 = 45.0;
 const RENDERS: [[f64; 3]; 4] = [[0.8, 0.76, 0.68], [0.72, 0.71, 0.69], [0.62, 0.38, 0.3], [0.85, 0.83, 0.79]];
 
-pub(super) fn item(plot: &Plot, neighbours: &Neighbours, room: &Room) -> Item {
+pub(super) fn item(plot: &Plot, neighbours: &Neighbours, room: &Occupancy) -> Item {
     let kind = kinds::kind_of(plot, neighbours);
-    let axes = Oblong::along(&plot.region[0], -front(plot, kind, neighbours, room).perp());
+    let axes = OrientedRect::along(&plot.region[0], -front(plot, kind, neighbours, room).perp());
     let own = Vec::from_iter(plot.region.iter().map(|ring| Vec::from_iter(ring.iter().map(|&at| axes.own(at)))));
     let (tags, guess) = (&*plot.thing.feature.tags, &mut guesses_at(axes.centre));
     let work = match kind {
-        FeatureKind::Block => Work::Block(block(&own, tags, guess), axes),
-        _ => Work::Building(building(kind, footprint(&own[0], axes, plot.area), neighbours, (plot, axes), guess), axes),
+        FeatureKind::Block => PlannedObject::Block(block(&own, tags, guess), axes),
+        _ => PlannedObject::Building(
+            building(kind, footprint(&own[0], axes, plot.area), neighbours, (plot, axes), guess),
+            axes,
+        ),
     };
     Item { work, feature: Some(plot.thing.label(kind, &plot.region)) }
 }
 
 /// Toward a street, or else away from its nearest neighbour. A terrace's and a long building's front is never an end.
-fn front(plot: &Plot, kind: FeatureKind, neighbours: &Neighbours, room: &Room) -> DVec2 {
-    let Oblong { centre, along, size } = plot.oblong;
+fn front(plot: &Plot, kind: FeatureKind, neighbours: &Neighbours, room: &Occupancy) -> DVec2 {
+    let OrientedRect { centre, along, size } = plot.oblong;
     let kerb = room.nearest_kerb(centre, FRONTAGE + size.x / 2.0).map(|kerb| kerb - centre);
     let wanted = kerb.or(neighbours.nearest.map(|way| -way)).unwrap_or(DVec2::Y);
     let axis = match neighbours.party_wall {
@@ -48,9 +51,9 @@ fn front(plot: &Plot, kind: FeatureKind, neighbours: &Neighbours, room: &Room) -
 }
 
 /// What the framer would refuse becomes a rectangle of the same area.
-fn footprint(ring: &[DVec2], axes: Oblong, area: f64) -> Vec<[f64; 2]> {
+fn footprint(ring: &[DVec2], axes: OrientedRect, area: f64) -> Vec<[f64; 2]> {
     let listed = |ring: &[DVec2]| Vec::from_iter(ring.iter().map(|at| ((*at * 100.0).round() / 100.0).to_array()));
-    let plain = || listed(&Oblong { centre: DVec2::ZERO, along: DVec2::X, ..axes }.of_area(area).ring());
+    let plain = || listed(&OrientedRect { centre: DVec2::ZERO, along: DVec2::X, ..axes }.of_area(area).ring());
     Some(listed(ring)).filter(|it| plan_of(it).is_ok()).unwrap_or_else(plain)
 }
 
@@ -81,7 +84,7 @@ fn building(
     kind: FeatureKind,
     footprint: Vec<[f64; 2]>,
     neighbours: &Neighbours,
-    (plot, axes): (&Plot, Oblong),
+    (plot, axes): (&Plot, OrientedRect),
     guess: &mut Random,
 ) -> Building {
     let tags = &*plot.thing.feature.tags;
@@ -103,7 +106,7 @@ fn building(
         footprint: Some(footprint),
         storeys: Some(storeys(kind, tags, roof, is_terraced, guess)),
         roof: Some(roof),
-        walls: Some(if is_brick { Walls::Brick } else { Walls::Siding }),
+        walls: Some(if is_brick { WallCladding::Brick } else { WallCladding::Siding }),
         garage: Some(
             kind == FeatureKind::Garage || kind == FeatureKind::House && axes.size.x > 11.0 && guess.below(2) == 0,
         ),

@@ -2,7 +2,7 @@
 
 use crate::import::{
     damage_points::indicator,
-    geo::{Shape, Tags},
+    geo::{GeoShape, Tags},
 };
 
 /// The keys by which OpenStreetMap says that something is other than a building.
@@ -48,12 +48,12 @@ pub(super) enum Class {
     MajorLine,
 }
 
-pub(super) fn is_wanted(shape: Shape, tags: &Tags) -> bool {
+pub(super) fn is_wanted(shape: GeoShape, tags: &Tags) -> bool {
     class_of(shape, tags).is_some()
 }
 
 /// What has no tag that tells is a building, or as a line a street.
-pub(super) fn class_of(shape: Shape, tags: &Tags) -> Option<Class> {
+pub(super) fn class_of(shape: GeoShape, tags: &Tags) -> Option<Class> {
     let is = |key, values| tags.is(&[key], values) || tags.is(&CLASSES, values);
     let is_building =
         tags.get("building").is_some() && !tags.is(&["building"], "no") || tags.is(&["fclass"], "building");
@@ -62,31 +62,31 @@ pub(super) fn class_of(shape: Shape, tags: &Tags) -> Option<Class> {
         tags.is(&["tunnel", "is_underground"], "yes t true culvert") || tags.is(&["location"], "underground");
     Some(match shape {
         _ if is_hidden => return None,
-        Shape::Point | Shape::Polygon if is_building => Class::Building,
-        Shape::Polygon if is("natural", "water") || is("landuse", "reservoir") || is("waterway", "riverbank") => {
+        GeoShape::Point | GeoShape::Polygon if is_building => Class::Building,
+        GeoShape::Polygon if is("natural", "water") || is("landuse", "reservoir") || is("waterway", "riverbank") => {
             Class::Water
         }
-        Shape::Polygon if tags.is(&CLASSES, "lake pond river") || is("leisure", "swimming_pool") => Class::Water,
-        Shape::Polygon if is("natural", "wood") || is("landuse", "forest orchard") => Class::Wood,
-        Shape::Polygon if tags.is(&["amenity", "fclass"], "parking") => Class::Parking,
-        Shape::Line if is_building => return None,
-        Shape::Line if is("highway", PATHS) => Class::Path,
-        Shape::Line if is("highway", STREETS) => Class::Street,
-        Shape::Line if is("railway", "rail light_rail") => Class::Railway,
-        Shape::Line if is("waterway", "river stream canal") => Class::Water,
-        Shape::Line if is("natural", "tree_row") => Class::Tree,
-        Shape::Line if is("barrier", "fence") => Class::Fence,
-        Shape::Line if is("power", "minor_line") => Class::MinorLine,
-        Shape::Line if is("power", "line") => Class::MajorLine,
-        Shape::Line if is_untagged && tags.any(&["efscale", "om", "tor_f_scale"]).is_none() => Class::Street,
-        Shape::Point if is("natural", "tree") || matches!(indicator(tags), Some(27 | 28)) => Class::Tree,
-        Shape::Point
+        GeoShape::Polygon if tags.is(&CLASSES, "lake pond river") || is("leisure", "swimming_pool") => Class::Water,
+        GeoShape::Polygon if is("natural", "wood") || is("landuse", "forest orchard") => Class::Wood,
+        GeoShape::Polygon if tags.is(&["amenity", "fclass"], "parking") => Class::Parking,
+        GeoShape::Line if is_building => return None,
+        GeoShape::Line if is("highway", PATHS) => Class::Path,
+        GeoShape::Line if is("highway", STREETS) => Class::Street,
+        GeoShape::Line if is("railway", "rail light_rail") => Class::Railway,
+        GeoShape::Line if is("waterway", "river stream canal") => Class::Water,
+        GeoShape::Line if is("natural", "tree_row") => Class::Tree,
+        GeoShape::Line if is("barrier", "fence") => Class::Fence,
+        GeoShape::Line if is("power", "minor_line") => Class::MinorLine,
+        GeoShape::Line if is("power", "line") => Class::MajorLine,
+        GeoShape::Line if is_untagged && tags.any(&["efscale", "om", "tor_f_scale"]).is_none() => Class::Street,
+        GeoShape::Point if is("natural", "tree") || matches!(indicator(tags), Some(27 | 28)) => Class::Tree,
+        GeoShape::Point
             if is("power", "pole") || is("man_made", "utility_pole") || matches!(indicator(tags), Some(24..=26)) =>
         {
             Class::Pole
         }
-        Shape::Point if tags.is(&["power"], "tower") => Class::Tower,
-        Shape::Point | Shape::Polygon if is_untagged => Class::Building,
+        GeoShape::Point if tags.is(&["power"], "tower") => Class::Tower,
+        GeoShape::Point | GeoShape::Polygon if is_untagged => Class::Building,
         _ => return None,
     })
 }

@@ -1,7 +1,8 @@
 //! What maps leave out and towns have: drives, cars, garden trees, fences and poles.
 
 use super::{
-    Item, Planner, Work, buildings::FRONTAGE, chart::guesses_at, class::Class, outline::Oblong, scenery::tree,
+    Item, PlannedObject, Planner, buildings::FRONTAGE, class::Class, outline::OrientedRect, projected::guesses_at,
+    scenery::tree,
 };
 use crate::{
     assemble::garage_door,
@@ -24,7 +25,7 @@ impl Planner<'_> {
             it.feature.as_ref().is_some_and(|it| matches!(it.kind, FeatureKind::House | FeatureKind::MobileHome))
         };
         let homes = Vec::from_iter(self.items.iter().filter(is_home).filter_map(|item| match &item.work {
-            Work::Building(building, axes) => Some((building.clone(), *axes)),
+            PlannedObject::Building(building, axes) => Some((building.clone(), *axes)),
             _ => None,
         }));
         homes.iter().for_each(|(building, axes)| self.park(building, *axes, &mut guesses_at(axes.centre).stream(1)));
@@ -35,7 +36,7 @@ impl Planner<'_> {
     }
 
     /// A drive runs from the garage door, or else from beside the house.
-    fn park(&mut self, building: &Building, axes: Oblong, guess: &mut Random) {
+    fn park(&mut self, building: &Building, axes: OrientedRect, guess: &mut Random) {
         let (ahead, [left, right]) = (axes.along.perp(), garage_door(building));
         let beside = DVec2::new((axes.size.x + DRIVE) / 2.0 + 0.4, axes.size.y / 2.0 - CAR.x);
         let starts =
@@ -50,37 +51,38 @@ impl Planner<'_> {
             if !subdivided(&[start + ahead * 1.5, end], 1.0).into_iter().all(|at| self.room.is_open(at, 1.3)) {
                 continue;
             }
-            let car = Oblong { centre: start + ahead * (CAR.x / 2.0 + 0.5), along: ahead, size: CAR };
+            let car = OrientedRect { centre: start + ahead * (CAR.x / 2.0 + 0.5), along: ahead, size: CAR };
             if guess.below(5) < 3 && start.distance(end) > CAR.x + 0.8 {
                 let body = pick(&[CarBody::Sedan, CarBody::Sedan, CarBody::Minivan, CarBody::Pickup], guess);
-                self.items.push(Work::Car(body, car).into());
+                self.items.push(PlannedObject::Car(body, car).into());
                 self.room.take(vec![car.ring()]);
             }
             self.room.take_line(&[start, end], DRIVE, false, true);
-            self.items.extend(kerb.map(|_| Work::Street(vec![start, end], DRIVE, Paving::Concrete).into()));
+            self.items.extend(kerb.map(|_| PlannedObject::Street(vec![start, end], DRIVE, Paving::Concrete).into()));
             return;
         }
     }
 
-    fn garden(&mut self, axes: Oblong, guess: &mut Random) {
+    fn garden(&mut self, axes: OrientedRect, guess: &mut Random) {
         let [x, z] = (axes.size / 2.0 + DVec2::new(2.0, guess.between(6.0, 10.0))).into();
         let fence = [[-x, 4.0 - z], [-x, -z], [x, -z], [x, 4.0 - z]].map(|own| axes.at(own.into()));
         if guess.below(4) == 0 && subdivided(&fence, 1.0).into_iter().all(|at| self.room.is_free(at, 0.8)) {
             self.room.take_line(&fence, 0.2, false, false);
-            self.items.push(Work::Fence(fence.into(), Fence::default().height).into());
+            self.items.push(PlannedObject::Fence(fence.into(), Fence::default().height).into());
         }
         for side in [1.0, -1.0, -1.0] {
             let own = DVec2::new(guess.between(-1.3, 1.3) * x, side * (axes.size.y / 2.0 + guess.between(4.5, 14.0)));
             if guess.below(2) == 0 && self.room.is_free(axes.at(own), 3.0) {
-                self.room.take(vec![Oblong { centre: axes.at(own), along: DVec2::X, size: DVec2::splat(4.0) }.ring()]);
-                self.items.push(Work::Trees(vec![tree(&Tags::default(), axes.at(own), [8.0, 16.0])]).into());
+                self.room
+                    .take(vec![OrientedRect { centre: axes.at(own), along: DVec2::X, size: DVec2::splat(4.0) }.ring()]);
+                self.items.push(PlannedObject::Trees(vec![tree(&Tags::default(), axes.at(own), [8.0, 16.0])]).into());
             }
         }
     }
 
     fn line_streets(&mut self) {
         let streets = Vec::from_iter(self.items.iter().filter_map(|item| match (&item.work, &item.feature) {
-            (Work::Street(line, width, _), Some(it)) if it.kind == FeatureKind::Street && *width < 8.0 => {
+            (PlannedObject::Street(line, width, _), Some(it)) if it.kind == FeatureKind::Street && *width < 8.0 => {
                 Some((subdivided(line, 2.0), *width))
             }
             _ => None,
@@ -94,7 +96,7 @@ impl Planner<'_> {
                     if gone > 2.0 * BETWEEN_POLES {
                         self.add_poles(std::mem::take(&mut run));
                     }
-                    self.room.take(vec![Oblong { centre: at, along: DVec2::X, size: DVec2::splat(4.0) }.ring()]);
+                    self.room.take(vec![OrientedRect { centre: at, along: DVec2::X, size: DVec2::splat(4.0) }.ring()]);
                     run.push(at);
                     gone = 0.0;
                 }
@@ -104,7 +106,8 @@ impl Planner<'_> {
     }
 
     fn add_poles(&mut self, places: Vec<DVec2>) {
-        self.items
-            .extend((places.len() > 1).then(|| Work::Poles(places.into_iter().map(|at| (at, None)).collect()).into()));
+        self.items.extend(
+            (places.len() > 1).then(|| PlannedObject::Poles(places.into_iter().map(|at| (at, None)).collect()).into()),
+        );
     }
 }

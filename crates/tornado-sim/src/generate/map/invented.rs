@@ -1,8 +1,8 @@
 //! A town that is nowhere, drawn as a map would have it: a grid of streets with a centre, a river, a wood and farms.
 
-use super::outline::Oblong;
+use super::outline::OrientedRect;
 use crate::{
-    import::geo::{Feature, Layer, Shape, Tags},
+    import::geo::{Feature, GeoShape, Layer, Tags},
     scene::LatLon,
     support::random::Random,
 };
@@ -13,7 +13,7 @@ const BLOCK: DVec2 = DVec2::new(132.0, 84.0);
 const PLOT: f64 = 22.0;
 const NAMES: [&str; 8] = ["Main", "Oak", "Mill", "Church", "Elm", "School", "Maple", "Station"];
 
-struct Draughtsman {
+struct TownDrawer {
     layer: Layer,
     origin: LatLon,
     random: Random,
@@ -23,7 +23,7 @@ struct Draughtsman {
 
 pub(super) fn town(blocks: u32, origin: LatLon) -> Layer {
     let half = BLOCK * f64::from(blocks) / 2.0;
-    let mut it = Draughtsman { layer: Layer::default(), origin, random: Random::new(blocks.into()), half };
+    let mut it = TownDrawer { layer: Layer::default(), origin, random: Random::new(blocks.into()), half };
     it.streets(blocks);
     for (column, row) in itertools::iproduct!(0..blocks, 0..blocks) {
         let middle = BLOCK * (DVec2::new(column.into(), row.into()) + 0.5) - half;
@@ -37,9 +37,9 @@ pub(super) fn town(blocks: u32, origin: LatLon) -> Layer {
     it.layer
 }
 
-impl Draughtsman {
+impl TownDrawer {
     /// Everything is bent a little, as streets follow a river.
-    fn add(&mut self, shape: Shape, places: impl IntoIterator<Item = DVec2>, tags: &[(&str, &str)]) {
+    fn add(&mut self, shape: GeoShape, places: impl IntoIterator<Item = DVec2>, tags: &[(&str, &str)]) {
         let degrees = |at: DVec2| self.origin.unproject([at.x, at.y + 14.0 * libm::sin(at.x / 110.0)]).to_xy();
         let (number, rings) = (self.layer.features.len() as u64, vec![places.into_iter().map(degrees).collect()]);
         self.layer.features.push(Feature { number, tags: Tags::from_iter(tags.iter().copied()).into(), shape, rings });
@@ -47,7 +47,7 @@ impl Draughtsman {
 
     fn line(&mut self, [from, to]: [DVec2; 2], tags: &[(&str, &str)]) {
         let steps = (from.distance(to) / 12.0).ceil();
-        self.add(Shape::Line, (0..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps)), tags);
+        self.add(GeoShape::Line, (0..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps)), tags);
     }
 
     /// Its walls stay square, and turn with the street.
@@ -57,11 +57,11 @@ impl Draughtsman {
             let at = centre + along.rotate(*own);
             at.with_y(at.y + 14.0 * (libm::sin(centre.x / 110.0) - libm::sin(at.x / 110.0)))
         };
-        self.add(Shape::Polygon, corners.iter().map(unbent), tags);
+        self.add(GeoShape::Polygon, corners.iter().map(unbent), tags);
     }
 
     fn oblong(&mut self, centre: DVec2, size: [f64; 2], tags: &[(&str, &str)]) {
-        self.building(centre, &Oblong { centre: DVec2::ZERO, along: DVec2::X, size: size.into() }.ring(), tags);
+        self.building(centre, &OrientedRect { centre: DVec2::ZERO, along: DVec2::X, size: size.into() }.ring(), tags);
     }
 
     fn streets(&mut self, blocks: u32) {
@@ -139,9 +139,13 @@ impl Draughtsman {
             (-steps..=steps)
                 .map(move |step| DVec2::new(along(step), z + aside + 9.0 * libm::sin(along(step) / 47.0 + aside)))
         };
-        self.add(Shape::Polygon, bank(35.0).chain(bank(72.0).rev()), &[("natural", "water"), ("name", "Mill River")]);
+        self.add(
+            GeoShape::Polygon,
+            bank(35.0).chain(bank(72.0).rev()),
+            &[("natural", "water"), ("name", "Mill River")],
+        );
         let wood = [[-x - 25.0, -z], [-x - 110.0, 20.0 - z], [-x - 130.0, -30.0], [-x - 30.0, -45.0]];
-        self.add(Shape::Polygon, wood.map(DVec2::from), &[("natural", "wood")]);
+        self.add(GeoShape::Polygon, wood.map(DVec2::from), &[("natural", "wood")]);
         for farm in [DVec2::new(x + 70.0, -30.0), DVec2::new(0.3 * x + 30.0, -z - 70.0)] {
             self.oblong(farm, [13.0, 9.0], &[("building", "farm"), ("building:levels", "2")]);
             self.oblong(farm + DVec2::new(30.0, -18.0), [20.0, 11.0], &[("building", "barn")]);

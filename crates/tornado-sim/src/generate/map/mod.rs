@@ -1,26 +1,26 @@
 //! A town from a map. It is planned whole, and the seed then decides only how strong each thing is.
 
 mod buildings;
-mod chart;
 mod class;
 mod dress;
 mod invented;
 mod kinds;
+mod occupancy;
 mod outline;
+mod planned;
 mod plots;
-mod room;
+mod projected;
 mod scenery;
-mod work;
 
 use self::{
-    chart::{Chart, Thing},
     class::Class,
+    occupancy::Occupancy,
     outline::Region,
+    planned::PlannedObject,
     plots::Plots,
-    room::Room,
-    work::Work,
+    projected::{MapShape, ProjectedMap},
 };
-use super::{Context, Forecast, Generator, buildings::COMPONENTS, is_as_designed, site::Site};
+use super::{Context, Generator, SizeEstimate, buildings::COMPONENTS, is_as_designed, site::Site};
 use crate::{
     Files, Result,
     model::{Design, Frame, MapFeature},
@@ -42,31 +42,32 @@ pub(crate) struct MapTown {
 }
 
 struct Item {
-    work: Work,
+    work: PlannedObject,
     feature: Option<MapFeature>,
 }
 
-impl From<Work> for Item {
-    fn from(work: Work) -> Self {
+impl From<PlannedObject> for Item {
+    fn from(work: PlannedObject) -> Self {
         Self { work, feature: None }
     }
 }
 
 struct Planner<'a> {
-    things: &'a [Thing],
+    things: &'a [MapShape],
     limits: [DVec2; 2],
     items: Vec<Item>,
-    room: Room,
+    room: Occupancy,
     /// Those that have yet to be planted.
-    woods: Vec<(&'a Thing, Region)>,
+    woods: Vec<(&'a MapShape, Region)>,
 }
 
 impl MapTown {
     /// With no `origin`, that is the middle of its buildings.
     pub fn plan(map: &Map, origin: Option<LatLon>, files: &Files) -> Result<Self> {
-        let Chart { origin, things, limits, mut left_out, mut warnings } = Chart::read(map, origin, files)?;
+        let ProjectedMap { origin, things, limits, mut left_out, mut warnings } =
+            ProjectedMap::read(map, origin, files)?;
         let mut planner =
-            Planner { things: &things, limits, items: Vec::new(), room: Room::default(), woods: Vec::new() };
+            Planner { things: &things, limits, items: Vec::new(), room: Occupancy::default(), woods: Vec::new() };
         planner.lay_ground();
         let wanted = Vec::from_iter(things.iter().filter(|it| it.class == Class::Building));
         planner.raise(&Plots::new(&wanted, &planner.room, &mut left_out));
@@ -75,7 +76,7 @@ impl MapTown {
         if map.dress {
             planner.dress();
         }
-        let blocks = planner.items.iter().filter(|it| matches!(it.work, Work::Block(..))).count();
+        let blocks = planner.items.iter().filter(|it| matches!(it.work, PlannedObject::Block(..))).count();
         let doubts = [
             left_out.in_words(),
             wanted.is_empty().then(|| "it has no buildings".into()),
@@ -83,14 +84,14 @@ impl MapTown {
                 format!("too tall, large or heavy to model, and so fixed and not assessed: {blocks} of its buildings")
             }),
         ];
-        warnings.extend(doubts.into_iter().flatten().map(|doubt| format!("{}: {doubt}", chart::name_of(map))));
+        warnings.extend(doubts.into_iter().flatten().map(|doubt| format!("{}: {doubt}", projected::name_of(map))));
         Ok(Self { map: map.clone(), origin, limits, warnings, items: planner.items })
     }
 
     /// The middle of each building.
     pub fn places(&self) -> impl Iterator<Item = DVec2> {
         self.items.iter().map_while(|item| match &item.work {
-            Work::Building(_, axes) | Work::Block(_, axes) => Some(axes.centre),
+            PlannedObject::Building(_, axes) | PlannedObject::Block(_, axes) => Some(axes.centre),
             _ => None,
         })
     }
@@ -109,8 +110,8 @@ impl Planner<'_> {
 
 /// Each item is a frame.
 impl Generator for Arc<MapTown> {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::of_components(COMPONENTS * self.items.len() as u64)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::of_components(COMPONENTS * self.items.len() as u64)
     }
 
     fn frames(&self) -> usize {

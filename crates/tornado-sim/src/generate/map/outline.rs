@@ -78,14 +78,14 @@ pub(super) fn triangles(region: &Region) -> Vec<[DVec2; 3]> {
 
 /// A rectangle at any angle.
 #[derive(Clone, Copy)]
-pub(super) struct Oblong {
+pub(super) struct OrientedRect {
     pub centre: DVec2,
     pub along: DVec2,
     /// Along that, and across it.
     pub size: DVec2,
 }
 
-impl Oblong {
+impl OrientedRect {
     /// The smallest that lies along one of the ring's edges, with its longer side first.
     pub fn around(ring: &[DVec2]) -> Self {
         let ways = polygon::edges(ring).take(4 * MOST_CORNERS).filter_map(|[from, to]| (to - from).try_normalize());
@@ -152,7 +152,7 @@ fn is_ragged(ring: &[DVec2]) -> bool {
 
 fn squared(ring: &[DVec2]) -> Vec<DVec2> {
     let way = |step: u8| <[f64; 2]>::from(libm::sincos(f64::from(step).to_radians())).into();
-    let (oblong, wanted) = (Oblong::tightest(ring, (0..90).map(way)), -polygon::area(ring));
+    let (oblong, wanted) = (OrientedRect::tightest(ring, (0..90).map(way)), -polygon::area(ring));
     let counts = (oblong.size / SQUARE).round().clamp(DVec2::ONE, DVec2::splat(8.0));
     let own = |at: DVec2| (at / counts - 0.5) * oblong.size;
     let cells = itertools::iproduct!(0..counts.x as u8, 0..counts.y as u8).map(|(x, y)| DVec2::new(x.into(), y.into()));

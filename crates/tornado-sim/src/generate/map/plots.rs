@@ -1,13 +1,13 @@
 //! Finding each building a plot of its own.
 
 use super::{
-    chart::{Thing, guesses_at},
     kinds,
-    outline::{self, Oblong, Region},
-    room::{Index, Room},
+    occupancy::{Index, Occupancy},
+    outline::{self, OrientedRect, Region},
+    projected::{MapShape, guesses_at},
 };
 use crate::{
-    import::geo::{LeftOut, Shape},
+    import::geo::{GeoShape, LeftOut},
     support::polygon,
 };
 use glam::DVec2;
@@ -25,10 +25,10 @@ const TOUCHING: f64 = 0.4;
 const NEIGHBOURLY: f64 = 70.0;
 
 pub(super) struct Plot<'a> {
-    pub thing: &'a Thing,
+    pub thing: &'a MapShape,
     pub region: Region,
     pub area: f64,
-    pub oblong: Oblong,
+    pub oblong: OrientedRect,
 }
 
 /// What stands around a plot.
@@ -53,9 +53,9 @@ type Fitted<T> = Result<T, &'static str>;
 
 impl<'a> Plots<'a> {
     /// Where two overlap, the larger keeps its ground. Points come last, and make way.
-    pub fn new(things: &[&'a Thing], room: &Room, left_out: &mut LeftOut) -> Self {
-        let (points, outlines): (Vec<&Thing>, Vec<&Thing>) =
-            things.iter().partition(|it| it.feature.shape == Shape::Point);
+    pub fn new(things: &[&'a MapShape], room: &Occupancy, left_out: &mut LeftOut) -> Self {
+        let (points, outlines): (Vec<&MapShape>, Vec<&MapShape>) =
+            things.iter().partition(|it| it.feature.shape == GeoShape::Point);
         let tidied =
             outlines.into_iter().filter_map(|thing| Plot::of_outline(thing).map_err(|cause| left_out.add(cause)).ok());
         let (mut wanted, mut plots) = (Vec::from_iter(tidied), Self::default());
@@ -89,9 +89,11 @@ impl<'a> Plots<'a> {
     }
 
     /// It faces the nearest street, and moves by up to 20 m if other points have taken its place.
-    fn squeeze_in(&self, thing: &'a Thing, room: &Room) -> Fitted<Plot<'a>> {
+    fn squeeze_in(&self, thing: &'a MapShape, room: &Occupancy) -> Fitted<Plot<'a>> {
         let at = thing.middle();
-        if self.near(&[at], 0.0).any(|it| it.thing.feature.shape == Shape::Polygon && outline::contains(&it.region, at))
+        if self
+            .near(&[at], 0.0)
+            .any(|it| it.thing.feature.shape == GeoShape::Polygon && outline::contains(&it.region, at))
         {
             return Err("that lie on another building");
         }
@@ -99,19 +101,19 @@ impl<'a> Plots<'a> {
         let any_way = DVec2::new(guess.between(-1.0, 1.0), guess.between(-1.0, 1.0));
         let along = room.nearest_kerb(at, 60.0).map_or(any_way, |kerb| (kerb - at).perp()).normalize_or(DVec2::X);
         let oblong =
-            Oblong { centre: at, along, size: kinds::usual_size(&thing.feature.tags) * guess.between(0.9, 1.1) };
+            OrientedRect { centre: at, along, size: kinds::usual_size(&thing.feature.tags) * guess.between(0.9, 1.1) };
         let mut steps =
             Vec::from_iter(itertools::iproduct!(-4..=4, -4..=4).map(|(x, y)| DVec2::new(x.into(), y.into()) * 5.0));
         steps.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let is_clear = |it: &Oblong| {
-            let garden = vec![Oblong { size: it.size + 2.0, ..*it }.ring()];
+        let is_clear = |it: &OrientedRect| {
+            let garden = vec![OrientedRect { size: it.size + 2.0, ..*it }.ring()];
             let rest = outline::without(&garden, self.near(&garden[0], 0.0).map(|it| &it.region));
             rest.first().is_some_and(|rest| outline::area(rest) > 0.999 * outline::area(&garden))
         };
         let moved = steps
             .into_iter()
             .filter(|step| step.length() <= 20.0)
-            .map(|step| Oblong { centre: oblong.at(step), ..oblong });
+            .map(|step| OrientedRect { centre: oblong.at(step), ..oblong });
         Plot::new(thing, vec![{ moved }.find(is_clear).ok_or("with no room between other points")?.ring()])
     }
 
@@ -136,7 +138,7 @@ impl<'a> Plots<'a> {
 }
 
 impl<'a> Plot<'a> {
-    fn of_outline(thing: &'a Thing) -> Fitted<Self> {
+    fn of_outline(thing: &'a MapShape) -> Fitted<Self> {
         let [low, high] = polygon::extremes(thing.rings.iter().flatten());
         if (high - low).max_element() > LONGEST {
             return Err("over 1.5 km long");
@@ -146,7 +148,7 @@ impl<'a> Plot<'a> {
         Self::new(thing, outline::mended(&thing.rings).into_iter().next().ok_or("with no area")?)
     }
 
-    fn new(thing: &'a Thing, mut region: Region) -> Fitted<Self> {
+    fn new(thing: &'a MapShape, mut region: Region) -> Fitted<Self> {
         let least = if thing.feature.tags.get("building").is_some() { LEAST_TAGGED } else { LEAST_UNTAGGED };
         region.retain(|ring| !(0.0..LEAST_COURTYARD).contains(&polygon::area(ring)));
         if outline::area(&region) < least {
@@ -158,7 +160,7 @@ impl<'a> Plot<'a> {
         };
         let tidied = outline::mended(&Vec::from_iter(region.iter().enumerate().map(tidy)));
         let region = tidied.into_iter().next().ok_or("too small for a building")?;
-        let (area, oblong) = (outline::area(&region), Oblong::around(&region[0]));
+        let (area, oblong) = (outline::area(&region), OrientedRect::around(&region[0]));
         if area / oblong.size.x < NARROWEST {
             return Err("too small for a building");
         }

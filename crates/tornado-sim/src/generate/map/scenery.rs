@@ -1,16 +1,16 @@
 //! What a map has besides buildings: streets, water, woods, trees, fences and power lines.
 
 use super::{
-    Item, Planner, Work,
-    chart::{Thing, guesses_at, is_around},
+    Item, PlannedObject, Planner,
     class::{CLASSES, Class},
-    outline::{self, Oblong, Region},
+    outline::{self, OrientedRect, Region},
+    projected::{MapShape, guesses_at, is_around},
 };
 use crate::{
     generate::street::subdivided,
     import::{
         damage_points::indicator,
-        geo::{Shape, Tags},
+        geo::{GeoShape, Tags},
     },
     model::{Cover, FeatureKind, MapFeature},
     scene::{Paving, Species, Tree, length_of},
@@ -30,7 +30,7 @@ fn is_highway(tags: &Tags, kinds: &str) -> bool {
 }
 
 /// In metres.
-fn width_of(thing: &Thing) -> f64 {
+fn width_of(thing: &MapShape) -> f64 {
     let tags = &*thing.feature.tags;
     let usual = match thing.class {
         Class::Water if tags.is(&["waterway", "fclass", "class"], "stream") => 3.0,
@@ -44,7 +44,7 @@ fn width_of(thing: &Thing) -> f64 {
     tags.length(&["width"]).or(tags.amount(&["lanes"]).map(|lanes| 3.3 * lanes + 0.6)).unwrap_or(usual).clamp(1.0, 60.0)
 }
 
-fn paving_of(thing: &Thing) -> Paving {
+fn paving_of(thing: &MapShape) -> Paving {
     let tags = &*thing.feature.tags;
     let is_loose = tags.is(&["surface"], "gravel dirt unpaved ground compacted fine_gravel earth sand grass");
     match thing.class {
@@ -68,19 +68,19 @@ pub(super) fn tree(tags: &Tags, at: DVec2, heights: [f64; 2]) -> (DVec2, Tree) {
 }
 
 impl<'a> Planner<'a> {
-    fn stretches(&self, thing: &Thing) -> impl Iterator<Item = Vec<DVec2>> + use<> {
+    fn stretches(&self, thing: &MapShape) -> impl Iterator<Item = Vec<DVec2>> + use<> {
         let is_long = |line: &Vec<DVec2>| length_of(bytemuck::cast_slice(line)) > 0.5;
         outline::line_within(&thing.rings[0], self.limits).into_iter().filter(is_long)
     }
 
-    fn add(&mut self, work: Work, feature: MapFeature) {
+    fn add(&mut self, work: PlannedObject, feature: MapFeature) {
         self.items.push(Item { work, feature: Some(feature) });
     }
 
     pub fn lay_ground(&mut self) {
         for thing in self.things {
             match (thing.class, thing.feature.shape) {
-                (Class::Water, Shape::Polygon) => self.cover(thing, Cover::Water, FeatureKind::Water),
+                (Class::Water, GeoShape::Polygon) => self.cover(thing, Cover::Water, FeatureKind::Water),
                 (Class::Parking, _) => self.cover(thing, Cover::Paved, FeatureKind::Parking),
                 (Class::Wood, _) => self.cover(thing, Cover::Litter, FeatureKind::Wood),
                 (Class::Street | Class::Path | Class::Railway | Class::Water, _) => {
@@ -91,14 +91,14 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn cover(&mut self, thing: &'a Thing, cover: Cover, kind: FeatureKind) {
+    fn cover(&mut self, thing: &'a MapShape, cover: Cover, kind: FeatureKind) {
         for region in outline::within(&thing.rings, self.limits) {
-            self.add(Work::Cover(cover, outline::triangles(&region)), thing.label(kind, &region));
+            self.add(PlannedObject::Cover(cover, outline::triangles(&region)), thing.label(kind, &region));
             if cover == Cover::Litter { self.woods.push((thing, region)) } else { self.room.take(region) }
         }
     }
 
-    fn lay_line(&mut self, thing: &Thing, line: Vec<DVec2>) {
+    fn lay_line(&mut self, thing: &MapShape, line: Vec<DVec2>) {
         let (width, tags) = (width_of(thing), &thing.feature.tags);
         let is_street = thing.class == Class::Street && !is_highway(tags, "motorway motorway_link trunk_link");
         self.room.take_line(&line, width, is_street, matches!(thing.class, Class::Street | Class::Path));
@@ -109,31 +109,37 @@ impl<'a> Planner<'a> {
         };
         let feature = MapFeature { width: Some(width), ..thing.label(kind, std::slice::from_ref(&line)) };
         if thing.class != Class::Water {
-            return self.add(Work::Street(line, width, paving_of(thing)), feature);
+            return self.add(PlannedObject::Street(line, width, paving_of(thing)), feature);
         }
         // Each leg runs on a little, to fill the bend.
         let band = |leg: &[DVec2]| {
             let (along, size) =
                 ((leg[1] - leg[0]).normalize_or(DVec2::X), DVec2::new(leg[0].distance(leg[1]) + width / 3.0, width));
-            outline::triangles(&vec![Oblong { centre: leg[0].midpoint(leg[1]), along, size }.ring()])
+            outline::triangles(&vec![OrientedRect { centre: leg[0].midpoint(leg[1]), along, size }.ring()])
         };
-        self.add(Work::Cover(Cover::Water, line.windows(2).flat_map(band).collect()), feature);
+        self.add(PlannedObject::Cover(Cover::Water, line.windows(2).flat_map(band).collect()), feature);
     }
 
     /// Call this once the buildings have their room.
     pub fn plant(&mut self) {
         for thing in self.things.iter().filter(|it| matches!(it.class, Class::Tree | Class::Fence)) {
             let (tags, at) = (&*thing.feature.tags, thing.rings[0][0]);
-            if thing.feature.shape == Shape::Point {
-                self.add(Work::Trees(vec![tree(tags, at, [8.0, 16.0])]), thing.label(FeatureKind::Tree, &thing.rings));
+            if thing.feature.shape == GeoShape::Point {
+                self.add(
+                    PlannedObject::Trees(vec![tree(tags, at, [8.0, 16.0])]),
+                    thing.label(FeatureKind::Tree, &thing.rings),
+                );
             }
             for line in self.stretches(thing) {
                 if thing.class == Class::Fence {
                     let feature = thing.label(FeatureKind::Fence, &[]);
-                    self.add(Work::Fence(line, tags.length(&["height"]).unwrap_or(1.5).clamp(0.5, 3.0)), feature);
+                    self.add(
+                        PlannedObject::Fence(line, tags.length(&["height"]).unwrap_or(1.5).clamp(0.5, 3.0)),
+                        feature,
+                    );
                 } else {
                     let trees = subdivided(&line, IN_A_ROW).into_iter().map(|at| tree(tags, at, [9.0, 14.0]));
-                    self.items.push(Work::Trees(trees.collect()).into());
+                    self.items.push(PlannedObject::Trees(trees.collect()).into());
                 }
             }
         }
@@ -157,7 +163,7 @@ impl<'a> Planner<'a> {
             let trees = Vec::from_iter(
                 scattered.filter(|&at| self.room.is_free(at, 3.0)).map(|at| tree(tags, at, [12.0, 22.0])),
             );
-            self.items.extend((!trees.is_empty()).then(|| Work::Trees(trees).into()));
+            self.items.extend((!trees.is_empty()).then(|| PlannedObject::Trees(trees).into()));
         }
     }
 }
@@ -182,12 +188,13 @@ impl Planner<'_> {
                 }
                 if is_new && is_tower {
                     let way = line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)];
-                    self.items.push(Work::Tower(at, way.normalize_or(DVec2::X)).into());
+                    self.items.push(PlannedObject::Tower(at, way.normalize_or(DVec2::X)).into());
                 } else if let Some(run) = runs.last_mut().filter(|_| is_new) {
                     run.push((at, pole.map(|it| it.label(FeatureKind::Pole, &it.rings))));
                 }
             }
-            self.items.extend(runs.into_iter().filter(|run| !run.is_empty()).map(|run| Work::Poles(run).into()));
+            self.items
+                .extend(runs.into_iter().filter(|run| !run.is_empty()).map(|run| PlannedObject::Poles(run).into()));
         }
     }
 }

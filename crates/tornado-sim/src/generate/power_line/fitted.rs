@@ -1,6 +1,6 @@
 //! A line that is fitted to its ground: upright towers, and wires that hang between them and clear the hills.
 
-use super::{Line, SAG, WIRES, wire};
+use super::{LinePlan, SAG, WIRES, wire};
 use crate::{
     generate::{
         props,
@@ -23,7 +23,7 @@ const SAMPLES: usize = 48;
 /// Taller towers have longer arms, which hold the wires over other ground, so fitting takes a few rounds.
 const ROUNDS: usize = 8;
 
-impl Line<'_> {
+impl LinePlan<'_> {
     pub(super) fn fitted(&self) -> Frame {
         let mut frame = Frame::default();
         let raise = |(index, height)| self.raise_tower(&mut frame, index, height);

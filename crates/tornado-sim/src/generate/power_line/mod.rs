@@ -3,7 +3,7 @@
 mod fitted;
 mod wire;
 
-use super::{Context, Forecast, Generator, is_as_designed, tower};
+use super::{Context, Generator, SizeEstimate, is_as_designed, tower};
 use crate::{
     Files, Result,
     model::{BuildingKind, Buildings, Footing, Frame},
@@ -16,21 +16,21 @@ const WIRES: usize = 6;
 const SAG: f64 = 0.12;
 
 impl Generator for &PowerLine {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(u64::from(self.towers) * (tower::BARS + (WIRES * wire::LINKS) as u64))
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(u64::from(self.towers) * (tower::BARS + (WIRES * wire::LINKS) as u64))
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
-        Ok(Line { line: self, offset: DVec3::ZERO, material: context.choose("steel"), context }.frame())
+        Ok(LinePlan { line: self, offset: DVec3::ZERO, material: context.choose("steel"), context }.frame())
     }
 
     fn sturdier_frame(&self, _: usize, context: &Context) -> Option<Frame> {
-        Line { line: self, offset: DVec3::ZERO, material: context.choose("steel"), context }.sturdier_frame()
+        LinePlan { line: self, offset: DVec3::ZERO, material: context.choose("steel"), context }.sturdier_frame()
     }
 }
 
 /// A line that is about to be built.
-pub(crate) struct Line<'a> {
+pub(crate) struct LinePlan<'a> {
     pub line: &'a PowerLine,
     /// Its middle, within its structure.
     pub offset: DVec3,
@@ -38,7 +38,7 @@ pub(crate) struct Line<'a> {
     pub context: &'a Context<'a>,
 }
 
-impl Line<'_> {
+impl LinePlan<'_> {
     pub fn frame(&self) -> Frame {
         if self.context.scene.conventions().fits_power_lines { self.fitted() } else { self.draped() }
     }

@@ -1,6 +1,6 @@
 //! Tables with a place in each row: lists of points, and of storms with their two ends.
 
-use super::{Shape, Tags, damaged, feature::number, sink::Sink, source::Source};
+use super::{GeoShape, Tags, damaged, feature::number, sink::Sink, source::Source};
 use crate::{Error, Result, support::text};
 use csv::StringRecord;
 use glam::DVec2;
@@ -31,8 +31,8 @@ pub(super) fn read(source: &Source, sink: &mut Sink) -> Result<()> {
             continue;
         }
         let part = place(&tags, START).map(|start| match place(&tags, END) {
-            Some(end) => (Shape::Line, vec![vec![start, end]]),
-            None => (Shape::Point, vec![vec![start]]),
+            Some(end) => (GeoShape::Line, vec![vec![start, end]]),
+            None => (GeoShape::Point, vec![vec![start]]),
         });
         sink.add(tags, Vec::from_iter(part))?;
     }

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc};
 const IDS: [&str; 9] = ["@id", "id", "osm_id", "osm_way_id", "globalid", "building_id", "objectid", "fid", "uuid"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
+pub(crate) enum GeoShape {
     Point,
     Line,
     Polygon,
@@ -20,12 +20,12 @@ pub(crate) struct Feature {
     /// Its record's, from 0.
     pub number: u64,
     pub tags: Arc<Tags>,
-    pub shape: Shape,
+    pub shape: GeoShape,
     /// As longitude and latitude. None is empty, and a polygon's holes follow its outline.
     pub rings: Vec<Vec<DVec2>>,
 }
 
-pub(super) type Part = (Shape, Vec<Vec<DVec2>>);
+pub(super) type Part = (GeoShape, Vec<Vec<DVec2>>);
 
 impl Feature {
     /// The source's own, or else its number there.
@@ -111,7 +111,7 @@ fn metres(text: &str) -> Option<f64> {
 
 /// Gives each hole to the first outline that holds it.
 pub(super) fn polygons(outlines: Vec<Vec<DVec2>>, holes: Vec<Vec<DVec2>>) -> Vec<Part> {
-    let mut all = Vec::from_iter(outlines.into_iter().map(|outline| (Shape::Polygon, vec![outline])));
+    let mut all = Vec::from_iter(outlines.into_iter().map(|outline| (GeoShape::Polygon, vec![outline])));
     for hole in holes {
         let holds = |outline: &[DVec2]| hole.iter().take(3).any(|&at| polygon::contains(outline, at));
         if let Some((_, rings)) = all.iter_mut().find(|(_, rings)| holds(&rings[0])) {

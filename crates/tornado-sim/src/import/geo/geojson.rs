@@ -1,7 +1,7 @@
 //! GeoJSON, as one collection or as a feature on each line. It is read a feature at a time.
 
 use super::{
-    Shape, Tags, damaged,
+    GeoShape, Tags, damaged,
     feature::Part,
     sink::{OPEN_STREET_MAP, Sink},
     source::Source,
@@ -160,9 +160,9 @@ fn add_tags(tags: &mut Tags, key: &str, value: &Value) {
 fn parts(geometry: Geometry) -> Vec<Part> {
     let place = |at: &Position| at.as_slice().first_chunk().map_or(DVec2::NAN, |&it| it.into());
     let ring = |line: &Vec<Position>| line.iter().map(place).collect();
-    let point = |at: &Position| (Shape::Point, vec![vec![place(at)]]);
-    let line = |line: &Vec<Position>| (Shape::Line, vec![ring(line)]);
-    let polygon = |rings: &Vec<Vec<Position>>| (Shape::Polygon, rings.iter().map(ring).collect());
+    let point = |at: &Position| (GeoShape::Point, vec![vec![place(at)]]);
+    let line = |line: &Vec<Position>| (GeoShape::Line, vec![ring(line)]);
+    let polygon = |rings: &Vec<Vec<Position>>| (GeoShape::Polygon, rings.iter().map(ring).collect());
     match geometry.value {
         GeometryValue::Point { coordinates } => vec![point(&coordinates)],
         GeometryValue::LineString { coordinates } => vec![line(&coordinates)],

@@ -1,7 +1,7 @@
 //! KML's placemarks. The `kml` crate never returns from a file that is cut off, so this reads the XML itself.
 
 use super::{
-    Shape, Tags,
+    GeoShape, Tags,
     feature::{Part, number},
     sink::Sink,
     source::Source,
@@ -36,9 +36,9 @@ impl Placemark {
     fn follow(&mut self, step: Step) {
         match step {
             Step::Open(tag) => match tag.name() {
-                b"Point" => self.parts.push((Shape::Point, Vec::new())),
-                b"LineString" => self.parts.push((Shape::Line, Vec::new())),
-                b"Polygon" => self.parts.push((Shape::Polygon, Vec::new())),
+                b"Point" => self.parts.push((GeoShape::Point, Vec::new())),
+                b"LineString" => self.parts.push((GeoShape::Line, Vec::new())),
+                b"Polygon" => self.parts.push((GeoShape::Polygon, Vec::new())),
                 b"Data" | b"SimpleData" => self.key = tag.get("name").unwrap_or_default(),
                 _ => {}
             },

@@ -11,7 +11,7 @@ mod sink;
 mod source;
 mod xml;
 
-pub(crate) use feature::{Feature, LeftOut, Shape, Tags};
+pub(crate) use feature::{Feature, GeoShape, LeftOut, Tags};
 pub(crate) use sink::CUT_IT_DOWN;
 
 use crate::{Error, Files, Result, scene::LatLon};
@@ -27,7 +27,7 @@ const MOST_SIFTED: u64 = 64 << 30;
 
 /// What to keep of a file, and what is known of where it lies.
 pub(crate) struct Query<'a> {
-    pub wanted: fn(Shape, &Tags) -> bool,
+    pub wanted: fn(GeoShape, &Tags) -> bool,
     /// The least and the greatest longitude and latitude.
     pub area: Option<[DVec2; 2]>,
     pub crs: Option<&'a str>,
@@ -37,7 +37,7 @@ pub(crate) struct Query<'a> {
 }
 
 impl Query<'_> {
-    pub fn of(wanted: fn(Shape, &Tags) -> bool) -> Self {
+    pub fn of(wanted: fn(GeoShape, &Tags) -> bool) -> Self {
         Self { wanted, area: None, crs: None, local: None, near: None }
     }
 }

@@ -1,7 +1,7 @@
 //! A shapefile, with the `.dbf` of its tags and the `.prj` of its coordinate system.
 
 use super::{
-    Shape, Tags, damaged,
+    GeoShape, Tags, damaged,
     feature::{Part, polygons},
     sink::Sink,
     source::Source,
@@ -120,11 +120,11 @@ fn places(points: &[impl HasXY]) -> Vec<DVec2> {
 }
 
 fn points(all: &[impl HasXY]) -> Vec<Part> {
-    places(all).into_iter().map(|at| (Shape::Point, vec![vec![at]])).collect()
+    places(all).into_iter().map(|at| (GeoShape::Point, vec![vec![at]])).collect()
 }
 
 fn lines(all: &[Vec<impl HasXY>]) -> Vec<Part> {
-    all.iter().map(|line| (Shape::Line, vec![places(line)])).collect()
+    all.iter().map(|line| (GeoShape::Line, vec![places(line)])).collect()
 }
 
 fn rings(all: &[PolygonRing<impl HasXY>]) -> Vec<Part> {

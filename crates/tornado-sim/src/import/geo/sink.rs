@@ -1,6 +1,6 @@
 //! Where a reader puts its records: they are turned into degrees and sifted one by one, so memory follows what is kept.
 
-use super::{Feature, Layer, Query, Shape, Tags, crs::System, feature::Part};
+use super::{Feature, GeoShape, Layer, Query, Tags, crs::System, feature::Part};
 use crate::{Error, Result, scene::LatLon};
 use glam::DVec2;
 use rustc_hash::FxHashSet;
@@ -138,7 +138,7 @@ impl<'a> Sink<'a> {
     fn ensure_degrees(&self) -> Result<()> {
         let is_huge = |it: &&Feature| {
             let [low, high] = it.extremes();
-            it.shape == Shape::Polygon && (high - low).min_element() > WIDEST
+            it.shape == GeoShape::Polygon && (high - low).min_element() > WIDEST
         };
         let features = &self.layer.features;
         let mut huge = features.iter().filter(is_huge);
@@ -195,7 +195,7 @@ fn seem_swapped(features: &[Feature], near: Option<LatLon>) -> bool {
 
 /// How many corners are within 2° of square, where a degree is so long each way.
 fn square_corners(features: &[Feature], scale: DVec2) -> usize {
-    let outlines = features.iter().filter(|it| it.shape == Shape::Polygon).take(2000);
+    let outlines = features.iter().filter(|it| it.shape == GeoShape::Polygon).take(2000);
     let is_square = |three: &&[DVec2]| {
         let [before, after] = [three[0], three[2]].map(|at| ((at - three[1]) * scale).normalize());
         before.dot(after).abs() < 0.035

@@ -7,7 +7,7 @@ use super::poly_mesh::to_linear;
 use crate::{
     Error, Result,
     import::picture,
-    model::{Image, Wrap},
+    model::{Image, WrapMode},
 };
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub(super) struct Texture {
 /// How a material reads its picture.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sampler {
-    pub wraps: [Wrap; 2],
+    pub wraps: [WrapMode; 2],
     /// Whether pixels count only as far as they are opaque. Clear ones are often black.
     pub heeds_alpha: bool,
 }
@@ -121,7 +121,7 @@ impl Texture {
     }
 }
 
-impl Wrap {
+impl WrapMode {
     fn apply(self, place: f64) -> f64 {
         match self {
             Self::Repeat => place.rem_euclid(1.0),

@@ -8,7 +8,7 @@ pub(super) enum Mark {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum ParsedNumber {
     /// There is one way to read it, which may show what the writer's decimal mark is.
     Sure(f64, Option<Mark>),
     /// As in `1.250`: a fraction if `mark` is the decimal mark, and thousands if it is not.
@@ -32,7 +32,7 @@ impl Mark {
 }
 
 /// Reads a finite number.
-pub(super) fn read(text: &str) -> Option<Reading> {
+pub(super) fn read(text: &str) -> Option<ParsedNumber> {
     if let Some(value) = finite(text) {
         return Some(plain_reading(text, value));
     }
@@ -40,13 +40,15 @@ pub(super) fn read(text: &str) -> Option<Reading> {
     let (sign, digits) = split_sign(&text);
     let with = |mark| read_with(digits, mark).map(|value| sign * value);
     match (with(Mark::Point), with(Mark::Comma)) {
-        (Some(point), Some(comma)) if point == comma => Some(Reading::Sure(point, None)),
+        (Some(point), Some(comma)) if point == comma => Some(ParsedNumber::Sure(point, None)),
         (Some(point), Some(comma)) if digits.contains('.') => {
-            Some(Reading::Either { mark: Mark::Point, fraction: point, thousands: comma })
+            Some(ParsedNumber::Either { mark: Mark::Point, fraction: point, thousands: comma })
         }
-        (Some(point), Some(comma)) => Some(Reading::Either { mark: Mark::Comma, fraction: comma, thousands: point }),
-        (Some(value), None) => Some(Reading::Sure(value, Some(Mark::Point))),
-        (None, Some(value)) => Some(Reading::Sure(value, Some(Mark::Comma))),
+        (Some(point), Some(comma)) => {
+            Some(ParsedNumber::Either { mark: Mark::Comma, fraction: comma, thousands: point })
+        }
+        (Some(value), None) => Some(ParsedNumber::Sure(value, Some(Mark::Point))),
+        (None, Some(value)) => Some(ParsedNumber::Sure(value, Some(Mark::Comma))),
         (None, None) => None,
     }
 }
@@ -65,13 +67,13 @@ fn finite(text: &str) -> Option<f64> {
 }
 
 /// The short way for what Rust itself can read, which is nearly every cell of nearly every table.
-fn plain_reading(text: &str, value: f64) -> Reading {
+fn plain_reading(text: &str, value: f64) -> ParsedNumber {
     if !text.bytes().any(|byte| byte == b'.') {
-        Reading::Sure(value, None)
+        ParsedNumber::Sure(value, None)
     } else if is_grouped(text.trim_start_matches(['-', '+']), '.') {
-        Reading::Either { mark: Mark::Point, fraction: value, thousands: (value * 1e3).round() }
+        ParsedNumber::Either { mark: Mark::Point, fraction: value, thousands: (value * 1e3).round() }
     } else {
-        Reading::Sure(value, Some(Mark::Point))
+        ParsedNumber::Sure(value, Some(Mark::Point))
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     column::{Column, Content},
     doubts::{Doubt, Doubts},
     header::{Field, Header, Records, bare, is_dashes},
-    number::{self, Mark, Reading},
+    number::{self, Mark, ParsedNumber},
 };
 use crate::{Error, Files, Result, support::text::quoted};
 
@@ -156,7 +156,7 @@ impl<'a> Sheet<'a> {
                 for &field in numeric().filter(|_| matches!(row.kind(), Kind::Data | Kind::Totals)) {
                     let cell = row.cell(field);
                     let digits = number::split_unit(cell).map_or(cell, |(digits, _)| digits);
-                    if let Some(Reading::Sure(_, Some(mark))) = number::read(digits)
+                    if let Some(ParsedNumber::Sure(_, Some(mark))) = number::read(digits)
                         && !marks.contains(&mark)
                     {
                         marks.push(mark);
@@ -222,8 +222,8 @@ impl Row<'_> {
     pub fn value(&self, field: Field, text: &str) -> Result<Option<f64>> {
         Ok(match number::read(text) {
             None => None,
-            Some(Reading::Sure(value, _)) => Some(value),
-            Some(Reading::Either { mark, fraction, thousands }) => {
+            Some(ParsedNumber::Sure(value, _)) => Some(value),
+            Some(ParsedNumber::Either { mark, fraction, thousands }) => {
                 let is_decimal = self.sheet.is_decimal(mark, field.column.content).ok_or_else(|| {
                     let hint = "Save the table with one decimal mark and no thousands separators";
                     let either =

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{
-    number::{self, Mark, Reading},
+    number::{self, Mark, ParsedNumber},
     *,
 };
 use crate::ErrorKind;
@@ -206,7 +206,7 @@ proptest! {
     #[test]
     fn a_decimal_comma_gives_the_very_same_number(value in -1e7..1e7f64, decimals in 4..17usize) {
         let text = format!("{value:.decimals$}");
-        let wanted = Reading::Sure(text.parse().unwrap(), Some(Mark::Comma));
+        let wanted = ParsedNumber::Sure(text.parse().unwrap(), Some(Mark::Comma));
         prop_assert_eq!(number::read(&text.replace('.', ",")), Some(wanted));
     }
 

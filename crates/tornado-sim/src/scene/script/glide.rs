@@ -9,7 +9,7 @@ use crate::{
 use toml::Value;
 
 #[derive(Clone)]
-pub(super) struct Glide {
+pub(super) struct Tween {
     pub setting: String,
     pub target: Target,
     pub from: Value,
@@ -22,7 +22,7 @@ pub(super) struct Glide {
     pub ease: Option<Ease>,
 }
 
-impl Glide {
+impl Tween {
     /// `None` for a change that is sudden. The settings are left as they are.
     pub fn begin(assignment: &Assignment, start: u64, settings: &mut Scene) -> Result<Option<Self>> {
         let Assignment { setting, to, over, from, ease } = assignment.clone();

@@ -6,6 +6,7 @@ use crate::{scene::Scene, support::time::seconds_at};
 /// When a timed key acts, and on what.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct TimedKey {
     /// When it starts, in seconds.
     pub at: f64,
@@ -45,6 +46,7 @@ impl Script {
 
 impl Scene {
     /// Its timed keys, in the order written. [`Scene::set`] changes them, as `key.0` and so on.
+    #[doc(hidden)]
     pub fn timed_keys(&self) -> impl Iterator<Item = TimedKey> {
         self.keys.iter().filter_map(|key| Entry::from_key(key.clone()).ok()).map(|entry| TimedKey::of(&entry))
     }

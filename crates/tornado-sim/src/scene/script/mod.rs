@@ -23,7 +23,7 @@ pub(crate) use target::{Focus, Target};
 
 use super::Scene;
 use crate::Result;
-use glide::Glide;
+use glide::Tween;
 use history::{History, Mark};
 use pending::Pending;
 
@@ -34,7 +34,7 @@ pub(crate) struct Script {
     /// For one that a checkpoint has just given: the seal of its history, and its place there.
     past: Option<(u64, Mark)>,
     pending: Pending,
-    glides: Vec<Glide>,
+    glides: Vec<Tween>,
 }
 
 impl Script {

@@ -1,7 +1,7 @@
 //! Playing the log. Edits are carried out here, and actions by the world.
 
 use super::{
-    Action, Assignment, Command, Edit, Entry, Glide, Script, Steering, Target,
+    Action, Assignment, Command, Edit, Entry, Script, Steering, Target, Tween,
     command::{overlap, tornado_of},
     live,
 };
@@ -54,7 +54,7 @@ impl Script {
     }
 
     fn set(&mut self, assignment: &Assignment, tick: u64, settings: &mut Scene) -> Result<()> {
-        let glide = Glide::begin(assignment, tick, settings)?;
+        let glide = Tween::begin(assignment, tick, settings)?;
         live::put(settings, &assignment.setting, glide.as_ref().map_or(&assignment.to, |glide| &glide.from))?;
         self.glides.retain(|glide| !overlap(&glide.setting, &assignment.setting));
         self.glides.extend(glide);
@@ -80,7 +80,7 @@ impl Script {
         }
         settings.tornadoes.remove(index);
         self.glides.retain(|glide| !overlap(&glide.setting, &name));
-        for Glide { setting, target, .. } in &mut self.glides {
+        for Tween { setting, target, .. } in &mut self.glides {
             if let Some(own) = tornado_of(setting).filter(|&own| own > index) {
                 *setting = setting.replacen(&own.to_string(), &(own - 1).to_string(), 1);
                 *target = Target::of(setting);

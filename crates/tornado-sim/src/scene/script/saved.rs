@@ -1,6 +1,6 @@
 //! The script and the settings in force, as snapshots and checkpoints hold them. Its keys must never change.
 
-use super::{Entry, Glide, History, Mark, Pending, Script, Steering, Target};
+use super::{Entry, History, Mark, Pending, Script, Steering, Target, Tween};
 use crate::{
     Error, Result,
     error::ensure_sound,
@@ -52,8 +52,8 @@ struct SavedGlide {
 }
 
 impl SavedGlide {
-    fn new(glide: &Glide) -> Self {
-        let Glide { setting, from, to, start, length, whole, ease, .. } = glide.clone();
+    fn new(glide: &Tween) -> Self {
+        let Tween { setting, from, to, start, length, whole, ease, .. } = glide.clone();
         let (at, over) = (seconds_at(start), Some(seconds_at(length)));
         Self {
             key: Key { at, set: Some(setting), to: Some(to), over, ease, from: Some(from), ..Key::default() },
@@ -62,11 +62,11 @@ impl SavedGlide {
     }
 
     /// It must have begun by `tick`.
-    fn restore(self, tick: u64) -> Option<Glide> {
+    fn restore(self, tick: u64) -> Option<Tween> {
         let Self { key, whole } = self;
         let (start, length) = (nearest_tick(key.at), nearest_tick(key.over?));
         let setting = key.set?;
-        let glide = Glide {
+        let glide = Tween {
             target: Target::of(&setting),
             setting,
             from: key.from?,

@@ -29,8 +29,8 @@ pub struct House {
     pub roof: Option<Roof>,
     /// What its walls are clad in. By default, `siding`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Walls", extend("x-since" = 2))]
-    pub walls: Option<Walls>,
+    #[schemars(with = "WallCladding", extend("x-since" = 2))]
+    pub walls: Option<WallCladding>,
     /// Whether its front has a garage door, if it is 7 m long or more. By default it has, unless its roof is flat.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool", extend("x-since" = 2))]
@@ -93,7 +93,7 @@ pub enum Roof {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Walls {
+pub enum WallCladding {
     /// Lapped boards, which peel.
     #[default]
     Siding,

@@ -48,6 +48,7 @@ impl Default for Map {
 
 impl Map {
     /// The endings of the names that only maps have.
+    #[doc(hidden)]
     pub const EXTENSIONS: &[&str] =
         &["osm", "pbf", "geojson", "geojsonl", "geojsons", "geojsonseq", "shp", "kml", "kmz"];
 

@@ -146,6 +146,7 @@ impl Mesh {
     }
 
     /// Whether a file's name says that it holds a model, even one of a format that cannot be read.
+    #[doc(hidden)]
     pub fn is_model(path: &Path) -> bool {
         let known = ["obj", "gltf", "glb", "fbx", "stl", "ply", "dae", "blend", "3dm", "skp", "usd", "usda", "usdz"];
         path.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))

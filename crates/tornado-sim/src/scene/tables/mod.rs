@@ -21,10 +21,11 @@ mod street;
 mod structure;
 mod tornado;
 mod vortex;
+mod walls;
 
-pub use bodies::{Bodies, Floor, Shape, Wall};
+pub use bodies::{Bodies, Shape};
 pub(crate) use bodies::{MOST_BODIES, MOST_PAIRS, PAIRING_GAP};
-pub use buildings::{Barn, Bracing, House, PowerLine, Roof, RoofJoints, Suburb, Tower, Walls};
+pub use buildings::{Barn, Bracing, House, PowerLine, Roof, RoofJoints, Suburb, Tower, WallCladding};
 pub use camera::Camera;
 pub(crate) use footprint::{plan_of, without_bulges};
 pub use geometry::Geometry;
@@ -47,3 +48,4 @@ pub use street::{Car, CarBody, Fence, MobileHome, Paving, Pole, Species, Street,
 pub use structure::{City, Form, Lattice, Structure, Table, Town};
 pub use tornado::{Funnel, Swirl, Tornado, Wind};
 pub use vortex::{Vortex, VortexProfile};
+pub use walls::{Floor, Wall};

@@ -39,7 +39,7 @@ pub struct Solver {
     /// the wind lifts no more. That is faster, but leaves wreckage on the slabs. By default there is no limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32", range(min = 100), extend("x-since" = 2))]
-    pub most_debris: Option<u32>,
+    pub max_debris: Option<u32>,
 }
 
 impl Default for Solver {
@@ -53,7 +53,7 @@ impl Default for Solver {
             substeps: 0,
             contacts: None,
             exact_debris: None,
-            most_debris: None,
+            max_debris: None,
         }
     }
 }

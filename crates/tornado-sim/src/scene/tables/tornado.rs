@@ -23,6 +23,7 @@ pub struct Tornado {
 impl Tornado {
     /// A vortex that follows a recorded track. Its `core_radius` and its path's `speed` are zero, which on a track stands for
     /// the record's.
+    #[doc(hidden)]
     pub fn recorded(file: impl Into<std::path::PathBuf>, id: Option<&str>) -> Self {
         let (file, id) = (Some(file.into()), id.map(String::from));
         let path = Path { kind: PathKind::Track, file, id, speed: 0.0, ..Path::default() };

@@ -2,7 +2,7 @@
 
 use super::points::{Points, Positions};
 use crate::{
-    contact::response::{self, Contact, MOST_FACES},
+    contact::response::{self, MOST_FACES, PointContact},
     lanes::{Kernel, Line, Real, V3},
     solver::physical::Particle,
 };
@@ -10,10 +10,10 @@ use glam::Vec3;
 
 /// The faces near one row of points, under the `physical` solver.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Contacts([Contact<Line>; MOST_FACES]);
+pub(super) struct Contacts([PointContact<Line>; MOST_FACES]);
 
 impl Contacts {
-    pub fn put(&mut self, lane: usize, contacts: &[Contact<f32>; MOST_FACES]) {
+    pub fn put(&mut self, lane: usize, contacts: &[PointContact<f32>; MOST_FACES]) {
         for (row, contact) in self.0.iter_mut().zip(contacts) {
             V3::from(Vec3::from(contact.normal)).store(&mut row.normal, lane);
             row.floor.0[lane] = contact.floor;
@@ -37,7 +37,7 @@ impl<P: Positions> Kernel for ContactPass<'_, P> {
             for part in 0..F::PARTS {
                 let (mut shift, mut velocity, mut any) =
                     (shifts.load::<F>(token, part), V3::load(token, &particle.velocity, part), false);
-                for Contact { normal, floor } in contacts {
+                for PointContact { normal, floor } in contacts {
                     let (normal, floor) = (V3::load(token, normal, part), F::load(token, floor, part));
                     any |= response::resolve_contact(normal, floor, &mut shift, &mut velocity, self.friction);
                 }

@@ -3,7 +3,7 @@
 use super::{
     formulas::{Elastic, Lanes, Law, Rigid},
     gather::{Places, SharedPoints},
-    layout::{Layout, Split},
+    layout::{BarLayout, Split},
     phases,
     points::{Points, Positions},
     schedule::Scheduler,
@@ -163,7 +163,7 @@ impl Task {
     }
 }
 
-impl Layout for Gathered {
+impl BarLayout for Gathered {
     type Positions = [Line; 4];
 
     fn points(&self) -> &Points<[Line; 4]> {

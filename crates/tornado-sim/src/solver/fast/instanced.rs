@@ -4,7 +4,7 @@
 
 use super::{
     formulas::{Elastic, Lanes, Law, Rigid},
-    layout::{Layout, Split},
+    layout::{BarLayout, Split},
     points::{Points, Positions},
     schedule::Scheduler,
 };
@@ -142,7 +142,7 @@ impl Instanced {
     }
 }
 
-impl Layout for Instanced {
+impl BarLayout for Instanced {
     type Positions = [Line; 3];
 
     fn points(&self) -> &Points<[Line; 3]> {

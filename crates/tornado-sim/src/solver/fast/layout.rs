@@ -7,12 +7,12 @@ use super::{
 use crate::{
     lanes::{Line, scramble, set_lane},
     model::Island,
-    solver::{BarState, Link, Point, State, Tick, physical::DistanceConstraint, sleep::RESTLESS},
+    solver::{BarLink, BarState, Point, State, Tick, physical::DistanceConstraint, sleep::RESTLESS},
 };
 use glam::Vec3;
 
 /// Where a tile keeps its bars. A *member* is one of its islands.
-pub(super) trait Layout {
+pub(super) trait BarLayout {
     type Positions: Positions;
 
     fn points(&self) -> &Points<Self::Positions>;
@@ -48,7 +48,7 @@ pub(super) struct Split {
 }
 
 /// Claims the slots of a member's starting points, as they are before any split.
-pub(super) fn move_in(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
+pub(super) fn move_in(layout: &mut impl BarLayout, island: &Island, member: usize, state: &State) {
     for point in 0..island.points() {
         let slot = layout.slot_of_point(member, point);
         layout.points_mut().claim(slot, scramble(island.point_ids.get(point)), 0);
@@ -61,7 +61,7 @@ pub(super) fn move_in(layout: &mut impl Layout, island: &Island, member: usize, 
 }
 
 /// Gives a slot to each point that has split off in `state`, and not yet in the layout.
-pub(super) fn follow_splits(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
+pub(super) fn follow_splits(layout: &mut impl BarLayout, island: &Island, member: usize, state: &State) {
     for (bar, link) in state.bars.iter().enumerate() {
         for end in (0..2).filter(|&end| link.ends[end] as usize >= island.points()) {
             let joint = layout.slot_of_point(member, island.topology.ends[bar][end] as usize);
@@ -78,7 +78,7 @@ pub(super) fn follow_splits(layout: &mut impl Layout, island: &Island, member: u
     }
 }
 
-pub(super) fn finish_split(layout: &mut impl Layout, island: &Island, split: Split) {
+pub(super) fn finish_split(layout: &mut impl BarLayout, island: &Island, split: Split) {
     let Split { member, bar, end, .. } = split;
     let joint = island.topology.ends[bar][end];
     let old_slot = layout.slot_of_point(member, joint as usize);
@@ -89,7 +89,7 @@ pub(super) fn finish_split(layout: &mut impl Layout, island: &Island, split: Spl
     give_own_point(layout, island, split, old);
 }
 
-fn give_own_point(layout: &mut impl Layout, island: &Island, split: Split, old: Point) {
+fn give_own_point(layout: &mut impl BarLayout, island: &Island, split: Split, old: Point) {
     let Split { member, bar, end, position, .. } = split;
     let slot = layout.detach(member, bar, end);
     layout.points_mut().claim(slot, scramble(island.split_key(bar, end)), 1);
@@ -98,18 +98,18 @@ fn give_own_point(layout: &mut impl Layout, island: &Island, split: Split, old: 
     set_lane(&mut lanes.still[end], lane, false);
 }
 
-pub(super) fn bar(layout: &impl Layout, island: &Island, member: usize, bar: usize) -> BarState {
+pub(super) fn bar(layout: &impl BarLayout, island: &Island, member: usize, bar: usize) -> BarState {
     let (slots, awake) = layout.find_bar(member, bar);
     let split = split_ends(layout, island, member, bar, slots);
     BarState { ends: slots.map(|slot| layout.points().get(slot)), split, awake, is_loose: false, force: None }
 }
 
-fn split_ends(layout: &impl Layout, island: &Island, member: usize, bar: usize, slots: [usize; 2]) -> [bool; 2] {
+fn split_ends(layout: &impl BarLayout, island: &Island, member: usize, bar: usize, slots: [usize; 2]) -> [bool; 2] {
     [0, 1].map(|end| slots[end] != layout.slot_of_point(member, island.topology.ends[bar][end] as usize))
 }
 
 pub(super) fn read(
-    layout: &impl Layout,
+    layout: &impl BarLayout,
     island: &Island,
     member: usize,
     State { points, bars, motions, tensions }: &mut State,
@@ -126,12 +126,12 @@ pub(super) fn read(
             ends[end] = points.len() as u32;
             points.push(layout.points().get(slots[end]));
         }
-        Link { ends, awake, is_loose: false }
+        BarLink { ends, awake, is_loose: false }
     }));
 }
 
 /// `state` must have at least the splits that the layout has.
-pub(super) fn write(layout: &mut impl Layout, island: &Island, member: usize, state: &State) {
+pub(super) fn write(layout: &mut impl BarLayout, island: &Island, member: usize, state: &State) {
     follow_splits(layout, island, member, state);
     for (bar, link) in state.bars.iter().enumerate() {
         let moving = link.ends.map(|end| link.awake && !island.is_anchor(end));

@@ -13,14 +13,14 @@ const FEWEST_INSTANCED: usize = 5;
 const LARGEST_INSTANCED: usize = 8192;
 
 /// The islands of a tile have the same `least_substeps`.
-pub(super) enum Plan {
+pub(super) enum TilePlan {
     /// Groups of up to sixteen islands of one shape.
     Instanced(Vec<Vec<u32>>),
     /// Islands of any shapes, with one origin.
     Gathered(Vec<u32>),
 }
 
-pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<Plan> {
+pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<TilePlan> {
     let island = |index: u32| &islands[index as usize];
     let order = |index: u32| hilbert(island(index).to_world(island(index).start[0]).xz());
     let (mut groups, mut odd) = (Vec::new(), Vec::new());
@@ -42,7 +42,7 @@ pub(super) fn plan(islands: &[Island], chosen: &[u32], workers: Workers) -> Vec<
     let instanced = in_step.flat_map(|groups| fill_tiles(groups.to_vec(), |group| ROW * island(group[0]).bars()));
     let together = odd.chunk_by(|&a, &b| (substeps(a), island(a).origin) == (substeps(b), island(b).origin));
     let gathered = together.flat_map(|near| fill_tiles(near.to_vec(), |&index| island(index).bars()));
-    instanced.map(Plan::Instanced).chain(gathered.map(Plan::Gathered)).collect()
+    instanced.map(TilePlan::Instanced).chain(gathered.map(TilePlan::Gathered)).collect()
 }
 
 fn by_topology_and_substeps(islands: &[Island], chosen: &[u32]) -> Vec<Vec<u32>> {

@@ -21,7 +21,7 @@ pub(super) fn divide(topology: &Topology) -> Vec<Vec<Task>> {
     let mut task_of_cluster = vec![None; clusters.facts.len()];
     for (bar, cluster) in (0..).zip(cluster_of_bar) {
         let cluster = clusters.sets.root(cluster) as usize;
-        let Cluster { phase, bars } = clusters.facts[cluster];
+        let PointPartition { phase, bars } = clusters.facts[cluster];
         phases.resize_with(phases.len().max(phase + 1), Vec::new);
         open_bars.resize(phases.len(), TASK_BARS);
         let task = *task_of_cluster[cluster].get_or_insert_with(|| {
@@ -52,7 +52,7 @@ fn are_disjoint(topology: &Topology, phases: &[Vec<Task>]) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Cluster {
+struct PointPartition {
     phase: usize,
     bars: u32,
 }
@@ -61,7 +61,7 @@ struct Cluster {
 struct Clusters {
     sets: Sets,
     /// Valid at each set's root.
-    facts: Vec<Cluster>,
+    facts: Vec<PointPartition>,
     /// By point: the cluster that touched it last.
     last: Vec<Option<u32>>,
 }
@@ -75,9 +75,9 @@ impl Clusters {
         let latest = touched.filter(|&cluster| self.facts[cluster as usize].phase == phase);
         let bars = 1 + latest.clone().map(|cluster| self.facts[cluster as usize].bars).sum::<u32>();
         let (cluster, facts) = if bars > CLUSTER_BARS {
-            (None, Cluster { phase: phase + 1, bars: 1 })
+            (None, PointPartition { phase: phase + 1, bars: 1 })
         } else {
-            (latest.reduce(|a, b| self.sets.join(a, b)), Cluster { phase, bars })
+            (latest.reduce(|a, b| self.sets.join(a, b)), PointPartition { phase, bars })
         };
         let cluster = cluster.unwrap_or_else(|| self.sets.add());
         self.facts.resize(self.facts.len().max(cluster as usize + 1), facts);

@@ -3,7 +3,7 @@
 use super::{
     contacts::{ContactPass, Contacts},
     formulas,
-    layout::{self, Layout},
+    layout::{self, BarLayout},
     points::{Points, Positions},
 };
 use crate::{
@@ -48,7 +48,7 @@ impl Physical {
     }
 
     /// The layout must have `state` already.
-    pub fn write(&mut self, layout: &mut impl Layout, member: usize, state: &State) {
+    pub fn write(&mut self, layout: &mut impl BarLayout, member: usize, state: &State) {
         self.members[member].state.clone_from(state);
         self.members[member].prepared_for = None;
         self.forget_slots();
@@ -59,7 +59,7 @@ impl Physical {
 
     pub fn step<'a>(
         &mut self,
-        layout: &mut impl Layout,
+        layout: &mut impl BarLayout,
         awake: impl Iterator<Item = (usize, &'a Island)> + Clone,
         tick: &Tick,
         breaks: &mut Vec<Break>,
@@ -137,7 +137,7 @@ fn below(block: &Range<usize>, count: usize) -> Range<usize> {
 impl Member {
     fn prepare(
         &mut self,
-        layout: &mut impl Layout,
+        layout: &mut impl BarLayout,
         member: usize,
         (island, mechanics): (&Island, &Mechanics),
         tick: &Tick,
@@ -157,7 +157,13 @@ impl Member {
         self.is_stepping = true;
     }
 
-    fn load(&mut self, layout: &mut impl Layout, member: usize, block: Range<usize>, particles: &mut [Particle<Line>]) {
+    fn load(
+        &mut self,
+        layout: &mut impl BarLayout,
+        member: usize,
+        block: Range<usize>,
+        particles: &mut [Particle<Line>],
+    ) {
         for point in below(&block, self.slots.len()).filter(|&point| self.slots[point] != NO_SLOT) {
             let (node, slot) = (&mut self.work.nodes[point], self.slots[point] as usize);
             layout.points_mut().now[slot / ROW].store(node.shift.into(), slot % ROW);
@@ -178,7 +184,7 @@ impl Member {
 
     fn unload(
         &mut self,
-        layout: &mut impl Layout,
+        layout: &mut impl BarLayout,
         member: usize,
         block: Range<usize>,
         particles: &[Particle<Line>],
@@ -200,7 +206,7 @@ impl Member {
         }
     }
 
-    fn find_slots(&mut self, layout: &impl Layout, member: usize) {
+    fn find_slots(&mut self, layout: &impl BarLayout, member: usize) {
         self.slots.clear();
         self.slots.resize(self.state.points.len(), NO_SLOT);
         for (bar, link) in self.state.bars.iter().enumerate() {
@@ -218,7 +224,7 @@ fn put<const N: usize>(rows: [&mut Line; N], lane: usize, numbers: [&mut f32; N]
     rows.into_iter().zip(numbers).for_each(|(row, number)| row.0[lane] = *number);
 }
 
-fn put_constraint(layout: &mut impl Layout, member: usize, bar: usize, mut constraint: DistanceConstraint<f32>) {
+fn put_constraint(layout: &mut impl BarLayout, member: usize, bar: usize, mut constraint: DistanceConstraint<f32>) {
     let (constraints, lane) = layout.constraint_mut(member, bar);
     put(constraints.numbers(), lane, constraint.numbers());
 }

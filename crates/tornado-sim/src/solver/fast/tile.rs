@@ -3,8 +3,8 @@
 use super::{
     gathered::Gathered,
     instanced::Instanced,
-    layout::{self, Layout, Split},
-    packing::Plan,
+    layout::{self, BarLayout, Split},
+    packing::TilePlan,
     physical::Physical,
     point_pass::point_pass,
 };
@@ -64,7 +64,7 @@ thread_local! {
 
 impl Tile {
     pub fn new(
-        plan: &Plan,
+        plan: &TilePlan,
         all: &[Island],
         state_of: impl Fn(usize) -> State,
         revision: u64,
@@ -72,10 +72,10 @@ impl Tile {
     ) -> Self {
         let look_up = |indices: &Vec<u32>| indices.iter().map(|&index| &all[index as usize]).collect::<Vec<_>>();
         let (bars, islands) = match plan {
-            Plan::Instanced(groups) => {
+            TilePlan::Instanced(groups) => {
                 (Bars::Instanced(Instanced::new(&Vec::from_iter(groups.iter().map(look_up)))), groups.concat())
             }
-            Plan::Gathered(members) => (Bars::Gathered(Gathered::new(&look_up(members), workers)), members.clone()),
+            TilePlan::Gathered(members) => (Bars::Gathered(Gathered::new(&look_up(members), workers)), members.clone()),
         };
         let rests = vec![Rest { awake_bars: 0, sleepers: Bounds::EMPTY }; islands.len()];
         let (splits, breaks) = (Vec::new(), Vec::new());
@@ -126,9 +126,9 @@ impl Tile {
         let mut members = self.islands.iter().copied();
         let plan = match &self.bars {
             Bars::Instanced(instanced) => {
-                Plan::Instanced(instanced.group_sizes().map(|size| members.by_ref().take(size).collect()).collect())
+                TilePlan::Instanced(instanced.group_sizes().map(|size| members.by_ref().take(size).collect()).collect())
             }
-            Bars::Gathered(_) => Plan::Gathered(members.collect()),
+            Bars::Gathered(_) => TilePlan::Gathered(members.collect()),
         };
         *self = Self { id: self.id, ..Self::new(&plan, all, state_of, self.revision, workers) };
         if to_start {

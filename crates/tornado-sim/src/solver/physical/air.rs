@@ -1,10 +1,10 @@
 //! What the air does to bars and panels.
 
-use super::{Node, drag::drag, panels::Envelope, setup::lump_masses};
+use super::{Node, drag::drag, panels::PanelEnclosure, setup::lump_masses};
 use crate::{
     model::{Island, Mechanics},
     solver::{State, Tick},
-    wind::{self, Probe},
+    wind::{self, AirQuery},
 };
 
 /// By panel: what pushes it outward in this tick, in pascals, if it is still in its place.
@@ -12,7 +12,7 @@ pub(crate) fn panel_pressures(island: &Island, mechanics: &Mechanics, state: &St
     let mut nodes = Vec::new();
     lump_masses(island, mechanics, state, &mut nodes);
     read_wind(island, state, tick, &mut nodes);
-    let envelope = Envelope::survey(island, mechanics, state, tick.holes.of(island), &mut nodes);
+    let envelope = PanelEnclosure::survey(island, mechanics, state, tick.holes.of(island), &mut nodes);
     mechanics.panels.iter().map(|panel| envelope.pressure_on(panel, state, &nodes)).collect()
 }
 
@@ -20,7 +20,7 @@ fn read_wind(island: &Island, state: &State, tick: &Tick, nodes: &mut [Node]) {
     let awake = nodes.iter_mut().zip(&state.points).filter(|(node, _)| node.awake);
     let probes = awake.map(|(node, at)| {
         (
-            Probe { offset: tick.land.in_wind(island.origin, at.now), identity: node.identity, mass: node.mass },
+            AirQuery { offset: tick.land.in_wind(island.origin, at.now), identity: node.identity, mass: node.mass },
             &mut node.air,
         )
     });
@@ -31,7 +31,7 @@ pub(super) fn apply_wind(island: &Island, mechanics: &Mechanics, state: &State, 
     read_wind(island, state, tick, nodes);
     nodes.iter_mut().filter(|node| node.awake).for_each(|node| node.force += node.air.force);
     let holes = tick.holes.of(island);
-    let envelope = Envelope::survey(island, mechanics, state, holes, nodes);
+    let envelope = PanelEnclosure::survey(island, mechanics, state, holes, nodes);
     drag_bars(island, mechanics, state, envelope.open, nodes);
     envelope.load(island, mechanics, state, holes, nodes);
 }

@@ -17,7 +17,7 @@ const SHORTEST: f32 = 0.1;
 
 /// The bars that come off their joints, each with the end that does, in order.
 pub(super) fn torn_ends(island: &Island, mechanics: &Mechanics, state: &State) -> Vec<(usize, usize)> {
-    let frame = Frame { island, mechanics, state };
+    let frame = HingeFrame { island, mechanics, state };
     let (mut hinges, mut toppled) = (Vec::new(), Vec::new());
     for bar in (0..island.bars()).filter(|&bar| frame.has_turned(bar, TEARING)) {
         hinges.extend(frame.hinge(bar).map(|end| state.bars[bar].ends[end]));
@@ -47,13 +47,13 @@ pub(super) fn torn_ends(island: &Island, mechanics: &Mechanics, state: &State) -
     torn
 }
 
-struct Frame<'a> {
+struct HingeFrame<'a> {
     island: &'a Island,
     mechanics: &'a Mechanics,
     state: &'a State,
 }
 
-impl Frame<'_> {
+impl HingeFrame<'_> {
     fn is_wire(&self, bar: usize) -> bool {
         self.island.rest[bar] >= SHORTEST && self.mechanics.rods[bar].is_wire()
     }

@@ -21,7 +21,7 @@ pub(crate) use substeps::{fit_substeps, shared_substeps, substeps_for_all};
 
 use super::{Break, Cause, Reason, Rules, State, Tension, Tick};
 use crate::{
-    contact::response::{Contact, MOST_FACES},
+    contact::response::{MOST_FACES, PointContact},
     model::{Island, Mechanics},
     support::time::TICK_SECONDS,
     wind::Air,
@@ -133,7 +133,7 @@ pub(crate) struct Work {
     /// By bar.
     pub constraints: Vec<DistanceConstraint<f32>>,
     /// By point on uneven ground, and otherwise empty.
-    pub contacts: Vec<[Contact<f32>; MOST_FACES]>,
+    pub contacts: Vec<[PointContact<f32>; MOST_FACES]>,
 }
 
 impl Work {

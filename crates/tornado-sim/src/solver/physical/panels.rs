@@ -28,7 +28,7 @@ const LEADING: f32 = 0.5;
 const STRAYED: f32 = 1.0;
 
 /// How much of a building still keeps the wind out.
-pub(super) struct Envelope {
+pub(super) struct PanelEnclosure {
     /// The share of its outside that has gone.
     pub open: f32,
     /// The pressure coefficient inside.
@@ -37,7 +37,7 @@ pub(super) struct Envelope {
     is_roofless: bool,
 }
 
-impl Envelope {
+impl PanelEnclosure {
     /// Also marks each panel that is in place, on its first corner.
     pub fn survey(island: &Island, mechanics: &Mechanics, state: &State, holes: &[u16], nodes: &mut [Node]) -> Self {
         let mut wind = Vec3::ZERO;

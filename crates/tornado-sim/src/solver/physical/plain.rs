@@ -2,7 +2,7 @@
 
 use super::{DistanceConstraint, Node, Work};
 use crate::{
-    contact::response::{self, Contact},
+    contact::response::{self, PointContact},
     lanes::Real,
     solver::{State, Tick},
 };
@@ -43,7 +43,11 @@ fn integrate(Node { shift, particle, .. }: &mut Node, friction: f32) {
     (particle.velocity, particle.predicted) = (velocity.into(), (*shift).into());
 }
 
-fn solve_contact(Node { shift, particle, .. }: &mut Node, Contact { normal, floor }: Contact<f32>, friction: f32) {
+fn solve_contact(
+    Node { shift, particle, .. }: &mut Node,
+    PointContact { normal, floor }: PointContact<f32>,
+    friction: f32,
+) {
     let (mut moved, mut velocity) = ((*shift).into(), Vec3::from(particle.velocity).into());
     response::resolve_contact(Vec3::from(normal).into(), floor, &mut moved, &mut velocity, friction);
     *shift = moved.into();

@@ -2,7 +2,7 @@
 
 use super::{DistanceConstraint, Node, Particle, Substepping};
 use crate::{
-    contact::response::{self, Contact, MOST_FACES},
+    contact::response::{self, MOST_FACES, PointContact},
     model::{Island, Mechanics},
     solver::{State, Tick, sleep::Tally},
 };
@@ -73,7 +73,7 @@ pub(super) fn find_contacts(
     state: &State,
     tick: &Tick,
     nodes: &mut [Node],
-    contacts: &mut Vec<[Contact<f32>; MOST_FACES]>,
+    contacts: &mut Vec<[PointContact<f32>; MOST_FACES]>,
 ) {
     contacts.clear();
     if !tick.land.is_uneven() {

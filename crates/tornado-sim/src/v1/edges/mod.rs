@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::bars::Ends;
 use crate::{
     Error, Files, Result,
-    generate::{Context, Forecast, Generator, context::SLENDERNESS},
+    generate::{Context, Generator, SizeEstimate, context::SLENDERNESS},
     import::mesh::{self, PolyMesh, listed, place, weld},
     model::{Frame, Joint, Member, Role},
     scene::{Geometry, Mesh},
@@ -29,8 +29,8 @@ use crate::{
 const BYTES_A_CORNER: u64 = 150;
 
 impl Generator for &Mesh {
-    fn forecast(&self, files: &Files) -> Forecast {
-        Forecast::of_file(&self.file, files)
+    fn estimate(&self, files: &Files) -> SizeEstimate {
+        SizeEstimate::of_file(&self.file, files)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {
@@ -46,8 +46,8 @@ impl Generator for &Mesh {
 }
 
 impl Generator for &Geometry {
-    fn forecast(&self, _: &Files) -> Forecast {
-        Forecast::one_frame(6 * self.vertices.len() as u64)
+    fn estimate(&self, _: &Files) -> SizeEstimate {
+        SizeEstimate::one_frame(6 * self.vertices.len() as u64)
     }
 
     fn frame(&self, _: usize, context: &Context) -> Result<Frame> {

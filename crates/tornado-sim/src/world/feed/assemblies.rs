@@ -1,9 +1,9 @@
 //! The items that are components: those that stand, by their assemblies, and those that are loose, by their clusters.
 
-use super::{Sheet, UnitMesh};
+use super::{FeedItems, UnitMesh};
 use crate::{
     Component, ComponentShape, Piece, World,
-    debris::{Bookmark, Note, Pose, between, motion_of},
+    debris::{JournalCursor, JournalEntry, Pose, between, motion_of},
     model::Assembly,
     scene::Shape,
     wind::WindField,
@@ -52,7 +52,7 @@ struct Rider {
 #[derive(Default)]
 pub(super) struct Assemblies {
     epoch: u64,
-    bookmark: Bookmark,
+    bookmark: JournalCursor,
     /// The place and the range that the caller has given.
     view: Option<(DVec2, f64)>,
     /// How many of the world's have been looked at for adding.
@@ -70,11 +70,11 @@ fn find(world: &World, id: u32) -> Option<&Assembly> {
 }
 
 impl Assemblies {
-    pub fn look_from(&mut self, place: DVec2, range: f64) {
+    pub fn set_view_range(&mut self, place: DVec2, range: f64) {
         (self.view, self.met) = (Some((place, range)), 0);
     }
 
-    pub fn update(&mut self, world: &World, sheet: &mut Sheet) {
+    pub fn update(&mut self, world: &World, sheet: &mut FeedItems) {
         let is_new_epoch = std::mem::replace(&mut self.epoch, world.epoch) != world.epoch;
         if is_new_epoch {
             self.drop_those_gone(world, sheet);
@@ -90,9 +90,9 @@ impl Assemblies {
         let mut changes = ClusterChanges::default();
         for &note in notes.unwrap_or_default() {
             match note {
-                Note::Rested(cluster) => changes.rested.push(cluster),
-                Note::Rebuilt(cluster) => changes.rebuilt.push(cluster),
-                Note::Changed(id) => _ = due.entry(id).or_insert(false),
+                JournalEntry::Rested(cluster) => changes.rested.push(cluster),
+                JournalEntry::Rebuilt(cluster) => changes.rebuilt.push(cluster),
+                JournalEntry::Changed(id) => _ = due.entry(id).or_insert(false),
             }
         }
         changes.rebuilt.sort_unstable();
@@ -105,7 +105,7 @@ impl Assemblies {
         self.move_clusters(world, changes.rested, sheet);
     }
 
-    fn drop_those_gone(&mut self, world: &World, sheet: &mut Sheet) {
+    fn drop_those_gone(&mut self, world: &World, sheet: &mut FeedItems) {
         let gone = self.drawn.extract_if(.., |&id, drawn| find(world, id).is_none_or(|it| it.digest != drawn.digest));
         sheet.removed.extend(gone.flat_map(|(_, drawn)| drawn.components).flat_map(|it| it.items).flatten());
         self.met = 0;
@@ -134,7 +134,14 @@ impl Assemblies {
     }
 
     /// Adds and removes an assembly's items.
-    fn read_again(&mut self, world: &World, id: u32, is_all: bool, changes: &mut ClusterChanges, sheet: &mut Sheet) {
+    fn read_again(
+        &mut self,
+        world: &World,
+        id: u32,
+        is_all: bool,
+        changes: &mut ClusterChanges,
+        sheet: &mut FeedItems,
+    ) {
         let Some((drawn, assembly)) = self.drawn.get_mut(&id).zip(find(world, id)) else { return };
         let (reader, wreckage, mut riders) = (Reader::still(world, assembly), &world.debris.wreckage, Vec::new());
         let seen = reader.exposure();
@@ -186,7 +193,7 @@ impl Assemblies {
     }
 
     /// Gives what stands of a tree or a pole.
-    fn sway(&self, world: &World, id: u32, winds: &[Vec<WindField>; 2], sheet: &mut Sheet) {
+    fn sway(&self, world: &World, id: u32, winds: &[Vec<WindField>; 2], sheet: &mut FeedItems) {
         let Some((drawn, assembly)) = self.drawn.get(&id).zip(find(world, id).filter(|it| it.flex.height > 0.0)) else {
             return;
         };
@@ -200,7 +207,7 @@ impl Assemblies {
         }
     }
 
-    fn move_clusters(&self, world: &World, mut rested: Vec<u32>, sheet: &mut Sheet) {
+    fn move_clusters(&self, world: &World, mut rested: Vec<u32>, sheet: &mut FeedItems) {
         let (wreckage, fraction) = (&world.debris.wreckage, sheet.fraction);
         let mut put = |cluster: u32, poses: [Pose; 2]| {
             let (from, turn) = between(poses, fraction);
@@ -219,11 +226,13 @@ impl Assemblies {
     }
 }
 
-fn add(view: &Component, sheet: &mut Sheet) -> u32 {
+fn add(view: &Component, sheet: &mut FeedItems) -> u32 {
     let mesh = match view.shape {
-        ComponentShape::Log => Sheet::shape(Shape::Cylinder),
-        ComponentShape::Clump => Sheet::shape(Shape::Sphere),
-        ComponentShape::Prism => UnitMesh::of_prism(view).map_or(Sheet::shape(Shape::Cube), |mesh| sheet.mesh(mesh)),
+        ComponentShape::Log => FeedItems::shape(Shape::Cylinder),
+        ComponentShape::Clump => FeedItems::shape(Shape::Sphere),
+        ComponentShape::Prism => {
+            UnitMesh::of_prism(view).map_or(FeedItems::shape(Shape::Cube), |mesh| sheet.mesh(mesh))
+        }
     };
     sheet.add(mesh, Piece::Fragment(view.id), view.surface, view.colour)
 }

@@ -23,11 +23,13 @@ impl UnitMesh {
     }
 
     /// That of a rigid body whose shape is this hull.
+    #[doc(hidden)]
     pub fn of_hull(hull: &Hull) -> Self {
         Self::of_triangles(hull.triangles().flatten().collect())
     }
 
     /// A component's outline, with its thickness. `None` if it is the whole cube.
+    #[doc(hidden)]
     pub fn of_prism(component: &Component) -> Option<Self> {
         let [wide, high, _] = component.extents;
         let quads = Vec::from_iter(component.outline().map(|quad| quad.map(|[x, y]| [x / wide, y / high])));
@@ -45,6 +47,7 @@ impl UnitMesh {
     }
 
     /// A capsule is round at its ends when it is scaled to be twice as tall as wide. A hull, which has its own, gives a cube.
+    #[doc(hidden)]
     pub fn of_shape(shape: Shape) -> Self {
         const SIDES: u32 = 20;
         let dome = |from: f32, height: f32, middle: f32| {

@@ -33,8 +33,8 @@ pub struct FeedItem {
 }
 
 /// Where to draw an item's mesh: scale it, turn it, then move it.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct FeedPose {
     /// The item's.
     pub id: u32,
@@ -65,14 +65,14 @@ pub struct FeedPose {
 /// ```
 #[derive(Default)]
 pub struct Feed {
-    sheet: Sheet,
+    sheet: FeedItems,
     assemblies: Assemblies,
     solids: Solids,
 }
 
 /// The items, and what has happened to them in the update in hand.
 #[derive(Default)]
-struct Sheet {
+struct FeedItems {
     origin: DVec3,
     fraction: f32,
     /// Whether every pose is to be given.
@@ -87,7 +87,7 @@ struct Sheet {
     poses: Vec<FeedPose>,
 }
 
-impl Sheet {
+impl FeedItems {
     fn shape(shape: Shape) -> u32 {
         SHAPES.iter().position(|&known| known == shape).unwrap_or(0) as u32
     }
@@ -140,12 +140,12 @@ impl Feed {
 
     /// From the next update on, a house, a tree or the like is added only once it is within `range` metres of `place`, which
     /// is `[x, z]`. Those that have been added stay. Call this as the camera moves through a large town, but not in every frame.
-    pub fn look_from(&mut self, place: [f64; 2], range: f64) -> Result<()> {
+    pub fn set_view_range(&mut self, place: [f64; 2], range: f64) -> Result<()> {
         ensure_place(&place, "the place to look from")?;
         if range.is_nan() || range < 0.0 {
             return Err(Error::input(format!("the range to look cannot be {range}")));
         }
-        self.assemblies.look_from(place.into(), range);
+        self.assemblies.set_view_range(place.into(), range);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The items that are no components: bars, bodies, cubes, the fragments of islands, and faces.
 
-use super::{Sheet, UnitMesh};
+use super::{FeedItems, UnitMesh};
 use crate::{Chunk, Face, Piece, Shown, Surface, Transform, World, model::board_axes, scene::Shape};
 use glam::{DVec3, Quat, Vec3};
 use rustc_hash::FxHashMap;
@@ -25,7 +25,7 @@ struct Faces {
 }
 
 impl Solids {
-    pub fn update(&mut self, world: &World, sheet: &mut Sheet) {
+    pub fn update(&mut self, world: &World, sheet: &mut FeedItems) {
         let mut transforms = std::mem::take(&mut self.transforms);
         world.changed_transforms_but_components(sheet.fraction, &mut self.shown, &mut transforms);
         if sheet.has_moved {
@@ -47,13 +47,13 @@ impl Solids {
         &mut self,
         world: &World,
         &Transform { piece, shape, position, rotation, scale, colour }: &Transform,
-        sheet: &mut Sheet,
+        sheet: &mut FeedItems,
     ) {
         if scale == [0.0; 3] {
             return sheet.removed.extend(self.items.remove(&piece).map(|(id, ..)| id));
         }
-        let hull = if let (Piece::Body(id), Shape::Hull) = (piece, shape) { world.hull(id) } else { None };
-        let mesh = hull.map_or(Sheet::shape(shape), |hull| sheet.mesh(UnitMesh::of_hull(hull)));
+        let hull = if let (Piece::Body(id), Shape::Hull) = (piece, shape) { world.body_hull(id) } else { None };
+        let mesh = hull.map_or(FeedItems::shape(shape), |hull| sheet.mesh(UnitMesh::of_hull(hull)));
         let item =
             self.items.entry(piece).or_insert_with(|| (sheet.add(mesh, piece, Surface::Paint, colour), mesh, colour));
         // After a rollback an id can be another thing's.
@@ -66,7 +66,7 @@ impl Solids {
 }
 
 impl Faces {
-    fn update(&mut self, chunk: Chunk, sheet: &mut Sheet) {
+    fn update(&mut self, chunk: Chunk, sheet: &mut FeedItems) {
         let has_none = self.items.is_empty() && self.asleep_at.is_some();
         if has_none || self.asleep_at.replace(chunk.revision()) == Some(chunk.revision()) && !sheet.has_moved {
             return;
@@ -83,7 +83,7 @@ impl Faces {
 }
 
 /// A face keeps the shape that it started with.
-fn add(face: &Face, sheet: &mut Sheet) -> (u32, Vec3) {
+fn add(face: &Face, sheet: &mut FeedItems) -> (u32, Vec3) {
     let corners = face.start.map(DVec3::from);
     let flat = corners.map(|corner| board_axes(corners).inverse().transform_point3(corner).as_vec3().with_z(0.0));
     let scale = flat.iter().fold(Vec3::new(1e-6, 1e-6, 1.0), |most, corner| most.max(corner.abs()));

@@ -3,7 +3,7 @@
 mod targets;
 
 use super::{Subject, World};
-use crate::{Error, Result, support::way::Way};
+use crate::{Error, Result, support::swept_ray::SweptRay};
 use glam::{Quat, Vec3};
 use rapier3d::{
     math::Pose,
@@ -12,7 +12,7 @@ use rapier3d::{
         shape::SharedShape,
     },
 };
-use targets::Target;
+use targets::QueryCandidate;
 
 /// In metres.
 const LARGEST: f64 = 1e3;
@@ -20,7 +20,7 @@ const LARGEST: f64 = 1e3;
 /// A solid to sweep through a world, or to test a place with. Lengths are in metres, up to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Probe {
+pub enum QueryShape {
     /// A ball.
     Sphere {
         /// Its radius.
@@ -42,7 +42,7 @@ pub enum Probe {
     },
 }
 
-/// The first thing in the way of a ray or a probe.
+/// The first thing in the way of a ray or a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -52,11 +52,11 @@ pub struct Hit {
     pub position: [f64; 3],
     /// Out of its surface there.
     pub normal: [f32; 3],
-    /// How far the ray or the probe got, in metres. Zero if it started inside.
+    /// How far the ray or the shape got, in metres. Zero if it started inside.
     pub distance: f64,
 }
 
-impl Probe {
+impl QueryShape {
     fn solid(self) -> Result<(SharedShape, Quat)> {
         let (sizes, rotation) = match self {
             Self::Sphere { radius } => ([radius; 3], Quat::IDENTITY),
@@ -96,24 +96,24 @@ impl World {
         range: f64,
         accept: impl Fn(&Subject) -> bool,
     ) -> Result<Option<Hit>> {
-        Ok(self.first_hit(Way::new(from, direction, range, 0.0)?, accept, |target, pose, direction, range| {
+        Ok(self.first_hit(SweptRay::new(from, direction, range, 0.0)?, accept, |target, pose, direction, range| {
             let hit = target.shape.cast_ray_and_get_normal(pose, &Ray::new(Vec3::ZERO, direction), range, true)?;
             let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
             Some((hit.time_of_impact, direction * hit.time_of_impact, normal.normalize_or(-direction)))
         }))
     }
 
-    /// Like [`World::cast_ray`], for a probe whose centre moves along the ray.
-    pub fn cast_probe(
+    /// Like [`World::cast_ray`], for a shape whose centre moves along the ray.
+    pub fn cast_shape(
         &self,
-        probe: Probe,
+        shape: QueryShape,
         from: [f64; 3],
         direction: [f64; 3],
         range: f64,
         accept: impl Fn(&Subject) -> bool,
     ) -> Result<Option<Hit>> {
-        let (shape, rotation) = probe.solid()?;
-        let way = Way::new(from, direction, range, shape.compute_local_bounding_sphere().radius.into())?;
+        let (shape, rotation) = shape.solid()?;
+        let way = SweptRay::new(from, direction, range, shape.compute_local_bounding_sphere().radius.into())?;
         let own = Pose::from_parts(Vec3::ZERO, rotation);
         Ok(self.first_hit(way, accept, |target, pose, direction, range| {
             let options = ShapeCastOptions::with_max_time_of_impact(range);
@@ -122,10 +122,10 @@ impl World {
         }))
     }
 
-    /// Everything that a probe at this place touches, each once, in a fixed order.
-    pub fn overlaps(&self, probe: Probe, at: [f64; 3]) -> Result<Vec<Subject>> {
-        let (shape, rotation) = probe.solid()?;
-        let way = Way::new(at, [1.0; 3], 0.0, shape.compute_local_bounding_sphere().radius.into())?;
+    /// Everything that a shape at this place touches, each once, in a fixed order.
+    pub fn overlaps(&self, shape: QueryShape, at: [f64; 3]) -> Result<Vec<Subject>> {
+        let (shape, rotation) = shape.solid()?;
+        let way = SweptRay::new(at, [1.0; 3], 0.0, shape.compute_local_bounding_sphere().radius.into())?;
         let (own, mut found) = (Pose::from_parts(Vec3::ZERO, rotation), Vec::new());
         self.each_target(&way.into(), &mut |target| {
             let touch = query::contact(&target.pose_from(way.from), target.shape, &own, &*shape, 0.0);
@@ -140,9 +140,9 @@ impl World {
     /// distance and a place from that start, and a normal. Single precision thus never has to reach far.
     fn first_hit(
         &self,
-        way: Way,
+        way: SweptRay,
         accept: impl Fn(&Subject) -> bool,
-        cast: impl Fn(&Target, &Pose, Vec3, f32) -> Option<(f32, Vec3, Vec3)>,
+        cast: impl Fn(&QueryCandidate, &Pose, Vec3, f32) -> Option<(f32, Vec3, Vec3)>,
     ) -> Option<Hit> {
         let (way, mut first) = (std::cell::Cell::new(way), None::<Hit>);
         self.each_target(&way, &mut |target| {
@@ -159,7 +159,7 @@ impl World {
             if distance <= now.range && is_first && accept(&subject) {
                 first =
                     Some(Hit { subject, position: (start + place.as_dvec3()).into(), normal: normal.into(), distance });
-                way.set(Way { range: distance, ..now });
+                way.set(SweptRay { range: distance, ..now });
             }
         });
         first

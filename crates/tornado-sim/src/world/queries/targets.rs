@@ -2,10 +2,10 @@
 
 use crate::{
     contact::Relief,
-    debris::{Collider, Key, block_of, motion_of, patch_key, reach_of, squarely},
+    debris::{Collider, ColliderKey, block_of, motion_of, patch_key, reach_of, squarely},
     load_path::Sway,
-    model::{Assembly, Island, Make, Role, Triangle},
-    support::{bounds::Bounds, way::Way},
+    model::{Assembly, ComponentKind, Island, Role, Triangle},
+    support::{bounds::Bounds, swept_ray::SweptRay},
     world::World,
 };
 use glam::{DVec2, DVec3, Mat3, Quat, Vec3};
@@ -23,8 +23,8 @@ const FIRST_STRETCH: f64 = 40.0;
 const STRETCH_CELLS: f64 = 4.0;
 const MOST_STRETCHES: f64 = 4096.0;
 
-pub(super) struct Target<'a> {
-    pub key: Key,
+pub(super) struct QueryCandidate<'a> {
+    pub key: ColliderKey,
     pub is_loose: bool,
     pub shape: &'a dyn Shape,
     pub bounds: Bounds,
@@ -32,9 +32,9 @@ pub(super) struct Target<'a> {
     rotation: Quat,
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Target);
+type Visit<'a> = &'a mut dyn FnMut(&QueryCandidate);
 
-impl Target<'_> {
+impl QueryCandidate<'_> {
     pub fn pose_from(&self, start: DVec3) -> Pose {
         let offset = self.centre - start;
         // The level ground is the same everywhere.
@@ -47,26 +47,26 @@ fn around(centre: DVec3, half: DVec3) -> Bounds {
     Bounds { low: centre - half, high: centre + half }
 }
 
-fn visit_box(key: Key, is_loose: bool, (centre, rotation): (DVec3, Quat), half: Vec3, visit: Visit) {
+fn visit_box(key: ColliderKey, is_loose: bool, (centre, rotation): (DVec3, Quat), half: Vec3, visit: Visit) {
     let bounds = around(centre, (Mat3::from_quat(rotation).abs() * half).into());
-    visit(&Target { key, is_loose, shape: &Cuboid::new(half), bounds, centre, rotation });
+    visit(&QueryCandidate { key, is_loose, shape: &Cuboid::new(half), bounds, centre, rotation });
 }
 
 fn visit_collider(Collider { block, motion, .. }: Collider, is_loose: bool, visit: Visit) {
     visit_box(block.key, is_loose, (motion.centre, motion.rotation), block.half, visit);
 }
 
-fn visit_triangle(key: Key, corners: [DVec3; 3], visit: Visit) {
+fn visit_triangle(key: ColliderKey, corners: [DVec3; 3], visit: Visit) {
     // A little larger, or a ray could slip between two neighbours.
     let middle = corners.iter().sum::<DVec3>() / 3.0;
     let shape = &shape::Triangle::from(corners.map(|corner| (middle.lerp(corner, 1.0 + 1e-5) - corners[0]).as_vec3()));
     let (bounds, centre, rotation) = (Bounds::around(corners), corners[0], Quat::IDENTITY);
-    visit(&Target { key, is_loose: false, shape, bounds, centre, rotation });
+    visit(&QueryCandidate { key, is_loose: false, shape, bounds, centre, rotation });
 }
 
 impl World {
     /// Visits at least all that is on the way, which `visit` may shorten.
-    pub(super) fn each_target(&self, way: &Cell<Way>, visit: Visit) {
+    pub(super) fn each_target(&self, way: &Cell<SweptRay>, visit: Visit) {
         let is_near = |bounds: Bounds| way.get().entry(bounds).is_some();
         self.visit_ground(way, visit);
         for (index, wall) in self.land.walls.iter().enumerate().filter(|(_, wall)| is_near(wall.bounds())) {
@@ -77,7 +77,14 @@ impl World {
             let bounds = around(centre, DVec3::splat(Vec3::from(body.extents).length().into()));
             if is_near(bounds) {
                 let shape = &*self.bodies.solid(index);
-                visit(&Target { key: Key::body(body.id), is_loose: false, shape, bounds, centre, rotation });
+                visit(&QueryCandidate {
+                    key: ColliderKey::body(body.id),
+                    is_loose: false,
+                    shape,
+                    bounds,
+                    centre,
+                    rotation,
+                });
             }
         }
         self.visit_frames(way, visit);
@@ -87,7 +94,7 @@ impl World {
     }
 
     /// Nearest first, in ever longer stretches, so that the rest of a large town is seldom looked at.
-    fn visit_assemblies(&self, way: &Cell<Way>, visit: Visit) {
+    fn visit_assemblies(&self, way: &Cell<SweptRay>, visit: Visit) {
         let (mut start, assemblies) = (0.0, &self.model.assemblies);
         while start <= way.get().range && !assemblies.is_empty() {
             let (now, end) = (way.get(), 2.0 * start + FIRST_STRETCH);
@@ -96,7 +103,10 @@ impl World {
                 Some((now.entry(reach_of(&assemblies[place])).filter(|it| (start..end).contains(it))?, place))
             };
             let mut near = Vec::from_iter(
-                self.debris.assemblies_near(self.town(), [stretch].into_iter()).into_iter().filter_map(entry),
+                self.debris
+                    .assemblies_near(self.debris_structures(), [stretch].into_iter())
+                    .into_iter()
+                    .filter_map(entry),
             );
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
             for (_, place) in near.into_iter().take_while(|&(entry, _)| entry <= way.get().range) {
@@ -107,7 +117,7 @@ impl World {
     }
 
     /// What stands of it. Its sway does not count.
-    fn visit_assembly(&self, assembly: &Assembly, way: &Way, visit: Visit) {
+    fn visit_assembly(&self, assembly: &Assembly, way: &SweptRay, visit: Visit) {
         let (condition, is_on) = (self.debris.conditions.of(assembly), way.sieve(assembly.origin()));
         let near = assembly
             .loading()
@@ -118,7 +128,7 @@ impl World {
             let component = &assembly.layout().components[index];
             let (key, motion) =
                 (block_of(assembly, index).key, motion_of(assembly, index, &Sway::leaning(condition.lean)));
-            if component.outline.is_empty() || component.make != Make::Sheet {
+            if component.outline.is_empty() || component.make != ComponentKind::Sheet {
                 visit_box(key, false, (motion.centre, motion.rotation), component.half, visit);
                 continue;
             }
@@ -132,11 +142,18 @@ impl World {
         }
     }
 
-    fn visit_ground(&self, way: &Cell<Way>, visit: Visit) {
+    fn visit_ground(&self, way: &Cell<SweptRay>, visit: Visit) {
         let Some(relief) = &self.land.relief else {
             let bounds = Bounds { low: DVec3::splat(-1e13), high: DVec3::new(1e13, 0.0, 1e13) };
             let (shape, centre, rotation) = (&HalfSpace::new(Vec3::Y), DVec3::ZERO, Quat::IDENTITY);
-            return visit(&Target { key: Key::GROUND, is_loose: false, shape, bounds, centre, rotation });
+            return visit(&QueryCandidate {
+                key: ColliderKey::GROUND,
+                is_loose: false,
+                shape,
+                bounds,
+                centre,
+                rotation,
+            });
         };
         let length = (STRETCH_CELLS * relief.spacing().min_element()).max(way.get().range / MOST_STRETCHES);
         for start in (0..).map(|stretch| f64::from(stretch) * length).take_while(|&start| start <= way.get().range) {
@@ -149,7 +166,7 @@ impl World {
     }
 
     /// Nearest chunk first, so that the rest of a large town is seldom read.
-    fn visit_frames(&self, way: &Cell<Way>, visit: Visit) {
+    fn visit_frames(&self, way: &Cell<SweptRay>, visit: Visit) {
         let entry = |Bounds { low, high }| way.get().entry(Bounds { low: low - OVERHANG, high: high + OVERHANG });
         let chunks =
             (0..self.solver.chunks()).map(|chunk| (self.solver.chunk_bounds(chunk).map_or(Some(0.0), entry), chunk));
@@ -177,7 +194,7 @@ impl World {
             let [a, b] = view.ends_at(1.0).map(DVec3::from);
             let half = Vec3::new(view.thickness, a.distance(b) as f32, view.thickness) / 2.0;
             let rotation = squarely((b - a).as_vec3().normalize_or(Vec3::Y));
-            visit_box(Key::piece(view.id, 0), false, (a.midpoint(b), rotation), half, visit);
+            visit_box(ColliderKey::piece(view.id, 0), false, (a.midpoint(b), rotation), half, visit);
         }
         for (key, triangle) in self.surfaces(island, bars) {
             visit_triangle(key, self.view_face(place, triangle).corners_at(1.0).map(DVec3::from), visit);
@@ -185,7 +202,11 @@ impl World {
     }
 
     /// The triangles that these bars carry, apart from paving and from the patches that have come loose.
-    fn surfaces<'a>(&'a self, island: &'a Island, bars: Range<usize>) -> impl Iterator<Item = (Key, &'a Triangle)> {
+    fn surfaces<'a>(
+        &'a self,
+        island: &'a Island,
+        bars: Range<usize>,
+    ) -> impl Iterator<Item = (ColliderKey, &'a Triangle)> {
         let skins = if island.cladding.is_some() { island.patches().carried_by(bars) } else { &[] };
         skins.iter().filter_map(move |skin| {
             let carrier = skin.triangle.carrier();
@@ -196,7 +217,7 @@ impl World {
                     self.debris.wreckage.find(key).is_none().then_some(key)?
                 }
                 None if island.is_physical() && island.role(carrier) == Role::Fitting => return None,
-                None => Key::piece(island.bar_ids.get(carrier), 0),
+                None => ColliderKey::piece(island.bar_ids.get(carrier), 0),
             };
             Some((key, &skin.triangle))
         })
@@ -204,5 +225,5 @@ impl World {
 }
 
 fn visit_facets(relief: &Relief, bounds: Bounds, visit: Visit) {
-    relief.facets_under(bounds, 32).for_each(|facet| visit_triangle(Key::GROUND, relief.corners(facet), visit));
+    relief.facets_under(bounds, 32).for_each(|facet| visit_triangle(ColliderKey::GROUND, relief.corners(facet), visit));
 }

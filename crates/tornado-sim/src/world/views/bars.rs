@@ -1,8 +1,8 @@
 //! Read-only views of the bars.
 
-use super::{Component, Face, components::Reader, ground::Floor};
+use super::{Component, Face, assembly_reader::Reader, ground::GroundHeights};
 use crate::{
-    debris::Trail,
+    debris::DebrisExtent,
     model::{Assembly, PatchFace, Role, Triangle},
     scene::MaterialId,
     support::{
@@ -50,7 +50,7 @@ pub struct Bar {
     pub building: u32,
     /// Whether to draw it. A model's faces are drawn in place of its bars.
     pub role: Role,
-    pub(super) floors: [Floor; 2],
+    pub(super) floors: [GroundHeights; 2],
 }
 
 impl Bar {
@@ -118,6 +118,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Whether it is made of components. This is cheap.
+    #[doc(hidden)]
     pub fn has_components(self) -> bool {
         self.assembly().is_some()
     }
@@ -159,7 +160,7 @@ impl<'a> Chunk<'a> {
         self.assembly().map(|assembly| Reader::new(self.world, assembly))
     }
 
-    fn trails(self) -> impl Iterator<Item = Trail> {
+    fn trails(self) -> impl Iterator<Item = DebrisExtent> {
         let World { debris, model, .. } = self.world;
         let islands = self.spans().take_while(|_| debris.has_trails()).map(|(island, _)| model.islands[island].id());
         islands.chain(self.assembly().map(Assembly::id)).filter_map(|id| debris.trail(id))

@@ -2,11 +2,11 @@
 
 use super::{
     Bar, Face,
-    components::{Reader, Whereabouts},
+    assembly_reader::{ComponentLocation, Reader},
 };
 use crate::{
-    load_path::{Examination, Surroundings},
-    model::{Make, Role, UNBREAKABLE},
+    load_path::{LoadAnalysis, LoadEnvironment},
+    model::{ComponentKind, Role, UNBREAKABLE},
     scene::SolverKind,
     wind::WindField,
 };
@@ -23,22 +23,22 @@ impl<'a> Reader<'a> {
     }
 
     /// In the wind of the coming tick.
-    pub fn examine(&self) -> Examination {
+    pub fn examine(&self) -> LoadAnalysis {
         self.examine_in(&self.winds())
     }
 
-    fn examine_in(&self, winds: &[WindField]) -> Examination {
-        let (Self { world, assembly, condition, .. }, mut examination) = (*self, Examination::default());
+    fn examine_in(&self, winds: &[WindField]) -> LoadAnalysis {
+        let (Self { world, assembly, condition, .. }, mut analysis) = (*self, LoadAnalysis::default());
         let gravity = world.scene.gravity as f32;
-        examination.read_wind(assembly, Surroundings { winds, land: &world.land, level: world.level, gravity });
-        examination.weigh(assembly, condition, None, gravity);
-        examination
+        analysis.read_wind(assembly, LoadEnvironment { winds, land: &world.land, level: world.level, gravity });
+        analysis.weigh(assembly, condition, None, gravity);
+        analysis
     }
 
     /// Likewise, but empty in calm air.
-    pub fn loads(&self) -> Examination {
+    pub fn loads(&self) -> LoadAnalysis {
         let winds = self.winds();
-        if winds.is_empty() { Examination::default() } else { self.examine_in(&winds) }
+        if winds.is_empty() { LoadAnalysis::default() } else { self.examine_in(&winds) }
     }
 
     pub fn bars(self) -> impl Iterator<Item = Bar> + use<'a> {
@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
 
     /// It lies along the component's y axis. One that has crumbled has no length.
     #[expect(deprecated, reason = "the field must still be filled")]
-    pub fn bar(&self, index: usize, loads: &Examination) -> Bar {
+    pub fn bar(&self, index: usize, loads: &LoadAnalysis) -> Bar {
         let (Self { world, assembly, .. }, own) = (self, &self.components()[index]);
         let ends_of = |pose, half: f32| [-half, half].map(|end| placed(pose, Vec3::Y * end));
         let (found, built) = (self.find(index)[0], (assembly.origin() + own.centre.as_dvec3(), own.rotation));
@@ -56,8 +56,10 @@ impl<'a> Reader<'a> {
             .map_or([ends_of(built, 0.0); 2], |it| it.poses.map(|pose| ends_of(pose, own.half.y - it.shift.abs())));
         let (is_there, force) =
             (self.condition.holds(own, index), loads.forces.get(index).map_or(0.0, |force| force.length()));
-        let (is_wood, is_physical) =
-            (matches!(own.make, Make::Timber | Make::Log), world.scene.solver.kind == SolverKind::Physical);
+        let (is_wood, is_physical) = (
+            matches!(own.make, ComponentKind::Timber | ComponentKind::Log),
+            world.scene.solver.kind == SolverKind::Physical,
+        );
         Bar {
             id: assembly.id() + index as u32,
             ends,
@@ -65,7 +67,7 @@ impl<'a> Reader<'a> {
             start: ends_of(built, own.half.y),
             thickness: if found.is_some() { 2.0 * own.half.x.min(own.half.z) } else { 0.0 },
             colour: own.look.colour,
-            material: (own.make == Make::Timber).then_some(assembly.design.stock.material),
+            material: (own.make == ComponentKind::Timber).then_some(assembly.design.stock.material),
             load: self.load(index, loads).share,
             force: is_physical.then_some(force),
             strength: is_physical.then_some([own.hold.min(UNBREAKABLE); 2]),
@@ -84,19 +86,21 @@ impl<'a> Reader<'a> {
     /// The same triangles for as long as the assembly lasts. Those of what has crumbled have no area.
     pub fn faces(self) -> impl Iterator<Item = Face> + use<'a> {
         let loads = self.loads();
-        let has_faces = move |&index: &usize| !matches!(self.components()[index].make, Make::Timber | Make::Log);
+        let has_faces =
+            move |&index: &usize| !matches!(self.components()[index].make, ComponentKind::Timber | ComponentKind::Log);
         (0..self.components().len()).filter(has_faces).flat_map(move |index| {
             let (bar, found) = (self.bar(index, &loads), self.find(index));
             self.triangles(index).into_iter().map(move |triangle| self.face(index, triangle, found, bar))
         })
     }
 
-    fn face(&self, index: usize, triangle: [Vec3; 3], found: [Option<Whereabouts>; 2], bar: Bar) -> Face {
+    fn face(&self, index: usize, triangle: [Vec3; 3], found: [Option<ComponentLocation>; 2], bar: Bar) -> Face {
         let own = &self.components()[index];
         let built = (self.assembly.origin() + own.centre.as_dvec3(), own.rotation);
         let found = found[1].filter(|_| triangle.iter().sum::<Vec3>().y > 0.0).or(found[0]);
-        let follow =
-            |it: Whereabouts| it.poses.map(|pose| triangle.map(|corner| placed(pose, corner - Vec3::Y * it.shift)));
+        let follow = |it: ComponentLocation| {
+            it.poses.map(|pose| triangle.map(|corner| placed(pose, corner - Vec3::Y * it.shift)))
+        };
         let [corners, previous] = found.map_or([[built.0.into(); 3]; 2], follow);
         Face {
             corners,
@@ -115,7 +119,7 @@ impl<'a> Reader<'a> {
         let mut add = |[a, b, c, d]: [Vec3; 4]| {
             triangles.extend([[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c))
         };
-        if own.make == Make::Foliage {
+        if own.make == ComponentKind::Foliage {
             let ring = [Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::Z, Vec3::X];
             ring.windows(2)
                 .for_each(|pair| add([pair[0], Vec3::NEG_Y, pair[1], Vec3::Y].map(|corner| corner * own.half)));
@@ -124,7 +128,7 @@ impl<'a> Reader<'a> {
         for quad in self.first_view(index).outline() {
             let [front, back] = [own.half.z, -own.half.z].map(|z| quad.map(|corner| Vec2::from(corner).extend(z)));
             add(front);
-            if own.make == Make::Block {
+            if own.make == ComponentKind::Block {
                 add([3, 2, 1, 0].map(|corner| back[corner]));
                 [[0, 1], [1, 2], [2, 3], [3, 0]]
                     .into_iter()

@@ -1,7 +1,7 @@
 //! An assembly's damage, and its degree on the Enhanced Fujita scale. This is read from where its components are.
 
-use super::{BuildingDamage, DamageState, components::Reader};
-use crate::model::{BuildingKind, Component, Design, Fate, Part};
+use super::{BuildingDamage, DamageState, assembly_reader::Reader};
+use crate::model::{BuildingKind, Component, Design, FailureMode, Part};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// A loose component has gone once it is this many metres from its place, or the cosine of its tilt is under this.
@@ -90,7 +90,7 @@ impl<'a> Findings<'a> {
     /// Whether each degree of its indicator holds, from the second on.
     fn ladder(&self, kind: BuildingKind) -> Vec<bool> {
         let (outer, walls, roof, deck) =
-            (self.of(Part::Wall), self.walls().unwrap_or(0.0), self.of(Part::Roof), self.of(Part::RoofSheet));
+            (self.of(Part::Wall), self.walls().unwrap_or(0.0), self.of(Part::Truss), self.of(Part::RoofSheet));
         let (covering, door, shifted) =
             (self.of(Part::Covering) >= 0.04, self.of(Part::Door) > 0.0, self.has_shifted());
         let (is_uprooted, trunk) = (self.reader.condition.is_adrift, self.of(Part::Trunk) > 0.0);
@@ -131,7 +131,9 @@ impl<'a> Findings<'a> {
                 trunk && !is_uprooted,
                 !is_uprooted && self.of(Part::Covering) > 0.0,
             ],
-            BuildingKind::Pole => vec![self.of(Part::Limb) > 0.0, self.reader.condition.lean.length() > LEANING, trunk],
+            BuildingKind::Pole => {
+                vec![self.of(Part::Crossarm) > 0.0, self.reader.condition.lean.length() > LEANING, trunk]
+            }
             _ => Vec::new(),
         }
     }
@@ -149,7 +151,7 @@ impl Reader<'_> {
         self.components()
             .iter()
             .enumerate()
-            .filter(move |(_, it)| it.part == part && it.fate == Fate::Flies)
+            .filter(move |(_, it)| it.part == part && it.failure_mode == FailureMode::Flies)
             .map(|(index, _)| index)
     }
 
@@ -177,7 +179,11 @@ impl Reader<'_> {
 
     /// That of the middling one among the components that were nearest to the ground.
     fn drift(&self) -> Option<Displacement> {
-        let lowest = self.components().iter().enumerate().filter(|(_, it)| it.section == 1 && it.fate == Fate::Flies);
+        let lowest = self
+            .components()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.section == 1 && it.failure_mode == FailureMode::Flies);
         let own = Vec::from_iter(lowest.map(|(index, _)| index).filter(|_| self.condition.is_adrift));
         // A shed and a barn have no floor.
         let walls = self.indices_of(Part::Wall).filter(|_| own.is_empty() && self.condition.is_adrift);
@@ -221,7 +227,7 @@ impl Reader<'_> {
             return Some(BuildingDamage { state, moved, ..whole });
         }
         let reached = findings.ladder(kind).iter().rposition(|&holds| holds).map_or(1, |step| step as u8 + 2);
-        let members = self.components().iter().enumerate().filter(|(_, it)| it.fate == Fate::Flies);
+        let members = self.components().iter().enumerate().filter(|(_, it)| it.failure_mode == FailureMode::Flies);
         let damage = BuildingDamage {
             degree: Some(reached),
             moved,
@@ -232,7 +238,7 @@ impl Reader<'_> {
             roof_sheets_gone: whole.roof_sheets_gone.map(|_| findings.of(Part::RoofSheet)),
             roof_gone: whole
                 .roof_gone
-                .map(|_| findings.gone(|it| it.part == Part::Roof).unwrap_or(findings.of(Part::RoofSheet))),
+                .map(|_| findings.gone(|it| it.part == Part::Truss).unwrap_or(findings.of(Part::RoofSheet))),
             outer_walls_gone: whole.outer_walls_gone.map(|_| findings.of(Part::Wall)),
             walls_gone: whole.walls_gone.and(findings.walls()),
             ..whole

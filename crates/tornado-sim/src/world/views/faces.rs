@@ -1,6 +1,6 @@
 //! Read-only views of the faces of models and panels.
 
-use super::{Bar, ground::Floor};
+use super::{Bar, ground::GroundHeights};
 use crate::{
     model::{Role, Triangle, board_axes},
     world::World,
@@ -32,7 +32,7 @@ pub struct Face {
     pub loose: bool,
     /// The bar that carries it.
     pub bar: Bar,
-    pub(super) floors: [Floor; 3],
+    pub(super) floors: [GroundHeights; 3],
 }
 
 impl Face {

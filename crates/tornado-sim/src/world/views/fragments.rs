@@ -2,7 +2,7 @@
 
 use super::{Bar, Face, Subject};
 use crate::{
-    debris::{Key, Pose, Stuff, patch_key},
+    debris::{ColliderKey, PieceKind, Pose, patch_key},
     model::{Island, PatchFace, Role},
     solver::State,
     world::World,
@@ -16,7 +16,7 @@ const RAW_BOARD: [f32; 3] = [0.72, 0.6, 0.42];
 const PARTED: f32 = 0.3;
 
 /// Names a timber, or a patch of a panel, for as long as its world lasts. It keeps its id when it comes loose. When a
-/// timber snaps, or a bar falls into the timbers that it stood for, those get ids of their own.
+/// timber snaps, or a bar falls into the timbers that it stood for, those get ids of their own. The number's bits have no promised meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FragmentId(pub u64);
 
@@ -56,7 +56,7 @@ pub struct Fragment {
     /// Whether to draw its box. If not, a [`Bar`] or a [`Face`] shows it already.
     pub drawn: bool,
     /// How many fragments are joined into one rigid body with it, itself included.
-    pub joined: u32,
+    pub cluster_size: u32,
     /// Whether it is being stepped.
     pub awake: bool,
 }
@@ -89,7 +89,7 @@ impl World {
 
     /// The fragment with this id, if it is loose.
     pub fn fragment(&self, id: FragmentId) -> Option<Fragment> {
-        self.debris.wreckage.find(Key(id.0)).map(|piece| self.view_fragment(piece))
+        self.debris.wreckage.find(ColliderKey(id.0)).map(|piece| self.view_fragment(piece))
     }
 
     fn view_fragment(&self, piece: u32) -> Fragment {
@@ -101,11 +101,11 @@ impl World {
             .model
             .find_component(id.bar())
             .map(|(place, it)| &self.model.assemblies[place].layout().components[it]);
-        let is_second_half = component.is_some() && own.block.stuff == Stuff::Timber && own.key().child() > 2;
+        let is_second_half = component.is_some() && own.block.kind == PieceKind::Timber && own.key().child() > 2;
         let drawn = is_second_half
             || self.model.find_bar(id.bar()).is_some_and(|(place, bar)| {
                 let island = &self.model.islands[place];
-                match island.patches().panel_of[bar].filter(|_| own.block.stuff == Stuff::Sheet) {
+                match island.patches().panel_of[bar].filter(|_| own.block.kind == PieceKind::Sheet) {
                     Some(panel) => island.patches().of(panel as usize)[0].is_exact,
                     None => island.role(bar) == Role::Bare && own.key().child() > 2,
                 }
@@ -126,7 +126,7 @@ impl World {
                 .or(material.map(|it| it.colour.map(|part| part as f32)))
                 .unwrap_or(RAW_BOARD),
             drawn,
-            joined: cluster.pieces.len() as u32,
+            cluster_size: cluster.pieces.len() as u32,
             awake: cluster.is_awake,
         }
     }
@@ -181,7 +181,7 @@ impl World {
         [view.ends, view.previous] = self.debris.wreckage.poses(piece).map(|pose| ends.map(|end| placed(pose, end)));
         view.floors = [0, 1].map(|end| self.floor_under(view.previous[end], view.ends[end]));
         view.awake = cluster.is_awake;
-        if block.key.bar() == Some(view.id) && block.stuff == Stuff::Timber {
+        if block.key.bar() == Some(view.id) && block.kind == PieceKind::Timber {
             view.thickness = if block.key.child() > 0 { 2.0 * block.half.x } else { view.thickness };
             view.split = view.split.map(|split| split || cluster.pieces.len() == 1 && island.bars() > 1);
         }

@@ -39,9 +39,9 @@ impl GroundView {
 
 /// The ground's height under a point, a tick ago and now.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Floor([f32; 2]);
+pub(super) struct GroundHeights([f32; 2]);
 
-impl Floor {
+impl GroundHeights {
     /// The place `fraction` of the way, kept above the ground.
     pub fn between(self, previous: [f64; 3], now: [f64; 3], fraction: f32) -> [f64; 3] {
         let (at, Self([before, under])) = (DVec3::from(previous).lerp(now.into(), fraction.into()), self);
@@ -61,9 +61,9 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn floor_under(&self, previous: [f64; 3], now: [f64; 3]) -> Floor {
+    pub(super) fn floor_under(&self, previous: [f64; 3], now: [f64; 3]) -> GroundHeights {
         let under = |relief: &Relief| [previous, now].map(|[x, _, z]| relief.height([x, z].into()) as f32);
-        Floor(self.land.relief.as_ref().map_or([0.0; 2], under))
+        GroundHeights(self.land.relief.as_ref().map_or([0.0; 2], under))
     }
 
     /// The ground's height at the place `[x, z]`, in metres. Walls do not count.

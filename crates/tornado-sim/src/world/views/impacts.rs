@@ -3,8 +3,8 @@
 use super::FragmentId;
 use crate::{
     Break,
-    debris::{Blow, Key, LEAST_IMPACT, Owner, patch_key},
-    model::{Assembly, BuildingKind, Component, Lot, Make, Part, Surface},
+    debris::{Blow, ColliderKey, LEAST_IMPACT, Owner, patch_key},
+    model::{Assembly, BuildingKind, Component, ComponentKind, Lot, Part, Surface},
     scene::MaterialId,
     world::World,
 };
@@ -95,11 +95,11 @@ impl World {
             let panel = patches.panel_of[bar]? as usize;
             Some(patch_key(island, &mechanics.panels[panel], &patches.of(panel)[0]))
         });
-        let key = of_panel.unwrap_or(Key::piece(event.bar, 0));
+        let key = of_panel.unwrap_or(ColliderKey::piece(event.bar, 0));
         self.subject(key, self.debris.wreckage.find(key).or(self.debris.wreckage.find_bar(event.bar)).is_some())
     }
 
-    pub(in crate::world) fn subject(&self, key: Key, loose: bool) -> Subject {
+    pub(in crate::world) fn subject(&self, key: ColliderKey, loose: bool) -> Subject {
         if let Some((place, index)) = key.bar().and_then(|id| self.model.find_component(id)) {
             let (assembly, thing) = (&self.model.assemblies[place], Thing::Fragment(FragmentId(key.0)));
             let (own, building) =
@@ -133,8 +133,8 @@ impl World {
     fn material_of(&self, assembly: &Assembly, component: &Component) -> Option<MaterialId> {
         self.scene.common_material(match (component.look.surface, component.make) {
             _ if assembly.kind().is_some_and(BuildingKind::is_prop) || component.part == Part::Wire => "steel",
-            (Surface::Paint, Make::Timber) | (Surface::Metal | Surface::Cab, _) => "steel",
-            (_, Make::Timber) => return Some(assembly.design.stock.material),
+            (Surface::Paint, ComponentKind::Timber) | (Surface::Metal | Surface::Cab, _) => "steel",
+            (_, ComponentKind::Timber) => return Some(assembly.design.stock.material),
             (Surface::Leaves | Surface::Water, _) => return None,
             (Surface::Board | Surface::Sheathing, _) => "plywood",
             (Surface::Insulation, _) => "plasterboard",

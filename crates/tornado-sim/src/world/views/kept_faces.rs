@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MOST_FACES: usize = 200_000;
 
 #[derive(Default)]
-pub(in crate::world) struct KeptFaces(Mutex<Kept>);
+pub(in crate::world) struct KeptFaces(Mutex<FaceCache>);
 
 #[derive(Default)]
-struct Kept {
+struct FaceCache {
     epoch: u64,
     count: usize,
     /// By chunk, each with its revision.
@@ -32,7 +32,7 @@ impl KeptFaces {
         }
         let (kept, revision) = (&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner), chunk.revision());
         if kept.epoch != world.epoch {
-            *kept = Kept { epoch: world.epoch, ..Kept::default() };
+            *kept = FaceCache { epoch: world.epoch, ..FaceCache::default() };
         }
         kept.chunks.resize(world.chunks().len(), None);
         let slot = &mut kept.chunks[index];

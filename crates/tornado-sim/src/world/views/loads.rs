@@ -1,8 +1,8 @@
 //! How near each part of a building is to going, whichever of its connections would let it go.
 
-use super::{Bar, Chunk, components::Reader};
+use super::{Bar, Chunk, assembly_reader::Reader};
 use crate::{
-    load_path::{Examination, Uplift},
+    load_path::{LoadAnalysis, Uplift},
     model::{Assembly, Connection, Exposure, Island, Mechanics, Part, Place},
     solver::{Tick, panel_pressures, verlet_force},
     support::executor::Workers,
@@ -19,7 +19,7 @@ pub struct Load {
     /// The force on the connection that is nearest to letting it go, in newtons. That may be its own, or what holds its
     /// wall, its roof or its whole building.
     pub force: f32,
-    /// That force, as a share of what breaks the connection.
+    /// That force, as a share of what breaks the connection. It is the bar's [`load`](crate::Bar::load).
     pub share: f32,
     /// For a panel in its place: the difference in pressure across it, in pascals. Suction is positive.
     pub pressure: Option<f32>,
@@ -78,10 +78,10 @@ impl World {
 
     fn assembled(&self, assembly: &Assembly) -> Loads {
         let (reader, gravity) = (Reader::still(self, assembly), self.scene.gravity as f32);
-        let (examination, layout) = (reader.examine(), assembly.layout());
+        let (analysis, layout) = (reader.examine(), assembly.layout());
         let roof = layout.sections.iter().position(|it| it.connection == Connection::Roof);
-        let roof = roof.and_then(|roof| examination.uplift(layout, roof, gravity));
-        let loads = Vec::from_iter((0..layout.components.len()).map(|index| reader.load(index, &examination)));
+        let roof = roof.and_then(|roof| analysis.uplift(layout, roof, gravity));
+        let loads = Vec::from_iter((0..layout.components.len()).map(|index| reader.load(index, &analysis)));
         let roof_share = loads.iter().filter_map(|it| it.uplift).map(Uplift::share).fold(0.0, f32::max);
         Loads { loads, roof, roof_share }
     }
@@ -100,7 +100,7 @@ impl World {
         let load = |bar: usize| {
             let panel = panel_of[bar].map(|panel| panel as usize);
             let pressure = panel.and_then(|panel| pressures[panel]);
-            let is_roof = island.part(bar) == Part::Roof || island.part(bar) == Part::RoofSheet && pressure.is_some();
+            let is_roof = island.part(bar) == Part::Truss || island.part(bar) == Part::RoofSheet && pressure.is_some();
             let fasteners = panel.iter().flat_map(|&panel| &mechanics.panels[panel].fasteners).map(|&it| it as usize);
             let holders = fasteners.chain(seats.iter().copied().filter(|_| is_roof));
             holders
@@ -137,18 +137,18 @@ fn uplift(
     }
     let is_there = |bar: usize| island.patches().panel_of[bar].is_none_or(|panel| pressures[panel as usize].is_some());
     let own =
-        (0..island.bars()).filter(|&bar| matches!(island.part(bar), Part::Roof | Part::RoofSheet) && is_there(bar));
+        (0..island.bars()).filter(|&bar| matches!(island.part(bar), Part::Truss | Part::RoofSheet) && is_there(bar));
     uplift.weight = gravity * own.map(|bar| mechanics.rods[bar].mass).sum::<f32>();
     (!seats.is_empty()).then_some(uplift)
 }
 
 impl Reader<'_> {
-    /// `examination` may be empty, for calm air.
-    pub fn load(&self, index: usize, examination: &Examination) -> Load {
+    /// `analysis` may be empty, for calm air.
+    pub fn load(&self, index: usize, analysis: &LoadAnalysis) -> Load {
         let (layout, gravity, own) =
             (self.assembly.layout(), self.world.scene.gravity as f32, &self.components()[index]);
         let calm = Load { bar: self.assembly.id() + index as u32, ..Load::default() };
-        let Some(&force) = examination.forces.get(index).filter(|_| self.condition.holds(own, index)) else {
+        let Some(&force) = analysis.forces.get(index).filter(|_| self.condition.holds(own, index)) else {
             return calm;
         };
         let is_parked = layout.sections[own.section as usize].connection == Connection::Parked;
@@ -156,16 +156,16 @@ impl Reader<'_> {
             Load { force: force.length(), share: if is_parked { 0.0 } else { force.length() / own.hold }, ..calm };
         // A covering hides its sheet, and goes with it.
         if let Some(carrier) = own.carrier() {
-            return Load { bar: calm.bar, ..self.load(carrier, examination) }.worse(&alone);
+            return Load { bar: calm.bar, ..self.load(carrier, analysis) }.worse(&alone);
         }
-        let weakest = examination.weakest(layout, own.section as usize);
+        let weakest = analysis.weakest(layout, own.section as usize);
         let whole = Load {
-            force: examination.reason_at(layout, weakest, gravity).force,
-            share: examination.shares[weakest].min(2.0),
+            force: analysis.reason_at(layout, weakest, gravity).force,
+            share: analysis.shares[weakest].min(2.0),
             ..calm
         };
         let sections = [own.section, layout.sections[own.section as usize].parent];
-        let uplifts = sections.into_iter().filter_map(|section| examination.uplift(layout, section as usize, gravity));
+        let uplifts = sections.into_iter().filter_map(|section| analysis.uplift(layout, section as usize, gravity));
         let is_panel =
             matches!(own.exposure, Exposure::Wall | Exposure::Roof { .. } | Exposure::Plate | Exposure::Partition);
         Load {

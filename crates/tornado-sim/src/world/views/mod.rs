@@ -1,5 +1,7 @@
 //! Read-only views of a world.
 
+mod assembly_reader;
+mod assess;
 mod bars;
 mod component_bars;
 mod components;
@@ -32,4 +34,4 @@ pub use skins::{ModelObject, SkinPose};
 pub use survey::{Counts, Survey};
 pub use transforms::{Piece, Transform};
 
-pub(super) use {components::Reader, kept_faces::KeptFaces, transforms::within_tick};
+pub(super) use {assembly_reader::Reader, kept_faces::KeptFaces, transforms::within_tick};

@@ -11,7 +11,7 @@ use glam::{DVec3, Quat, Vec3};
 
 /// What never changes about how a bar is drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Rod {
+pub(super) struct DrawnRod {
     /// The way that it lay at first, and the turn that takes y there.
     along: Vec3,
     turn: Quat,
@@ -19,7 +19,7 @@ pub(super) struct Rod {
     colour: [f32; 3],
 }
 
-impl Rod {
+impl DrawnRod {
     pub fn new(first_span: Vec3, thickness: f32, colour: [f32; 3]) -> Self {
         let along = first_span.normalize_or(Vec3::Y);
         Self { along, turn: Quat::from_rotation_arc(Vec3::Y, along), thickness, colour }
@@ -44,7 +44,7 @@ impl Rod {
     }
 }
 
-/// A row of [`Rod`]s.
+/// A row of [`DrawnRod`]s.
 #[derive(Clone, Default)]
 pub(super) struct Rods {
     along: [Line; 3],
@@ -62,7 +62,7 @@ pub(super) struct Rods {
 
 impl Rods {
     pub fn put(&mut self, lane: usize, bar: &Bar, origin: [f64; 2]) {
-        let Rod { along, turn, thickness, colour: [red, green, blue] } = Rod::of(bar);
+        let DrawnRod { along, turn, thickness, colour: [red, green, blue] } = DrawnRod::of(bar);
         V3::from(along).store(&mut self.along, lane);
         Rotation::put(turn, &mut self.turn, lane);
         (self.looks[lane], self.ids[lane], self.origins[lane]) = ([thickness, red, green, blue], bar.id, origin);
@@ -91,11 +91,11 @@ pub(super) struct Posed {
     length: Line,
     /// Each serves as [`Transform::mark`] does.
     pub marks: [u64; ROW],
-    /// The lanes that have no length, or point back the way that they started. Those need [`Rod::transform`].
+    /// The lanes that have no length, or point back the way that they started. Those need [`DrawnRod::transform`].
     pub is_odd: u16,
 }
 
-/// As [`Bar::ends_at`] and [`Rod::transform`], over level ground.
+/// As [`Bar::ends_at`] and [`DrawnRod::transform`], over level ground.
 pub(super) struct Posing<'a> {
     pub spans: &'a SpanRow,
     pub rods: &'a Rods,

@@ -2,14 +2,14 @@
 
 use super::{
     Chunk, FragmentId, Piece, Reader, Transform,
-    components::Whereabouts,
-    rods::{Posed, Posing, Rod, Rods},
+    assembly_reader::ComponentLocation,
+    rods::{DrawnRod, Posed, Posing, Rods},
     transforms::within_tick,
 };
 use crate::{
-    debris::{Key, between, motion_of},
+    debris::{ColliderKey, between, motion_of},
     lanes::{ROW, lanes_of},
-    model::{Assembly, Depth, Make},
+    model::{Assembly, ComponentKind, Depth},
     solver::Spans,
     world::World,
 };
@@ -29,7 +29,7 @@ pub struct Shown {
     /// How many assemblies have been looked at.
     assemblies: usize,
     /// By id, for those that have changed or swayed.
-    restless: FxHashMap<u32, Restless>,
+    restless: FxHashMap<u32, ShownDebris>,
     /// By id: the mark of the bar's last transform, or zero.
     bars: Vec<u64>,
     /// The marks of all else, in the order of their pieces.
@@ -56,7 +56,7 @@ struct ShownChunk {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Restless {
+struct ShownDebris {
     /// Likewise its trail's revision.
     asleep_at: Option<u64>,
     /// The second halves of its timbers, which are no bars, each with its mark.
@@ -228,7 +228,7 @@ impl World {
         let view = self.view_bar(place as usize, bar as usize);
         let [a, b] = view.ends_at(fraction).map(DVec3::from);
         *is_any_awake |= view.awake;
-        Rod::of(&view).transform(view.id, a.midpoint(b), (b - a).as_vec3())
+        DrawnRod::of(&view).transform(view.id, a.midpoint(b), (b - a).as_vec3())
     }
 
     fn report_assemblies(&self, fraction: f32, shown: &mut Shown, visit: &mut impl FnMut(Transform)) {
@@ -283,7 +283,7 @@ impl World {
                 continue;
             }
             let standing = || {
-                Some(motion_of(assembly, index, &sway)).map(|it| Whereabouts {
+                Some(motion_of(assembly, index, &sway)).map(|it| ComponentLocation {
                     poses: [(it.centre, it.rotation); 2],
                     piece: None,
                     shift: 0.0,
@@ -295,19 +295,21 @@ impl World {
                 .chain(&second)
                 .filter_map(|it| it.piece)
                 .any(|it| self.debris.wreckage.cluster_of(it).is_awake);
-            let rod = Rod::new(own.rotation * Vec3::Y, 2.0 * own.half.x.min(own.half.z), own.look.colour);
-            let transform = first.map_or(Transform::gone(Piece::Bar(id)), |Whereabouts { poses, shift, .. }| {
-                let [now, before] = poses.map(|(_, turn)| turn * Vec3::Y * (2.0 * (own.half.y - shift.abs())));
-                rod.transform(id, between(poses, fraction).0, before + (now - before) * fraction)
-            });
+            let rod = DrawnRod::new(own.rotation * Vec3::Y, 2.0 * own.half.x.min(own.half.z), own.look.colour);
+            let transform =
+                first.map_or(Transform::gone(Piece::Bar(id)), |ComponentLocation { poses, shift, .. }| {
+                    let [now, before] = poses.map(|(_, turn)| turn * Vec3::Y * (2.0 * (own.half.y - shift.abs())));
+                    rod.transform(id, between(poses, fraction).0, before + (now - before) * fraction)
+                });
             offer(
                 transform,
                 &mut marks[id as usize],
                 if is_standing && is_as_built { AS_BUILT } else { transform.mark() },
                 visit,
             );
-            halves.extend(second.map(|Whereabouts { poses, .. }| {
-                let (id, scale) = (FragmentId(Key::piece(id, 3).0), (own.half * Vec3::new(2.0, 1.0, 2.0)).into());
+            halves.extend(second.map(|ComponentLocation { poses, .. }| {
+                let (id, scale) =
+                    (FragmentId(ColliderKey::piece(id, 3).0), (own.half * Vec3::new(2.0, 1.0, 2.0)).into());
                 let (position, rotation) = between(poses, fraction);
                 let (position, rotation) = (position.into(), rotation.into());
                 (
@@ -329,5 +331,6 @@ impl World {
 /// The components that are drawn as bars.
 fn wood_of(assembly: &Assembly) -> impl Iterator<Item = usize> {
     let components = assembly.layout().components.iter();
-    components.positions(|it| matches!(it.make, Make::Timber | Make::Log) && it.look.depth != Depth::Buried)
+    components
+        .positions(|it| matches!(it.make, ComponentKind::Timber | ComponentKind::Log) && it.look.depth != Depth::Buried)
 }

@@ -1,11 +1,11 @@
 //! Read-only views of imported models: their objects, their textured surfaces, and where the pieces of those are.
 
-use super::{BuildingId, Chunk, Face, components::Reader};
+use super::{BuildingId, Chunk, Face, assembly_reader::Reader};
 use crate::{
     import::mesh::linear,
     model::{
-        Assembly, Bearer, BuildingKind, Island, Pattern, Skin, SkinMaterial, SkinTriangle, SkinVertex, Triangle,
-        board_axes, drawn,
+        Assembly, BuildingKind, DesignKind, Island, Skin, SkinBinding, SkinMaterial, SkinTriangle, SkinVertex,
+        Triangle, board_axes, drawn,
     },
     support::random::Random,
     world::World,
@@ -148,7 +148,7 @@ impl SkinPose {
 }
 
 impl Reader<'_> {
-    fn skin_pose(&self, Bearer { component, is_upper }: Bearer) -> SkinPose {
+    fn skin_pose(&self, SkinBinding { component, is_upper }: SkinBinding) -> SkinPose {
         let (index, bar, still) =
             (component as usize, self.assembly.id() + component, DAffine3::IDENTITY.to_cols_array_2d());
         let [first, second] = self.find(index);
@@ -172,7 +172,7 @@ impl World {
 }
 
 fn object_of(assembly: &Assembly) -> Option<ModelObject<'_>> {
-    let Pattern::Model(fitting) = &assembly.design.pattern else { return None };
+    let DesignKind::Model(fitting) = &assembly.design.pattern else { return None };
     Some(ModelObject {
         name: assembly.design.skin.as_ref()?.name(),
         building: BuildingId(assembly.id()),

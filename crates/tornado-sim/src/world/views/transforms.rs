@@ -27,7 +27,7 @@ pub enum Piece {
 pub struct Transform {
     /// What it is of.
     pub piece: Piece,
-    /// Which solid. Bars and a funnel's cubes are [`Shape::Cube`], and [`World::hull`] has the mesh of a hull.
+    /// Which solid. Bars and a funnel's cubes are [`Shape::Cube`], and [`World::body_hull`] has the mesh of a hull.
     pub shape: Shape,
     /// Its centre, in metres.
     pub position: [f64; 3],

@@ -20,7 +20,7 @@ pub struct Paths {
     /// A CSV of the bars' last state: bar,ax,ay,az,bx,by,bz,load, then force and name
     #[arg(long, value_name = "FILE")]
     bars: Option<PathBuf>,
-    /// A CSV of every split, by tick and then bar: tick,bar,end,x,y,z,name,force,cause
+    /// A CSV of every break, by tick and then bar: tick,bar,end,x,y,z,name,force,cause
     #[arg(long, value_name = "FILE")]
     breaks: Option<PathBuf>,
     /// A CSV of every blow of 50 J or more: tick,x,y,z,speed,energy, then what hit what

@@ -6,7 +6,7 @@ mod elements;
 
 use self::elements::{Element, Member, Vertex, for_each};
 use super::{
-    Shape, Tags,
+    GeoShape, Tags,
     feature::{Part, polygons},
     sink::{CUT_IT_DOWN, Sink, meets},
     source::Source,
@@ -61,13 +61,13 @@ impl Extract {
                         return Err(Error::input(format!("it has over {MOST_NODES} nodes. {CUT_IT_DOWN}")));
                     }
                     let tags = Some(tags()).filter(|tags| !tags.is_empty()).map(|tags| named("node", id, tags));
-                    if let Some(tags) = tags.filter(|tags| wanted(Shape::Point, tags)) {
-                        sink.add(tags, vec![(Shape::Point, vec![vec![at]])])?;
+                    if let Some(tags) = tags.filter(|tags| wanted(GeoShape::Point, tags)) {
+                        sink.add(tags, vec![(GeoShape::Point, vec![vec![at]])])?;
                     }
                 }
                 Element::Relation(members) => {
                     let tags = named("relation", id, tags());
-                    if tags.is(&["type"], "multipolygon") && wanted(Shape::Polygon, &tags) {
+                    if tags.is(&["type"], "multipolygon") && wanted(GeoShape::Polygon, &tags) {
                         self.relations.insert(id, (members, tags));
                     }
                 }
@@ -84,7 +84,7 @@ impl Extract {
     fn read_ways(
         &mut self,
         source: &Source,
-        wanted: fn(Shape, &Tags) -> bool,
+        wanted: fn(GeoShape, &Tags) -> bool,
         is_near: Option<&dyn Fn(DVec2) -> bool>,
     ) -> Result<()> {
         let members = self.members();
@@ -94,7 +94,7 @@ impl Extract {
                 && vertices.iter().any(is_kept)
             {
                 let tags = named("way", id, tags());
-                if members.contains(&id) || wanted(Shape::Line, &tags) || wanted(Shape::Polygon, &tags) {
+                if members.contains(&id) || wanted(GeoShape::Line, &tags) || wanted(GeoShape::Polygon, &tags) {
                     // Overpass may give a way again, without its tags.
                     self.ways.entry(id).or_insert((vertices, tags));
                 }
@@ -139,7 +139,8 @@ impl Extract {
 
     fn hand_over(&self, sink: &mut Sink) -> Result<()> {
         let wanted = sink.query.wanted;
-        let ways = self.ways.values().filter(|(_, tags)| wanted(Shape::Line, tags) || wanted(Shape::Polygon, tags));
+        let ways =
+            self.ways.values().filter(|(_, tags)| wanted(GeoShape::Line, tags) || wanted(GeoShape::Polygon, tags));
         let ways = ways.map(|(vertices, tags)| (tags, self.parts_of_way(vertices, |shape| wanted(shape, tags))));
         let relations = self.relations.values().map(|(members, tags)| (tags, self.parts_of_relation(members)));
         for (tags, parts) in ways.chain(relations) {
@@ -155,17 +156,17 @@ impl Extract {
     fn parts_of_way(
         &self,
         vertices: &[Vertex],
-        may_be: impl Fn(Shape) -> bool,
+        may_be: impl Fn(GeoShape) -> bool,
     ) -> std::result::Result<Vec<Part>, &'static str> {
         match self.line(vertices) {
-            Some(ring) if ring.first() == ring.last() && may_be(Shape::Polygon) => {
-                Ok(vec![(Shape::Polygon, vec![ring])])
+            Some(ring) if ring.first() == ring.last() && may_be(GeoShape::Polygon) => {
+                Ok(vec![(GeoShape::Polygon, vec![ring])])
             }
-            Some(_) if !may_be(Shape::Line) => Err("whose outline is not closed"),
+            Some(_) if !may_be(GeoShape::Line) => Err("whose outline is not closed"),
             _ => {
                 let stretches = vertices.split(|it| self.place(it).is_none()).filter_map(|it| self.line(it));
-                let parts = Vec::from_iter(stretches.map(|line| (Shape::Line, vec![line])));
-                if parts.is_empty() || !may_be(Shape::Line) { Err(INCOMPLETE) } else { Ok(parts) }
+                let parts = Vec::from_iter(stretches.map(|line| (GeoShape::Line, vec![line])));
+                if parts.is_empty() || !may_be(GeoShape::Line) { Err(INCOMPLETE) } else { Ok(parts) }
             }
         }
     }

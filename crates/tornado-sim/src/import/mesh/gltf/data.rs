@@ -60,7 +60,7 @@ pub(super) struct Data<'a> {
 }
 
 /// Where an array lies, and how its numbers are stored.
-struct Layout {
+struct AccessorLayout {
     view: usize,
     offset: usize,
     count: usize,
@@ -166,7 +166,7 @@ impl<'a> Data<'a> {
         let width = width.filter(|&width| width == N || (N, width) == (3, 4));
         let width =
             width.ok_or_else(|| damaged(format!("its type {} does not suit its use", quoted(&accessor.shape))))?;
-        let layout = |view, offset, count| Layout { view, offset, count, component, width, normalized };
+        let layout = |view, offset, count| AccessorLayout { view, offset, count, component, width, normalized };
         let mut elements = match accessor.buffer_view {
             Some(view) => self.read_layout(&layout(view, offset, count))?,
             None => check_count(count).map(|()| vec![[0.0; N]; count])?,
@@ -174,8 +174,12 @@ impl<'a> Data<'a> {
         if let Some(sparse) = &accessor.sparse {
             let [places, values] =
                 [&sparse.indices, &sparse.values].map(|part| layout(part.buffer_view, part.byte_offset, sparse.count));
-            let places =
-                Layout { component: sparse.indices.component_type.unwrap_or(0), width: 1, normalized: false, ..places };
+            let places = AccessorLayout {
+                component: sparse.indices.component_type.unwrap_or(0),
+                width: 1,
+                normalized: false,
+                ..places
+            };
             for ([place], value) in self.read_layout(&places)?.into_iter().zip(self.read_layout(&values)?) {
                 let beyond = || damaged(format!("its sparse index {place} is past its {count} elements"));
                 *elements.get_mut(place as usize).ok_or_else(beyond)? = value;
@@ -184,7 +188,7 @@ impl<'a> Data<'a> {
         Ok(elements)
     }
 
-    fn read_layout<const N: usize>(&self, layout: &Layout) -> Result<Vec<[f64; N]>> {
+    fn read_layout<const N: usize>(&self, layout: &AccessorLayout) -> Result<Vec<[f64; N]>> {
         let bytes = self.view(layout.view)?;
         let (size, largest, decode) = component(layout.component)?;
         let element = size * layout.width;

@@ -7,7 +7,7 @@ use serde::{
 };
 use std::collections::BTreeMap;
 
-use crate::{Error, Result, import::mesh::poly_mesh::unit, model::Alpha};
+use crate::{Error, Result, import::mesh::poly_mesh::unit, model::AlphaMode};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -326,11 +326,11 @@ impl Material {
         self.extensions.glass.is_some()
     }
 
-    pub fn alpha(&self) -> Alpha {
+    pub fn alpha(&self) -> AlphaMode {
         match self.alpha_mode.as_deref() {
-            Some("MASK") => Alpha::Mask(self.alpha_cutoff.map_or(0.5, unit)),
-            _ if self.uses_alpha() => Alpha::Blend,
-            _ => Alpha::Opaque,
+            Some("MASK") => AlphaMode::Mask(self.alpha_cutoff.map_or(0.5, unit)),
+            _ if self.uses_alpha() => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
         }
     }
 

@@ -15,7 +15,7 @@ use crate::{
         poly_mesh::{self, Colour, CornerLook, PolyMesh, unit},
         texture::{self, Decoder, Sampler, Texture},
     },
-    model::{self, Alpha, Channel, Image, SkinMaterial, Wrap},
+    model::{self, AlphaMode, Image, SkinMaterial, TextureSlot, WrapMode},
 };
 
 pub(super) struct Painter<'a> {
@@ -123,19 +123,19 @@ impl<'a> Painter<'a> {
             };
             match self.texture(channel, used).ok().filter(|_| leading.is_some_and(is_alike)) {
                 Some(texture) => look.textures.push(texture),
-                None if channel == Channel::Emission => look.emission = [0.0; 3],
+                None if channel == TextureSlot::Emission => look.emission = [0.0; 3],
                 None => {}
             }
         }
-        if material.is_glass() || look.alpha == Alpha::Blend && look.colour[3] < 1.0 {
+        if material.is_glass() || look.alpha == AlphaMode::Blend && look.colour[3] < 1.0 {
             model.warn(texture::TRANSPARENCY_WARNING.into());
         }
         look
     }
 
-    fn texture(&mut self, channel: Channel, used: &TextureUse) -> Result<model::Texture> {
+    fn texture(&mut self, channel: TextureSlot, used: &TextureUse) -> Result<model::Texture> {
         let (index, wraps) = self.source(used)?;
-        let image = if channel == Channel::Colour {
+        let image = if channel == TextureSlot::Colour {
             self.picture(index)?.image.clone()
         } else {
             let image = entry(&self.document.images, "image", index)?;
@@ -159,7 +159,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Its image, and what lies beyond that.
-    fn source(&self, used: &TextureUse) -> Result<(usize, [Wrap; 2])> {
+    fn source(&self, used: &TextureUse) -> Result<(usize, [WrapMode; 2])> {
         let texture = entry(&self.document.textures, "texture", used.index)?;
         let sampler = texture.sampler.map(|index| entry(&self.document.samplers, "sampler", index)).transpose()?;
         let wraps = sampler.map_or([None; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(wrap);
@@ -173,21 +173,21 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn wrap(code: Option<u32>) -> Wrap {
+fn wrap(code: Option<u32>) -> WrapMode {
     match code {
-        Some(33071) => Wrap::Clamp,
-        Some(33648) => Wrap::Mirror,
-        _ => Wrap::Repeat,
+        Some(33071) => WrapMode::Clamp,
+        Some(33648) => WrapMode::Mirror,
+        _ => WrapMode::Repeat,
     }
 }
 
-fn uses(material: &Material) -> impl Iterator<Item = (Channel, &TextureUse)> {
+fn uses(material: &Material) -> impl Iterator<Item = (TextureSlot, &TextureUse)> {
     let all = [
-        (Channel::Colour, &material.surface().base_color_texture),
-        (Channel::Emission, &material.emissive_texture),
-        (Channel::Normal, &material.normal_texture),
-        (Channel::MetalRoughness, &material.surface().metallic_roughness_texture),
-        (Channel::Occlusion, &material.occlusion_texture),
+        (TextureSlot::Colour, &material.surface().base_color_texture),
+        (TextureSlot::Emission, &material.emissive_texture),
+        (TextureSlot::Normal, &material.normal_texture),
+        (TextureSlot::MetalRoughness, &material.surface().metallic_roughness_texture),
+        (TextureSlot::Occlusion, &material.occlusion_texture),
     ];
     all.into_iter().filter_map(|(channel, used)| Some((channel, used.as_ref()?)))
 }

@@ -32,9 +32,9 @@ const OPTIONS: [(&str, usize); 14] = [
 #[derive(Clone, Default)]
 pub(super) struct Material {
     pub colour: Option<Colour>,
-    pub map: Option<Map>,
+    pub map: Option<TextureMap>,
     /// What cuts it out.
-    pub mask: Option<Map>,
+    pub mask: Option<TextureMap>,
     /// If that is under 1.
     pub opacity: Option<f64>,
     pub is_transparent: bool,
@@ -44,7 +44,7 @@ pub(super) struct Material {
 
 /// A texture, as a material uses it.
 #[derive(Clone)]
-pub(super) struct Map {
+pub(super) struct TextureMap {
     /// The names that its file may have, from the model's folder. The likeliest is first.
     pub names: Vec<String>,
     /// Of places from the top left.
@@ -63,7 +63,7 @@ pub(super) fn parse(text: &str, library: &str, folder: &Folder) -> Vec<(String, 
             (_, None) => {}
         }
         if keyword.starts_with("map_") || ["bump", "disp", "decal", "refl", "norm"].contains(&&*keyword) {
-            let map = Map::parse(rest, library);
+            let map = TextureMap::parse(rest, library);
             // Every picture is one of the model's files, though not all are read.
             _ = map.find(folder);
             match (&*keyword, materials.last_mut(), Some(map).filter(|_| !rest.is_empty())) {
@@ -99,7 +99,7 @@ fn colour(parts: [f64; 3]) -> Colour {
     }
 }
 
-impl Map {
+impl TextureMap {
     fn parse(mut rest: &str, library: &str) -> Self {
         let (mut offset, mut scale, mut is_clamped) = (DVec2::ZERO, DVec2::ONE, false);
         while let Some((option, values)) = take_option(&mut rest) {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    library::{self, Map, Material},
+    library::{self, Material, TextureMap},
     syntax::{split_keyword, words},
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
         poly_mesh::{self, Colour, GREY, PolyMesh},
         texture::{self, Decoder, Sampler, Texture},
     },
-    model::{self, Alpha, Channel, SkinMaterial, Wrap},
+    model::{self, AlphaMode, SkinMaterial, TextureSlot, WrapMode},
     support::text::{decode, quoted},
 };
 
@@ -101,7 +101,7 @@ impl<'a> Materials<'a> {
         (model.material, self.chosen) = (place, (material, texture));
     }
 
-    fn cut_out_texture(&mut self, map: &Map, mask: Option<&Map>) -> Result<Rc<Texture>> {
+    fn cut_out_texture(&mut self, map: &TextureMap, mask: Option<&TextureMap>) -> Result<Rc<Texture>> {
         let (texture, own) = (self.texture(map)?, map.find(self.folder)?);
         let Some(name) = mask.and_then(|mask| mask.find(self.folder).ok()).filter(|name| *name != own) else {
             return Ok(texture);
@@ -110,7 +110,7 @@ impl<'a> Materials<'a> {
         self.decoder.masked(&texture.image, &mask).map(Rc::new).map_err(|error| error.at(name))
     }
 
-    fn texture(&mut self, map: &Map) -> Result<Rc<Texture>> {
+    fn texture(&mut self, map: &TextureMap) -> Result<Rc<Texture>> {
         let load = |name: &String| {
             let file = self.folder.read(name, texture::MAX_FILE_BYTES)?;
             self.decoder.decode(&file).map(Rc::new).map_err(|error| error.at(name))
@@ -142,9 +142,9 @@ impl<'a> Materials<'a> {
     }
 }
 
-impl Map {
-    fn wraps(&self) -> [Wrap; 2] {
-        [if self.is_clamped { Wrap::Clamp } else { Wrap::Repeat }; 2]
+impl TextureMap {
+    fn wraps(&self) -> [WrapMode; 2] {
+        [if self.is_clamped { WrapMode::Clamp } else { WrapMode::Repeat }; 2]
     }
 }
 
@@ -157,15 +157,15 @@ impl Material {
             poly_mesh::linear(self.colour.unwrap_or(GREY))
         });
         look.textures.extend(texture.map(|(it, map)| model::Texture {
-            channel: Channel::Colour,
+            channel: TextureSlot::Colour,
             image: it.image.clone(),
             wraps: map.wraps(),
         }));
         (look.name, look.colour[3]) = (name.into(), self.opacity.map_or(1.0, poly_mesh::unit));
         look.alpha = match self.opacity {
-            Some(_) => Alpha::Blend,
-            None if self.is_transparent => Alpha::Mask(0.5),
-            None => Alpha::Opaque,
+            Some(_) => AlphaMode::Blend,
+            None if self.is_transparent => AlphaMode::Mask(0.5),
+            None => AlphaMode::Opaque,
         };
         look
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Error, Files, Result,
-    import::geo::{self, CUT_IT_DOWN, Feature, Layer, LeftOut, Query, Shape},
+    import::geo::{self, CUT_IT_DOWN, Feature, GeoShape, Layer, LeftOut, Query},
     model::{FeatureKind, MapFeature},
     scene::{LatLon, Map},
     support::{polygon, random::Random},
@@ -23,16 +23,16 @@ const MARGIN: f64 = 200.0;
 /// Likewise a tree, a pole or a tower that is mapped as a point.
 const SURROUNDINGS: f64 = 3_000.0;
 
-pub(super) struct Chart {
+pub(super) struct ProjectedMap {
     pub origin: LatLon,
-    pub things: Vec<Thing>,
+    pub things: Vec<MapShape>,
     /// Streets, water and woods end at these corners.
     pub limits: [DVec2; 2],
     pub left_out: LeftOut,
     pub warnings: Vec<String>,
 }
 
-pub(super) struct Thing {
+pub(super) struct MapShape {
     pub class: Class,
     pub feature: Feature,
     /// In metres. A polygon's do not repeat their first points.
@@ -40,13 +40,13 @@ pub(super) struct Thing {
     credit: Option<Arc<str>>,
 }
 
-impl Thing {
+impl MapShape {
     pub fn middle(&self) -> DVec2 {
         middle_of(polygon::extremes(self.rings.iter().flatten()))
     }
 
     pub fn label(&self, kind: FeatureKind, plan: &[Vec<DVec2>]) -> MapFeature {
-        let has_outline = self.class == Class::Building || self.feature.shape == Shape::Point;
+        let has_outline = self.class == Class::Building || self.feature.shape == GeoShape::Point;
         let given = self.feature.rings.iter().filter(|_| has_outline);
         MapFeature {
             kind,
@@ -69,7 +69,7 @@ fn middle_of([low, high]: [DVec2; 2]) -> DVec2 {
     low.midpoint(high)
 }
 
-impl Chart {
+impl ProjectedMap {
     pub fn read(map: &Map, origin: Option<LatLon>, files: &Files) -> Result<Self> {
         let local = map.is_local().then(|| origin.unwrap_or_default());
         let area = map.area.map(|[south, west, north, east]| [DVec2::new(west, south), DVec2::new(east, north)]);
@@ -93,7 +93,7 @@ impl Chart {
         let credit = (!credit.is_empty()).then(|| Arc::from(credit));
         let mut things = Vec::from_iter(features.into_iter().filter_map(|it| project(it, origin, credit.clone())));
         let limits = limits(&things, area, origin);
-        let is_far = |it: &mut Thing| it.feature.shape == Shape::Point && !is_around(limits, it.middle());
+        let is_far = |it: &mut MapShape| it.feature.shape == GeoShape::Point && !is_around(limits, it.middle());
         things.extract_if(.., is_far).for_each(|_| left_out.add("over 3 km from the buildings"));
         Ok(Self { limits, origin, things, left_out, warnings })
     }
@@ -150,20 +150,20 @@ fn ensure_near(middle: LatLon, origin: LatLon) -> Result<()> {
     )))
 }
 
-fn project(feature: Feature, origin: LatLon, credit: Option<Arc<str>>) -> Option<Thing> {
+fn project(feature: Feature, origin: LatLon, credit: Option<Arc<str>>) -> Option<MapShape> {
     let place = |at: &DVec2| (DVec2::from(origin.project(LatLon::of(*at))) * 100.0).round() / 100.0;
     let ring = |given: &Vec<DVec2>| {
         let mut ring = Vec::from_iter(given.iter().map(place).dedup());
-        let is_closed = feature.shape == Shape::Polygon && ring.len() > 1 && ring.first() == ring.last();
+        let is_closed = feature.shape == GeoShape::Polygon && ring.len() > 1 && ring.first() == ring.last();
         ring.truncate(ring.len() - usize::from(is_closed));
         ring
     };
     let rings = feature.rings.iter().map(ring).collect();
-    Some(Thing { class: class_of(feature.shape, &feature.tags)?, rings, feature, credit })
+    Some(MapShape { class: class_of(feature.shape, &feature.tags)?, rings, feature, credit })
 }
 
 /// An export has the whole of each road and lake that it touches.
-fn limits(things: &[Thing], area: Option<[DVec2; 2]>, origin: LatLon) -> [DVec2; 2] {
+fn limits(things: &[MapShape], area: Option<[DVec2; 2]>, origin: LatLon) -> [DVec2; 2] {
     let has_buildings = things.iter().any(|it| it.class == Class::Building);
     let counted = things.iter().filter(|it| it.class == Class::Building || !has_buildings);
     let places =

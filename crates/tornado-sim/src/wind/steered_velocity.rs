@@ -11,13 +11,13 @@ const STILL: f64 = 1e-3;
 
 /// A file format: its fields and their order must never change.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Lead {
+pub(crate) struct SteeredVelocity {
     centre: Option<[f64; 2]>,
     /// In metres a tick.
     step: [f64; 2],
 }
 
-impl Lead {
+impl SteeredVelocity {
     /// Once a tick. A jump of more than `furthest` metres puts it down elsewhere, and is no travel.
     pub fn follow(&mut self, centre: [f64; 2], furthest: f64) {
         let jump = DVec2::from(centre) - DVec2::from(self.centre.replace(centre).unwrap_or(centre));

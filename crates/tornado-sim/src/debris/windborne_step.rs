@@ -1,17 +1,17 @@
 //! Taking the flock through a tick. Nothing else changes meanwhile, so any thread can take any of its rows.
 
 use super::{
-    Debris, LANDED, Stage,
+    Debris, LANDED, StepContext,
+    aabb_tree::{Aabb, AabbTree},
     blows::Blow,
     cells::Cells,
     cluster::{WIDEST, Windborne},
-    collider::{Collider, Key, TICK},
-    drift::{Around, Blown, Moved},
-    flock::{Row, vector},
-    obstacles::{Face, Prospect},
-    terrain::{Grounded, Surfaced},
+    collider::{Collider, ColliderKey, TICK},
+    flock::{WindborneRow, vector},
+    obstacles::{NearbyObstacles, ObstacleFace},
+    terrain::{GroundPlanePass, ResurfacePass},
     tiles::{APRON, SIDE},
-    tree::{Aabb, Tree},
+    windborne_passes::{AirPass, MovePass, RowEnvironment},
 };
 use crate::{
     lanes::{ROW, V3, lanes_of, prefetch},
@@ -46,12 +46,12 @@ pub(super) enum Event {
         impulse: Vec3,
     },
     /// It gives a part of the frame at this place a velocity.
-    Shakes(usize, Key, Vec3),
+    Shakes(usize, ColliderKey, Vec3),
     /// It has come to rest on this depth of rubble, in this wind, and perhaps against something, which is where that is.
     Rests {
         rubble: f32,
         wind: Vec3,
-        prop: Option<(Key, DVec3)>,
+        prop: Option<(ColliderKey, DVec3)>,
     },
     /// Only the solver can go on with it.
     Leaves,
@@ -69,32 +69,32 @@ pub(super) struct Report {
 }
 
 /// One thread's work.
-pub(super) struct Flight<'a, 's> {
+pub(super) struct WindborneStep<'a, 's> {
     pub debris: &'a Debris,
-    pub stage: &'a Stage<'s>,
+    pub context: &'a StepContext<'s>,
     /// See [`Debris::bulk`].
-    pub bulk: &'a Tree,
-    pub around: Around,
+    pub bulk: &'a AabbTree,
+    pub around: RowEnvironment,
     pub report: Report,
     /// By lane, for those that are propped.
-    pub props: [(Key, DVec3); ROW],
+    pub props: [(ColliderKey, DVec3); ROW],
     pub found: Vec<u32>,
-    pub faces: Vec<Face<'a>>,
+    pub faces: Vec<ObstacleFace<'a>>,
     /// The standing sheets that the centres of the row in hand are close in front of, each with its lane.
     pub screens: Vec<(usize, &'a Collider)>,
 }
 
-impl<'a, 's> Flight<'a, 's> {
-    pub fn new(debris: &'a Debris, stage: &'a Stage<'s>, bulk: &'a Tree, is_crowded: bool) -> Self {
-        let mut around = Around { lodging: f32::from(is_crowded), ..Around::default() };
+impl<'a, 's> WindborneStep<'a, 's> {
+    pub fn new(debris: &'a Debris, context: &'a StepContext<'s>, bulk: &'a AabbTree, is_crowded: bool) -> Self {
+        let mut around = RowEnvironment { lodging: f32::from(is_crowded), ..RowEnvironment::default() };
         around.up[1].0.fill(1.0);
         Self {
             debris,
-            stage,
+            context,
             bulk,
             around,
             report: Report { heights: [f32::MAX, f32::MIN], ..Report::default() },
-            props: [(Key::GROUND, DVec3::ZERO); _],
+            props: [(ColliderKey::GROUND, DVec3::ZERO); _],
             found: Vec::new(),
             faces: Vec::new(),
             screens: Vec::new(),
@@ -102,7 +102,7 @@ impl<'a, 's> Flight<'a, 's> {
     }
 
     /// Moves the first `count` clusters of these rows.
-    pub fn run(mut self, rows: &mut [Row], count: usize) -> Report {
+    pub fn run(mut self, rows: &mut [WindborneRow], count: usize) -> Report {
         for (index, first) in (0..count).step_by(ROW).enumerate() {
             if let Some(next) = rows.get(index + 1) {
                 (0..ROW).for_each(|lane| prefetch(next.cell(lane, &self.debris.tiles)));
@@ -114,28 +114,32 @@ impl<'a, 's> Flight<'a, 's> {
     }
 
     /// `later` is a row to fetch meanwhile, a half at a time.
-    fn step(&mut self, row: &mut Row, lanes: usize, later: *const [u8; size_of::<Row>() / 2]) {
-        let (stage, level) = (self.stage, self.stage.town.method.level);
+    fn step(&mut self, row: &mut WindborneRow, lanes: usize, later: *const [u8; size_of::<WindborneRow>() / 2]) {
+        let (context, level) = (self.context, self.context.structures.method.level);
         let (live, is_visited) = (u16::MAX >> (ROW - lanes), self.look_down(row, lanes));
         prefetch(later);
-        level.run(Blown { row, around: &mut self.around, winds: stage.winds, gravity: stage.gravity().length() });
+        level.run(AirPass { row, around: &mut self.around, winds: context.winds, gravity: context.gravity().length() });
         self.around.is_propped = 0;
         let passes = std::mem::replace(&mut row.passes, [Windborne::PASSES_NOTHING; ROW]);
         lanes_of((self.around.is_near | is_visited) & live).for_each(|lane| self.look_ahead(row, lane, passes[lane]));
         prefetch(later.wrapping_add(1));
-        level.run(Moved { row, around: &mut self.around, friction: stage.town.scene.solver.friction as f32 });
+        level.run(MovePass {
+            row,
+            around: &mut self.around,
+            friction: context.structures.scene.solver.friction as f32,
+        });
         self.hold_back(row);
 
-        let Around { is_knocked, is_torn, is_spent, is_sleepy, has_left_tile, .. } = self.around;
+        let RowEnvironment { is_knocked, is_torn, is_spent, is_sleepy, has_left_tile, .. } = self.around;
         let [knocked, torn, spent, sleepy, moved] =
             [is_knocked, is_torn, is_spent, is_sleepy, has_left_tile].map(|mask| lanes_of(mask & live));
         knocked.for_each(|lane| self.hit_floor(row, lane));
         for lane in torn {
             self.tell(row, lane, Event::Tears(self.around.force.0[lane].sqrt() / row.shapes.area.0[lane]));
         }
-        let stuck = lanes_of(self.around.is_propped & live).filter(|&lane| is_stuck(row, lane, stage));
+        let stuck = lanes_of(self.around.is_propped & live).filter(|&lane| is_stuck(row, lane, context));
         spent.chain(stuck).for_each(|lane| self.tell(row, lane, Event::Leaves));
-        for lane in sleepy.filter(|_| stage.town.scene.sleep) {
+        for lane in sleepy.filter(|_| context.structures.scene.sleep) {
             let prop = (self.around.is_propped >> lane & 1 == 1).then_some(self.props[lane]);
             self.tell(
                 row,
@@ -147,28 +151,28 @@ impl<'a, 's> Flight<'a, 's> {
                 },
             );
         }
-        stage.land.relief.iter().for_each(|relief| level.run(Surfaced { row, relief }));
+        context.land.relief.iter().for_each(|relief| level.run(ResurfacePass { row, relief }));
         moved.for_each(|lane| self.change_tile(row, lane));
     }
 
-    pub fn tell(&mut self, row: &Row, lane: usize, event: Event) {
+    pub fn tell(&mut self, row: &WindborneRow, lane: usize, event: Event) {
         self.report.events.push((row.clusters[lane], event));
     }
 
     /// Finds each one's cell and ground. Returns the lanes whose tiles have visitors.
-    fn look_down(&mut self, row: &Row, lanes: usize) -> u16 {
+    fn look_down(&mut self, row: &WindborneRow, lanes: usize) -> u16 {
         let (tiles, mut is_visited, [mut low, mut high]) = (&self.debris.tiles, 0, self.report.heights);
         (self.around.altitude, self.around.clearance) = (row.place[1], row.place[1]);
         for lane in 0..lanes.min(ROW) {
-            let (brief, y) = (tiles.briefs[row.tiles[lane] as usize], row.place[1].0[lane]);
+            let (brief, y) = (tiles.summaries[row.tiles[lane] as usize], row.place[1].0[lane]);
             (self.around.cells[lane], self.around.top.0[lane]) = (row.cell(lane, tiles).0, brief.top);
             is_visited |= u16::from(brief.has_visitors) << lane;
             (low, high) = (if y < low { y } else { low }, if y > high { y } else { high });
         }
         self.report.heights = [low, high];
-        if let Some(relief) = &self.stage.land.relief {
+        if let Some(relief) = &self.context.land.relief {
             let mut is_crossing = 0;
-            self.stage.town.method.level.run(Grounded {
+            self.context.structures.method.level.run(GroundPlanePass {
                 row,
                 around: &mut self.around,
                 relief,
@@ -181,7 +185,7 @@ impl<'a, 's> Flight<'a, 's> {
 
     /// Meets whatever stands or passes in its way.
     #[inline]
-    fn look_ahead(&mut self, row: &mut Row, lane: usize, passes: u32) {
+    fn look_ahead(&mut self, row: &mut WindborneRow, lane: usize, passes: u32) {
         let (tile, at) =
             (&self.debris.tiles.all[row.tiles[lane] as usize], vector(&row.place, lane) - Vec3::new(SIDE, 0.0, SIDE));
         let [low, high] = self.around.reach.each_ref().map(|lines| at + vector(lines, lane));
@@ -195,21 +199,27 @@ impl<'a, 's> Flight<'a, 's> {
             self.meet_obstacles(
                 row,
                 lane,
-                Prospect { frames: (!is_far_reaching).then_some(&tile.frames[..]), may_stand, may_sleep, may_pass },
+                NearbyObstacles {
+                    frames: (!is_far_reaching).then_some(&tile.frames[..]),
+                    may_stand,
+                    may_sleep,
+                    may_pass,
+                },
             );
         }
     }
 
     /// For one that is about to go into the ground elsewhere than by the facet under it, such as into a cliff.
-    fn meet_other_facet(&mut self, row: &Row, lane: usize) {
+    fn meet_other_facet(&mut self, row: &WindborneRow, lane: usize) {
         let from = row.centre(lane);
-        if let Some(plane) = self.stage.land.ground_met(from, from + (vector(&row.velocity, lane) * TICK).as_dvec3()) {
+        if let Some(plane) = self.context.land.ground_met(from, from + (vector(&row.velocity, lane) * TICK).as_dvec3())
+        {
             self.around.clearance.0[lane] = plane.gap(from) as f32;
             V3::from(plane.normal.as_vec3()).store(&mut self.around.up, lane);
         }
     }
 
-    fn change_tile(&mut self, row: &mut Row, lane: usize) {
+    fn change_tile(&mut self, row: &mut WindborneRow, lane: usize) {
         let key = row.put_places(lane, row.poses(lane).map(|(centre, _)| centre));
         let (tile, at, reach) = (self.debris.tiles.find(key), row.centre(lane).xz(), f64::from(SIDE + WIDEST));
         let trail = self.debris.trails.get(&row.islands[lane]).map_or(Bounds::EMPTY, |trail| trail.bounds);
@@ -221,7 +231,7 @@ impl<'a, 's> Flight<'a, 's> {
 }
 
 /// One box is too rough a shape for some, such as a gable astride a wall, which would sink and be eased out for ever.
-fn is_stuck(row: &Row, lane: usize, stage: &Stage) -> bool {
-    (stage.tick + u64::from(row.clusters[lane])).is_multiple_of(PATIENCE)
-        && wind::flow_at(stage.winds, row.centre(lane)).length() < LANDED
+fn is_stuck(row: &WindborneRow, lane: usize, context: &StepContext) -> bool {
+    (context.tick + u64::from(row.clusters[lane])).is_multiple_of(PATIENCE)
+        && wind::flow_at(context.winds, row.centre(lane)).length() < LANDED
 }

@@ -1,11 +1,11 @@
-//! Bodies as the guests of the debris solver, and the impulses that they bring back from it.
+//! Bodies as proxies in the debris solver, and the impulses that they bring back from it.
 
 use super::{
     RigidBodies,
     engine::{Engine, Handle, solid},
 };
 use crate::{
-    debris::{Answer, Guest, Motion},
+    debris::{BodyProxy, Motion, ProxyResponse},
     scene::Scene,
 };
 use glam::{Mat3, Vec3};
@@ -13,14 +13,14 @@ use rapier3d::parry::shape::SharedShape;
 
 impl RigidBodies {
     /// Lists every body, in the order of their ids.
-    pub fn list_guests(&mut self, scene: &Scene, guests: &mut Vec<Guest>) {
-        guests.clear();
+    pub fn list_proxies(&mut self, scene: &Scene, proxies: &mut Vec<BodyProxy>) {
+        proxies.clear();
         if self.len() > 0 {
             let engine = self.engine_with_arrivals(scene);
-            guests.extend(self.states.iter().zip(&self.handles).map(|(state, &handle)| {
-                let mut guest = engine.guest(state.id, handle);
-                guest.motion.centre += self.origin;
-                guest
+            proxies.extend(self.states.iter().zip(&self.handles).map(|(state, &handle)| {
+                let mut proxy = engine.proxy(state.id, handle);
+                proxy.motion.centre += self.origin;
+                proxy
             }));
             self.engine = Some(engine);
         }
@@ -32,23 +32,23 @@ impl RigidBodies {
     }
 
     /// Before Rapier's step.
-    pub fn start_answers(&mut self, guests: &[Guest]) {
+    pub fn start_answers(&mut self, proxies: &[BodyProxy]) {
         let Some(engine) = &mut self.engine else { return };
-        for ((guest, state), &handle) in guests.iter().zip(&mut self.states).zip(&self.handles) {
-            if guest.answer.wakes {
+        for ((proxy, state), &handle) in proxies.iter().zip(&mut self.states).zip(&self.handles) {
+            if proxy.answer.wakes {
                 engine.add_velocity(handle, Vec3::ZERO);
                 self.awake += usize::from(!std::mem::replace(&mut state.awake, true));
             }
-            if guest.answer != Answer::default() {
-                engine.nudge(handle, guest.answer.early);
-                self.held.push(guest.id);
+            if proxy.answer != ProxyResponse::default() {
+                engine.nudge(handle, proxy.answer.early);
+                self.held.push(proxy.id);
             }
         }
     }
 
     /// After it, when some may have gone or fallen asleep.
-    pub fn finish_answers(&mut self, guests: &[Guest]) {
-        for Guest { id, answer, .. } in guests.iter().filter(|guest| guest.answer.early != guest.answer.whole) {
+    pub fn finish_answers(&mut self, proxies: &[BodyProxy]) {
+        for BodyProxy { id, answer, .. } in proxies.iter().filter(|proxy| proxy.answer.early != proxy.answer.whole) {
             let index = self.index_of(*id).filter(|&index| self.states.get(index).is_some_and(|state| state.awake));
             if let Some((index, engine)) = index.zip(self.engine.as_mut()) {
                 let rest = [0, 1].map(|part| answer.whole[part] - answer.early[part]);
@@ -61,7 +61,7 @@ impl RigidBodies {
 
 impl Engine {
     /// Its centre is measured from the bodies' origin.
-    fn guest(&self, id: u64, handle: Handle) -> Guest {
+    fn proxy(&self, id: u64, handle: Handle) -> BodyProxy {
         let body = &self.physics.bodies[handle];
         let collider = &self.physics.colliders[body.colliders()[0]];
         let (bounds, mass) = (collider.shape().compute_local_aabb(), collider.mass_properties());
@@ -69,7 +69,7 @@ impl Engine {
         let mobility = f32::from(body.is_dynamic());
         let mut pairs = self.physics.narrow_phase.contact_pairs_with(body.colliders()[0]);
         let (centre, rotation) = (body.translation().into(), *body.rotation());
-        Guest {
+        BodyProxy {
             id,
             shape: collider.shared_shape().clone(),
             half: bounds.mins.abs().max(bounds.maxs.abs()),
@@ -79,7 +79,7 @@ impl Engine {
             friction: collider.friction(),
             is_awake: !body.is_sleeping(),
             is_supported: !body.is_sleeping() && pairs.any(|pair| pair.total_impulse().y != 0.0),
-            answer: Answer::default(),
+            answer: ProxyResponse::default(),
         }
     }
 

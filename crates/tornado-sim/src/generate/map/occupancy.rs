@@ -39,12 +39,12 @@ struct Lane {
 }
 
 #[derive(Default)]
-pub(super) struct Room {
+pub(super) struct Occupancy {
     regions: (Index, Vec<Region>),
     lanes: (Index, Vec<Lane>),
 }
 
-impl Room {
+impl Occupancy {
     pub fn take(&mut self, region: Region) {
         self.regions.0.add(&region[0]);
         self.regions.1.push(region);

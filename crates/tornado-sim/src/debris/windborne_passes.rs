@@ -5,9 +5,9 @@ use super::{
     cells::Cells,
     cluster::THICKEST,
     collider::{SKIN, TICK},
-    flock::Row,
+    flock::WindborneRow,
     moving::{EASING_SPEED, FASTEST, FASTEST_SPIN},
-    press::{Knock, Press, Solid},
+    plane_contact::{CornerImpact, PlaneContact, Solid},
     rest::{CALM_TICKS, CREEP, ROUGHNESS, THROWN},
     tiles::{APRON, SIDE},
 };
@@ -38,7 +38,7 @@ const NOTEWORTHY: [f32; 2] = [super::LEAST_IMPACT, 400.0];
 
 /// What a row finds around it in one tick. The masks have a bit for each lane.
 #[derive(Default)]
-pub(super) struct Around {
+pub(super) struct RowEnvironment {
     /// One while the flock is too large, and else zero. What touches the floor then feels no wind, and is braked.
     pub lodging: f32,
     pub altitude: Line,
@@ -49,7 +49,7 @@ pub(super) struct Around {
     pub up: [Line; 3],
     pub clearance: Line,
 
-    /// From [`Blown`]. The box is around all that each may touch in this tick, and is measured from its centre.
+    /// From [`AirPass`]. The box is around all that each may touch in this tick, and is measured from its centre.
     pub reach: [[Line; 3]; 2],
     /// Whether something may stand in that.
     pub is_near: u16,
@@ -61,7 +61,7 @@ pub(super) struct Around {
     /// Whether something that stands holds it up or back.
     pub is_propped: u16,
 
-    /// From [`Moved`].
+    /// From [`MovePass`].
     pub is_knocked: u16,
     pub knock_arm: [Line; 3],
     pub knock_speed: Line,
@@ -73,9 +73,9 @@ pub(super) struct Around {
     pub has_left_tile: u16,
 }
 
-impl Around {
-    pub fn knock(&self, lane: usize) -> Knock<f32> {
-        Knock {
+impl RowEnvironment {
+    pub fn knock(&self, lane: usize) -> CornerImpact<f32> {
+        CornerImpact {
             arm: V3::load((), &self.knock_arm, lane),
             speed: self.knock_speed.0[lane],
             mass: self.knock_mass.0[lane],
@@ -103,14 +103,14 @@ fn jostled<F: Real>(cells: Cells<F>, altitude: F, velocity: V3<F>) -> F {
 }
 
 /// Gives each cluster the velocity and the spin that gravity and the air leave it with.
-pub(super) struct Blown<'a> {
-    pub row: &'a mut Row,
-    pub around: &'a mut Around,
+pub(super) struct AirPass<'a> {
+    pub row: &'a mut WindborneRow,
+    pub around: &'a mut RowEnvironment,
     pub winds: &'a [WindField],
     pub gravity: f32,
 }
 
-impl Kernel for Blown<'_> {
+impl Kernel for AirPass<'_> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
         let Self { row, around, winds, gravity } = self;
@@ -156,13 +156,13 @@ impl Kernel for Blown<'_> {
 }
 
 /// Stops each cluster at the floor, and moves it.
-pub(super) struct Moved<'a> {
-    pub row: &'a mut Row,
-    pub around: &'a mut Around,
+pub(super) struct MovePass<'a> {
+    pub row: &'a mut WindborneRow,
+    pub around: &'a mut RowEnvironment,
     pub friction: f32,
 }
 
-impl Kernel for Moved<'_> {
+impl Kernel for MovePass<'_> {
     #[inline(always)]
     fn run<F: Real>(mut self, token: F::Token) {
         let around = &mut *self.around;
@@ -183,7 +183,7 @@ impl Kernel for Moved<'_> {
     }
 }
 
-impl Moved<'_> {
+impl MovePass<'_> {
     /// Returns the velocity, the spin and the gap. That is at most zero for one that reaches the floor.
     #[inline(always)]
     fn meet_floor<F: Real>(&mut self, token: F::Token, part: usize) -> (V3<F>, V3<F>, F) {
@@ -202,9 +202,9 @@ impl Moved<'_> {
         let (own_velocity, own_spin) = (axes.inward(velocity), axes.inward(spin));
         let mut solid = Solid { half, give: V3::load(token, &row.give, part), velocity: own_velocity, spin: own_spin };
         let distance = F::load(token, &around.clearance, part) - rubble - (first + 1.0) * (BEDDING / 2.0);
-        let mut press = Press::new(&solid, axes.inward(up.scaled(up.dot(up) * -0.5 + 1.5)), distance);
+        let mut press = PlaneContact::new(&solid, axes.inward(up.scaled(up.dot(up) * -0.5 + 1.5)), distance);
 
-        let (Knock { arm, speed, mass }, was_lying) =
+        let (CornerImpact { arm, speed, mass }, was_lying) =
             (press.knock(&solid), zero.less(F::load(token, &row.lying_ticks, part)));
         let least = F::select(was_lying, zero.constant(2.0 * NOTEWORTHY[1]), zero.constant(2.0 * NOTEWORTHY[0]));
         around.is_knocked |= F::bits(least.less(F::load(token, &row.shapes.mass, part) * mass * speed * speed), part);

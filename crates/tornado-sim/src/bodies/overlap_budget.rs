@@ -21,9 +21,9 @@ const USUAL_OVERLAPS: u32 = 16;
 const USUAL_PAIRS: u32 = 256;
 
 /// What the drops of one tick may add.
-const DROP_LIMIT: Tally = Tally { pairs: MOST_PAIRS, excess_pairs: 250_000, excess_overlaps: 50_000 };
+const DROP_LIMIT: PairCount = PairCount { pairs: MOST_PAIRS, excess_pairs: 250_000, excess_overlaps: 50_000 };
 /// What a running world may come to. It is higher, so that a drop that was allowed has room to settle.
-const RUN_LIMIT: Tally = DROP_LIMIT.plus(DROP_LIMIT);
+const RUN_LIMIT: PairCount = DROP_LIMIT.plus(DROP_LIMIT);
 
 /// A body is shrunk to this share of its size to tell overlapping from touching.
 const CORE: f32 = 0.9;
@@ -33,13 +33,13 @@ const TICKS_A_CENSUS: u64 = 8;
 
 /// Pairs of bodies, each counted with the later of the two.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct PairCount {
     pairs: u32,
     excess_pairs: u32,
     excess_overlaps: u32,
 }
 
-impl Tally {
+impl PairCount {
     const fn plus(self, other: Self) -> Self {
         Self {
             pairs: self.pairs + other.pairs,
@@ -65,11 +65,11 @@ impl Tally {
 
 /// Bodies that have been counted, in the order of their ids.
 #[derive(Default)]
-pub(super) struct Crowd {
+pub(super) struct OverlapBudget {
     members: Vec<Member>,
     /// The members' boxes, by their places in the list.
     tree: Bvh,
-    total: Tally,
+    total: PairCount,
 }
 
 struct Member {
@@ -77,10 +77,10 @@ struct Member {
     shape: SharedShape,
     pose: Pose,
     /// `None` once it has left.
-    tally: Option<Tally>,
+    tally: Option<PairCount>,
 }
 
-impl Crowd {
+impl OverlapBudget {
     /// Counts in all of `bodies`, or none if they would pass the limit. `engine` has those that have been stepped.
     pub fn admit(&mut self, bodies: &[BodyState], engine: Option<&Engine>) -> bool {
         let fits = bodies.iter().all(|state| self.admit_one(state, engine, DROP_LIMIT));
@@ -90,7 +90,7 @@ impl Crowd {
         fits
     }
 
-    fn admit_one(&mut self, state: &BodyState, engine: Option<&Engine>, limit: Tally) -> bool {
+    fn admit_one(&mut self, state: &BodyState, engine: Option<&Engine>, limit: PairCount) -> bool {
         let (shape, pose) = (solid(&state.properties, 1.0), placement(state));
         let aabb = shape.compute_aabb(&pose);
         let Some(tally) = self.count(state, aabb, engine, limit.minus(self.total)) else { return false };
@@ -101,7 +101,7 @@ impl Crowd {
     }
 
     /// The pairs that a body in the box `aabb` would make, unless there is no `room` for them.
-    fn count(&self, state: &BodyState, aabb: Aabb, engine: Option<&Engine>, room: Tally) -> Option<Tally> {
+    fn count(&self, state: &BodyState, aabb: Aabb, engine: Option<&Engine>, room: PairCount) -> Option<PairCount> {
         let reach = aabb.loosened(PAIRING_GAP as f32);
         let members = self.tree.intersect_aabb(&reach).map(|index| &self.members[index as usize]);
         let members = members.map(|member| (&*member.shape as &dyn Shape, &member.pose));
@@ -121,7 +121,7 @@ impl Crowd {
         }
         let (excess_pairs, excess_overlaps) =
             (pairs.saturating_sub(USUAL_PAIRS), overlaps.saturating_sub(USUAL_OVERLAPS));
-        Some(Tally { pairs, excess_pairs, excess_overlaps }).filter(|tally| tally.is_within(room))
+        Some(PairCount { pairs, excess_pairs, excess_overlaps }).filter(|tally| tally.is_within(room))
     }
 
     /// Counts out the body with this id.
@@ -158,11 +158,11 @@ impl RigidBodies {
         if !has_grown && !have_converged(&self.states, &mut self.cells) {
             return;
         }
-        let mut crowd = Crowd::default();
+        let mut crowd = OverlapBudget::default();
         if self.states.iter().all(|state| crowd.admit_one(state, None, RUN_LIMIT)) {
             return;
         }
-        let (mut crowd, before) = (Crowd::default(), self.states.len());
+        let (mut crowd, before) = (OverlapBudget::default(), self.states.len());
         self.remove_where(engine, |state, _| !crowd.admit_one(state, None, DROP_LIMIT));
         let removed = before - self.states.len();
         let cause = "they were crowded into one another; use fewer or larger bodies, or a weaker pull";

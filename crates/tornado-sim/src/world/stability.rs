@@ -26,7 +26,7 @@ const SAMPLE_GRAVITY: f64 = 25.0;
 
 /// What has been found so far, by the structures' ids.
 #[derive(Default)]
-pub(super) struct Verdicts(Mutex<BTreeMap<u32, Option<Failure>>>);
+pub(super) struct StabilityWarnings(Mutex<BTreeMap<u32, Option<Failure>>>);
 
 impl World {
     /// Each structure is tried once, under the settings in force when this is first asked.

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::{
-    model::{Holdings, NextIds, Parts},
+    model::{NextIds, Parts, StructureRanges},
     scene::Structure,
 };
 use std::{
@@ -15,7 +15,7 @@ const MOST_ROSTERS: usize = 256;
 const MOST_BYTES: usize = 256 << 20;
 
 /// A structure's id comes again after a rollback, so here each has a serial number, which never does.
-pub(super) struct Attic {
+pub(super) struct StructureArchive {
     /// Of those that are there, in their order, which is a rising one.
     serials: Vec<u32>,
     next_serial: u32,
@@ -38,7 +38,7 @@ impl Roster {
     }
 }
 
-impl Attic {
+impl StructureArchive {
     /// For a model of so many structures.
     pub fn new(count: usize) -> Self {
         let next_serial = count as u32;
@@ -65,37 +65,38 @@ impl Attic {
 impl World {
     /// Call this before structures come or go. Only a model that has been saved has a fingerprint.
     pub(super) fn note_roster(&mut self) {
-        let (Some(&fingerprint), attic) = (self.model.fingerprint.get(), &mut self.attic) else { return };
-        let serials = attic.serials.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len() as u32).collect();
-        attic.rosters.retain(|roster| roster.fingerprint != fingerprint);
-        attic.rosters.push_back(Roster { fingerprint, next_ids: self.model.next_ids, serials });
+        let (Some(&fingerprint), archive) = (self.model.fingerprint.get(), &mut self.archive) else { return };
+        let serials =
+            archive.serials.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len() as u32).collect();
+        archive.rosters.retain(|roster| roster.fingerprint != fingerprint);
+        archive.rosters.push_back(Roster { fingerprint, next_ids: self.model.next_ids, serials });
     }
 
     /// Takes a structure out of the model and the scene.
-    pub(super) fn store_away(&mut self, holdings: Holdings) {
+    pub(super) fn store_away(&mut self, holdings: StructureRanges) {
         let (serial, structure) =
-            (self.attic.serials.remove(holdings.place), self.scene.structures.remove(holdings.place));
-        self.attic.stored.insert(serial, (self.model.remove_structure(holdings), structure));
+            (self.archive.serials.remove(holdings.place), self.scene.structures.remove(holdings.place));
+        self.archive.stored.insert(serial, (self.model.remove_structure(holdings), structure));
     }
 
     /// Gives the model and the scene the structures that they had under this fingerprint, and tells nothing else. Returns
     /// whether islands have come or gone, or `None` if it has done nothing.
     pub(super) fn recall(&mut self, fingerprint: u64) -> Option<bool> {
-        let wanted = self.attic.rosters.iter().find(|roster| roster.fingerprint == fingerprint)?.clone();
+        let wanted = self.archive.rosters.iter().find(|roster| roster.fingerprint == fingerprint)?.clone();
         self.note_roster();
         let mut has_other_islands = false;
-        for place in (0..self.attic.serials.len()).rev() {
-            if !wanted.has(self.attic.serials[place]) {
+        for place in (0..self.archive.serials.len()).rev() {
+            if !wanted.has(self.archive.serials[place]) {
                 let holdings = self.model.holdings(place);
                 has_other_islands |= !holdings.islands.is_empty();
                 self.store_away(holdings);
             }
         }
-        for (serial, (parts, structure)) in self.attic.stored.extract_if(.., |&serial, _| wanted.has(serial)) {
-            let place = self.attic.serials.partition_point(|&own| own < serial);
+        for (serial, (parts, structure)) in self.archive.stored.extract_if(.., |&serial, _| wanted.has(serial)) {
+            let place = self.archive.serials.partition_point(|&own| own < serial);
             has_other_islands |= parts.has_islands();
             self.model.put_back(place, parts);
-            self.attic.serials.insert(place, serial);
+            self.archive.serials.insert(place, serial);
             self.scene.structures.insert(place, structure);
         }
         (self.model.next_ids, self.model.fingerprint) = (wanted.next_ids, fingerprint.into());

@@ -1,6 +1,6 @@
 //! What can be seen of a building from around it and from above. That is its outside, whichever way its faces point.
 
-use super::figure::{Sample, Samples};
+use super::soup::{Sample, Samples};
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ struct View {
 }
 
 /// From above; along x and z, each way; and then along the diagonals.
-pub(super) struct Sight([View; 9]);
+pub(super) struct DepthViews([View; 9]);
 
 impl View {
     fn new(toward_eye: DVec3, samples: &Samples) -> Self {
@@ -44,7 +44,7 @@ impl View {
     }
 }
 
-impl Sight {
+impl DepthViews {
     pub fn new(samples: &Samples) -> Self {
         let around = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
         let way = |index: usize| {

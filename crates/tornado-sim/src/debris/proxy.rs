@@ -1,10 +1,10 @@
 //! Rapier's bodies, as they take part in a tick's contacts with frames and pieces.
 
-use super::collider::{Block, Collider, Key, Motion, Owner};
+use super::collider::{Collider, ColliderKey, Motion, Owner, PieceProperties};
 use glam::{Mat3, Vec3};
 use rapier3d::parry::shape::SharedShape;
 
-pub(crate) struct Guest {
+pub(crate) struct BodyProxy {
     pub id: u64,
     pub shape: SharedShape,
     /// Of the box around it, in its own axes.
@@ -17,12 +17,12 @@ pub(crate) struct Guest {
     pub is_awake: bool,
     /// Whether something of Rapier's holds it up.
     pub is_supported: bool,
-    pub answer: Answer,
+    pub answer: ProxyResponse,
 }
 
-/// What the tick's contacts do to a guest.
+/// What the tick's contacts do to a proxy.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Answer {
+pub(crate) struct ProxyResponse {
     pub wakes: bool,
     /// The change in its velocity and its spin. Rapier gets `early` before its step, which takes the body as far as it
     /// goes here, and the rest of `whole` after.
@@ -31,10 +31,13 @@ pub(crate) struct Answer {
     pub impulse: Vec3,
 }
 
-impl Guest {
+impl BodyProxy {
     pub(super) fn collider(&self, index: u32) -> Collider {
-        let block = Block { mass: self.inverse_mass.recip(), ..Block::solid(Key::body(self.id), self.half) };
-        Collider::new(Owner::Guest(index), block, self.motion)
+        let block = PieceProperties {
+            mass: self.inverse_mass.recip(),
+            ..PieceProperties::solid(ColliderKey::body(self.id), self.half)
+        };
+        Collider::new(Owner::BodyProxy(index), block, self.motion)
     }
 
     /// Returns whether it slept.

@@ -1,6 +1,6 @@
 //! The things that a map's town is made of, and their designs on the ground.
 
-use super::{chart::guesses_at, outline::Oblong};
+use super::{outline::OrientedRect, projected::guesses_at};
 use crate::{
     Result,
     generate::{
@@ -8,7 +8,7 @@ use crate::{
         buildings::{choose_joints, choose_sheathing},
         site::{Site, yaw_of},
     },
-    model::{Building, Cover, Design, Frame, MapFeature, Monolith, Pattern, Style},
+    model::{Building, Cover, Design, DesignKind, Frame, MapFeature, Monolith, Style},
     scene::{Car, CarBody, Fence, Paving, Pole, RoofJoints, Tower, Tree},
     support::polygon::{self, Polygon},
 };
@@ -19,11 +19,11 @@ const SQUARE: f64 = 4.0;
 const CLEARANCE: f64 = 0.06;
 const MOST_SQUARES: f64 = 20_000.0;
 
-pub(super) enum Work {
+pub(super) enum PlannedObject {
     /// These three are in the axes that they come with.
-    Building(Building, Oblong),
-    Block(Monolith, Oblong),
-    Car(CarBody, Oblong),
+    Building(Building, OrientedRect),
+    Block(Monolith, OrientedRect),
+    Car(CarBody, OrientedRect),
     /// With its width.
     Street(Vec<DVec2>, f64, Paving),
     Cover(Cover, Vec<[DVec2; 3]>),
@@ -36,7 +36,7 @@ pub(super) enum Work {
     Tower(DVec2, DVec2),
 }
 
-impl Work {
+impl PlannedObject {
     pub fn frame(&self, context: &Context) -> Result<Frame> {
         let &Self::Tower(at, way) = self else { return Ok(Frame::default()) };
         let mut frame = (&Tower::default()).frame(0, context)?;
@@ -45,7 +45,7 @@ impl Work {
     }
 
     pub fn designs(&self, site: &mut Site, roof_joints: Option<RoofJoints>) -> Vec<Design> {
-        let mut within = |axes: &Oblong| site.at(axes.centre, yaw_of(axes.along));
+        let mut within = |axes: &OrientedRect| site.at(axes.centre, yaw_of(axes.along));
         match self {
             Self::Building(building, axes) => vec![fastened(building, roof_joints, &mut within(axes))],
             Self::Block(block, axes) => vec![stand(block.clone(), &mut within(axes))],
@@ -85,7 +85,7 @@ fn stand(block: Monolith, site: &mut Site) -> Design {
     let corners = || block.rings.iter().flatten().map(|&at| DVec2::from(at));
     let floor = corners().map(|at| site.level(at)).fold(f64::MIN, f64::max);
     let drop = corners().map(|at| floor - site.ground(at)).fold(0.0, f64::max).min(900.0) + 0.5;
-    site.design_at(floor, Pattern::Block(Monolith { drop, ..block }))
+    site.design_at(floor, DesignKind::Block(Monolith { drop, ..block }))
 }
 
 fn drape(cover: Cover, triangles: &[[DVec2; 3]], site: &mut Site) -> Option<Design> {
@@ -100,5 +100,5 @@ fn drape(cover: Cover, triangles: &[[DVec2; 3]], site: &mut Site) -> Option<Desi
     let facet = |corners: [DVec2; 3]| corners.map(|at| (site.foot(at) + lift).into());
     let facets = parts.iter().flat_map(|part| part[1..].windows(2).map(|next| facet([part[0], next[1], next[0]])));
     let facets = facets.collect();
-    Some(site.design(Pattern::Cover { cover, facets }))
+    Some(site.design(DesignKind::Cover { cover, facets }))
 }

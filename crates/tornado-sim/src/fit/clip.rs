@@ -1,6 +1,6 @@
 //! Cutting a triangle, with all that its corners carry.
 
-use super::figure::Facet;
+use super::soup::MeshTriangle;
 use crate::{model::SkinVertex, support::bounds::Bounds};
 use glam::{Affine3A, DVec3};
 use smallvec::SmallVec;
@@ -10,19 +10,19 @@ const HAIR: f64 = 1e-4;
 
 /// A convex part of a triangle.
 #[derive(Clone)]
-pub(super) struct Scrap {
+pub(super) struct ClippedPolygon {
     /// Each with whether the edge from it to the next is a cut.
     pub corners: SmallVec<[(SkinVertex, bool); 4]>,
     pub material: u32,
 }
 
-impl From<&Facet> for Scrap {
-    fn from(facet: &Facet) -> Self {
+impl From<&MeshTriangle> for ClippedPolygon {
+    fn from(facet: &MeshTriangle) -> Self {
         Self { corners: facet.corners.iter().map(|&corner| (corner, false)).collect(), material: facet.material }
     }
 }
 
-impl Scrap {
+impl ClippedPolygon {
     pub fn places(&self) -> impl Iterator<Item = DVec3> + Clone {
         self.corners.iter().map(|(corner, _)| corner.at().into())
     }

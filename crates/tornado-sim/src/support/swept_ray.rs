@@ -1,4 +1,4 @@
-//! The space that a ray or a probe passes through.
+//! The space that a ray or a shape passes through.
 
 use super::bounds::Bounds;
 use crate::{Error, Result, error::ensure_place};
@@ -9,14 +9,14 @@ const LONGEST: f64 = 1e5;
 
 /// The space that a query looks at: all within `margin` of a straight way.
 #[derive(Clone, Copy)]
-pub(crate) struct Way {
+pub(crate) struct SweptRay {
     pub from: DVec3,
     pub direction: DVec3,
     pub range: f64,
     pub margin: f64,
 }
 
-impl Way {
+impl SweptRay {
     pub fn new(from: [f64; 3], direction: [f64; 3], range: f64, margin: f64) -> Result<Self> {
         ensure_place(&from, "the query's place")?;
         let direction = DVec3::from(direction)

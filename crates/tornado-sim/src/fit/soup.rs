@@ -19,7 +19,7 @@ const WELD: f64 = 1e-4;
 const LINING: f32 = 0.002;
 
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
+pub(super) struct MeshTriangle {
     pub corners: [SkinVertex; 3],
     pub material: u32,
     pub object: u32,
@@ -27,7 +27,7 @@ pub(super) struct Facet {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Figure(pub Vec<Facet>);
+pub(super) struct TriangleSoup(pub Vec<MeshTriangle>);
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
@@ -42,7 +42,7 @@ pub(super) struct Samples {
     pub spacing: f64,
 }
 
-impl Facet {
+impl MeshTriangle {
     pub fn places(&self) -> [DVec3; 3] {
         self.corners.map(|corner| corner.at().into())
     }
@@ -62,7 +62,7 @@ impl Facet {
     }
 }
 
-impl Figure {
+impl TriangleSoup {
     /// Refuses a model that cannot be fitted, and leaves it only the vertices of its faces.
     pub fn admit(model: &mut PolyMesh) -> Result<()> {
         if model.paths.iter().any(|path| path.face.is_none()) {
@@ -92,7 +92,7 @@ impl Figure {
             model.paths.iter().flat_map(|path| model.triangles_of(path).into_iter().map(move |it| (path, it)))
         {
             let (corners, colour) = (model.skin_of(path, triangle), path.face.unwrap_or_default());
-            let mut facet = Facet { corners, material: path.material, object: path.object, colour };
+            let mut facet = MeshTriangle { corners, material: path.material, object: path.object, colour };
             let ((normal, area), mut key) = (facet.facing(), facet.welded());
             key.sort_unstable();
             match seen.insert((key, facet.object), facet.material) {
@@ -109,7 +109,7 @@ impl Figure {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.0.iter().flat_map(Facet::places))
+        Bounds::around(self.0.iter().flat_map(MeshTriangle::places))
     }
 
     pub fn area(&self) -> f64 {
@@ -127,13 +127,18 @@ impl Figure {
     /// `motion` is rigid.
     pub fn moved(&self, motion: DAffine3) -> Self {
         let motion = motion.as_affine3a();
-        Self(self.0.iter().map(|it| Facet { corners: it.corners.map(|corner| corner.moved(&motion)), ..*it }).collect())
+        Self(
+            self.0
+                .iter()
+                .map(|it| MeshTriangle { corners: it.corners.map(|corner| corner.moved(&motion)), ..*it })
+                .collect(),
+        )
     }
 
     /// In degrees, from −45 to 45: the yaw of the axes that most of its upright faces are square to.
     pub fn yaw(&self) -> f64 {
         let square = |degrees: f64| (degrees + 45.0).rem_euclid(90.0) - 45.0;
-        let faces = self.0.iter().map(Facet::facing);
+        let faces = self.0.iter().map(MeshTriangle::facing);
         let faces =
             Vec::from_iter(faces.map(|(way, area)| {
                 (square(libm::atan2(-way.z, way.x).to_degrees()), area * way.xz().length_squared())

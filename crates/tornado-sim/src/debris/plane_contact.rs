@@ -36,21 +36,21 @@ struct Corner<F> {
 
 /// The hardest blow that a corner deals in this tick. All is zero if none reaches the plane.
 #[derive(Clone, Copy)]
-pub(super) struct Knock<F> {
+pub(super) struct CornerImpact<F> {
     pub arm: V3<F>,
     pub speed: F,
     /// The share of the box's mass that is behind it.
     pub mass: F,
 }
 
-pub(super) struct Press<F> {
+pub(super) struct PlaneContact<F> {
     normal: V3<F>,
     corners: [Corner<F>; 4],
     /// Of the nearest corner. Negative inside.
     pub gap: F,
 }
 
-impl<F: Real> Press<F> {
+impl<F: Real> PlaneContact<F> {
     /// `normal` is out of the plane, and `distance` is that of the box's centre.
     #[inline(always)]
     pub fn new(solid: &Solid<F>, normal: V3<F>, distance: F) -> Self {
@@ -77,15 +77,16 @@ impl<F: Real> Press<F> {
     }
 
     #[inline(always)]
-    pub fn knock(&self, solid: &Solid<F>) -> Knock<F> {
+    pub fn knock(&self, solid: &Solid<F>) -> CornerImpact<F> {
         let (zero, sinking) = (self.gap.constant(0.0), -solid.velocity.dot(self.normal));
-        let (mut knock, mut most) = (Knock { arm: V3 { x: zero, y: zero, z: zero }, speed: zero, mass: zero }, zero);
+        let (mut knock, mut most) =
+            (CornerImpact { arm: V3 { x: zero, y: zero, z: zero }, speed: zero, mass: zero }, zero);
         for corner in &self.corners {
             let speed = sinking - solid.spin.dot(corner.lever);
             let excess = speed - corner.allowance;
             let is_harder = most.less(excess);
             most = F::select(is_harder, excess, most);
-            knock = Knock {
+            knock = CornerImpact {
                 arm: V3::select(is_harder, corner.arm, knock.arm),
                 speed: F::select(is_harder, speed, knock.speed),
                 mass: F::select(is_harder, corner.mass, knock.mass),

@@ -4,7 +4,7 @@
 
 use super::{
     collider::{Collider, SKIN},
-    sweep::Meeting,
+    sweep::SweepHit,
 };
 use crate::contact::{Land, convex};
 use glam::{Mat3, Vec3};
@@ -76,7 +76,7 @@ fn best(points: &[Point], score: impl Fn(&Point) -> f32) -> Option<Point> {
 
 /// Room for the work.
 #[derive(Default)]
-pub(super) struct Narrow {
+pub(super) struct NarrowPhase {
     points: Vec<Point>,
     outlines: [Vec<Vec3>; 2],
     manifold: ContactManifold<(), ()>,
@@ -88,9 +88,9 @@ fn range_and_way([a, b]: [&Collider; 2], share: Option<f32>) -> (f32, Vec3) {
     share.map_or((margin, Vec3::ZERO), |share| (margin + travel.length(), travel * share))
 }
 
-impl Narrow {
+impl NarrowPhase {
     /// The face that looks most squarely along the normal is the base. The other box's face is clipped to it.
-    pub fn between_boxes(&mut self, pair: [&Collider; 2], Meeting { normal, share }: Meeting) -> Option<Manifold> {
+    pub fn between_boxes(&mut self, pair: [&Collider; 2], SweepHit { normal, share }: SweepHit) -> Option<Manifold> {
         let (range, way) = range_and_way(pair, share);
         let offset = (pair[1].motion.centre - pair[0].motion.centre).as_vec3() + way;
         let axes = pair.map(|it| Mat3::from_quat(it.motion.rotation));

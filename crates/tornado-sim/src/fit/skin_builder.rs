@@ -1,10 +1,13 @@
 //! Puts scraps of a model's surface on the components that are to carry them.
 
-use super::scrap::Scrap;
+use super::clip::ClippedPolygon;
 use crate::{
     assemble,
     import::picture,
-    model::{Bearer, Channel, Component, Design, Image, Make, Skin, SkinMaterial, SkinTriangle, SkinVertex, Texture},
+    model::{
+        Component, ComponentKind, Design, Image, Skin, SkinBinding, SkinMaterial, SkinTriangle, SkinVertex, Texture,
+        TextureSlot,
+    },
     support::random::Random,
 };
 use glam::{Affine3A, DVec3, Vec2, Vec3};
@@ -17,29 +20,29 @@ const SHINGLES: f32 = 0.012;
 /// The picture of raw board is so many pixels a side, and so many metres.
 const BOARD: (u32, f32) = (128, 1.2);
 
-pub(super) struct Tailor {
+pub(super) struct SkinBuilder {
     /// In the model's own axes.
     pub components: Vec<Component>,
     /// The component of each of the parts that its fitting lists.
     pub listed: Vec<u32>,
     raw: u32,
-    pieces: FxHashMap<Bearer, u32>,
-    bearers: Vec<Bearer>,
+    pieces: FxHashMap<SkinBinding, u32>,
+    bearers: Vec<SkinBinding>,
     triangles: Vec<SkinTriangle>,
 }
 
-impl Tailor {
+impl SkinBuilder {
     pub fn new(design: &Design, raw: u32) -> Self {
         let ((layout, listed), (pieces, bearers, triangles)) = (assemble::lay_out_model(design), Default::default());
         Self { components: layout.components, listed, raw, pieces, bearers, triangles }
     }
 
-    pub fn sew(&mut self, component: u32, scrap: &Scrap) {
+    pub fn attach(&mut self, component: u32, scrap: &ClippedPolygon) {
         self.halves(component, scrap).for_each(|(bearer, half)| self.add(bearer, &half));
     }
 
     /// For the face of a sheet, which gets a raw back and raw edges. On a roof it lies on raw board too, and can peel off.
-    pub fn sew_backed(&mut self, sheet: u32, scrap: &Scrap) {
+    pub fn attach_backed(&mut self, sheet: u32, scrap: &ClippedPolygon) {
         let is_shingles = |&index: &u32| self.components[index as usize].carrier() == Some(sheet as usize);
         let shingles = Vec::from_iter((sheet + 1..self.components.len() as u32).take_while(is_shingles));
         for (bearer, half) in self.halves(sheet, scrap) {
@@ -47,7 +50,7 @@ impl Tailor {
             let top = covering.map_or(0.0, |_| SHINGLES);
             if let Some(&component) = covering {
                 let onto_own = self.axes(component).inverse() * self.axes(sheet);
-                self.add(Bearer { component, is_upper: false }, &half.moved(&onto_own));
+                self.add(SkinBinding { component, is_upper: false }, &half.moved(&onto_own));
                 self.add(bearer, &self.raw_copy(&half, top, Vec3::Z));
             } else {
                 self.add(bearer, &half);
@@ -67,14 +70,21 @@ impl Tailor {
     }
 
     /// In the component's axes, and cut where that may snap or tear.
-    fn halves(&self, component: u32, scrap: &Scrap) -> impl Iterator<Item = (Bearer, Scrap)> + use<> {
-        let can_part = !matches!(self.components[component as usize].make, Make::Block | Make::Foliage);
+    fn halves(
+        &self,
+        component: u32,
+        scrap: &ClippedPolygon,
+    ) -> impl Iterator<Item = (SkinBinding, ClippedPolygon)> + use<> {
+        let can_part =
+            !matches!(self.components[component as usize].make, ComponentKind::Block | ComponentKind::Foliage);
         let halves =
             scrap.moved(&self.axes(component).inverse()).sliced(DVec3::ZERO, DVec3::Y, &[0.0][..can_part.into()]);
-        halves.into_iter().map(move |half| (Bearer { component, is_upper: can_part && half.centre().y > 0.0 }, half))
+        halves
+            .into_iter()
+            .map(move |half| (SkinBinding { component, is_upper: can_part && half.centre().y > 0.0 }, half))
     }
 
-    fn add(&mut self, bearer: Bearer, scrap: &Scrap) {
+    fn add(&mut self, bearer: SkinBinding, scrap: &ClippedPolygon) {
         let piece = *self.pieces.entry(bearer).or_insert_with(|| {
             self.bearers.push(bearer);
             self.bearers.len() as u32 - 1
@@ -86,7 +96,7 @@ impl Tailor {
         }));
     }
 
-    fn add_edges(&mut self, bearer: Bearer, face: &Scrap, top: f32) {
+    fn add_edges(&mut self, bearer: SkinBinding, face: &ClippedPolygon, top: f32) {
         let middle = face.centre().as_vec3();
         for (&(from, _), &(to, _)) in
             face.corners.iter().zip(face.corners.iter().cycle().skip(1)).filter(|(from, _)| from.1)
@@ -97,16 +107,16 @@ impl Tailor {
         }
     }
 
-    fn raw_copy(&self, face: &Scrap, depth: f32, normal: Vec3) -> Scrap {
+    fn raw_copy(&self, face: &ClippedPolygon, depth: f32, normal: Vec3) -> ClippedPolygon {
         self.raw_face(face.corners.iter().map(|(it, _)| it.at() - Vec3::Z * depth), normal)
     }
 
-    fn raw_face(&self, places: impl Iterator<Item = Vec3>, normal: Vec3) -> Scrap {
+    fn raw_face(&self, places: impl Iterator<Item = Vec3>, normal: Vec3) -> ClippedPolygon {
         let uv = |at: Vec3| ((at.truncate() + at.z) / BOARD.1).into();
         let corner = |at: Vec3| {
             (SkinVertex { position: at.into(), normal: normal.into(), uv: uv(at), ..SkinVertex::PLAIN }, false)
         };
-        let mut face = Scrap { corners: places.map(corner).collect(), material: self.raw };
+        let mut face = ClippedPolygon { corners: places.map(corner).collect(), material: self.raw };
         if face.triangles().map(|[a, b, c]| (b.at() - a.at()).cross(c.at() - a.at()).dot(normal)).sum::<f32>() < 0.0 {
             face.corners.reverse();
         }
@@ -131,7 +141,7 @@ pub(super) fn raw_board() -> Arc<SkinMaterial> {
             }
         }
         let texture = Texture {
-            channel: Channel::Colour,
+            channel: TextureSlot::Colour,
             image: Image::new(picture::to_png(&pixels.into())),
             wraps: Default::default(),
         };

@@ -59,14 +59,14 @@ type Item = (Aabb, u32);
 
 /// Its answers come in no fixed order, and do not depend on how it was built.
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct AabbTree {
     items: Vec<Item>,
     /// The root is first.
     nodes: Vec<Node>,
     bounds: Aabb,
 }
 
-impl Tree {
+impl AabbTree {
     pub fn new(items: impl IntoIterator<Item = Item>, method: Method) -> Self {
         let mut tree = Self::default();
         tree.rebuild(items, method);

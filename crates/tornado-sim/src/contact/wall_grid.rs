@@ -7,7 +7,7 @@ use crate::{
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 #[derive(Default)]
-pub(super) struct Map {
+pub(super) struct WallGrid {
     corner: DVec2,
     /// In squares a metre.
     scale: f64,
@@ -15,7 +15,7 @@ pub(super) struct Map {
     tops: Vec<f32>,
 }
 
-impl Map {
+impl WallGrid {
     const SQUARES: usize = 128;
     /// In metres.
     const LEAST_SIDE: f64 = 2.0;

@@ -19,14 +19,14 @@ const TOPPLED: f32 = 0.05;
 const ONE_IN: u32 = 50;
 
 /// What has become of a run of an island's bars. Fasteners and hidden braces do not count.
-pub(crate) struct Shape {
+pub(crate) struct Deformation {
     /// In metres: its height above the ground or, if that is less, its longest side. Zero if it has no bars.
     pub size: f32,
     pub bars: u32,
     pub displaced: u32,
 }
 
-impl Shape {
+impl Deformation {
     pub fn of(island: &Island, bars: Range<usize>, state: &State, land: &Land) -> Self {
         let members = bars.filter(|&bar| !matches!(island.role(bar), Role::Brace | Role::Fitting));
         let start = |bar: usize| island.topology.ends[bar].map(|end| island.start[end as usize]);

@@ -1,6 +1,6 @@
 //! An island's bars and panels, read as blocks.
 
-use super::collider::{Block, Key, Motion, Stuff};
+use super::collider::{ColliderKey, Motion, PieceKind, PieceProperties};
 use crate::{
     model::{Island, Mechanics, Panel, Patch, Role, UNBREAKABLE},
     scene::Scene,
@@ -15,14 +15,14 @@ const WALL_STRENGTH: f32 = 2800.0;
 /// In metres. A thinner bar counts as this thick.
 const THINNEST: f32 = 0.01;
 
-pub(super) struct Reading<'a> {
+pub(super) struct IslandReader<'a> {
     pub scene: &'a Scene,
     pub island: &'a Island,
     pub mechanics: &'a Mechanics,
     pub state: &'a State,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> IslandReader<'a> {
     /// `None` under the `verlet` solver.
     pub fn new(scene: &'a Scene, island: &'a Island, state: &'a State) -> Option<Self> {
         island.dynamics.mechanics().map(|mechanics| Self { scene, island, mechanics, state })
@@ -33,21 +33,21 @@ impl<'a> Reading<'a> {
         matches!(self.island.role(bar), Role::Bare | Role::Edge)
     }
 
-    pub fn timber(&self, bar: usize) -> (Block, Motion) {
+    pub fn timber(&self, bar: usize) -> (PieceProperties, Motion) {
         let (Self { island, state, .. }, rod) = (self, &self.mechanics.rods[bar]);
         let ends = state.bars[bar].ends.map(|end| end as usize);
         let ([a, b], [from, to]) = (ends.map(|end| state.points[end].now), ends.map(|end| state.motions[end].velocity));
         let (length, along) = (island.rest[bar].max(THINNEST), (b - a).normalize_or(Vec3::Y));
         let side = island.thickness.get(bar).copied().unwrap_or(0.0).max(THINNEST);
-        let block = Block {
-            key: Key::piece(island.bar_ids.get(bar), 0),
+        let block = PieceProperties {
+            key: ColliderKey::piece(island.bar_ids.get(bar), 0),
             island: island.id(),
-            stuff: Stuff::Timber,
+            kind: PieceKind::Timber,
             half: Vec3::new(side, length, side) / 2.0,
             mass: rod.mass.max(1e-3),
             toughness: self.toughness(bar, f64::from(side * side * length)),
             hold: rod.tension,
-            ..Block::PLAIN
+            ..PieceProperties::PLAIN
         };
         let (velocity, spin) = (from.midpoint(to), along.cross(to - from) / length);
         (block, Motion { centre: island.to_world(a.midpoint(b)), rotation: squarely(along), velocity, spin })
@@ -63,7 +63,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Each patch of a panel that has not been knocked out of it.
-    pub fn patches(&self, index: usize, holes: u16) -> impl Iterator<Item = (Block, Motion)> {
+    pub fn patches(&self, index: usize, holes: u16) -> impl Iterator<Item = (PieceProperties, Motion)> {
         let (Self { island, state, .. }, panel) = (self, &self.mechanics.panels[index]);
         let (axes, whole) = (panel.axes(|point| state.points[point].now), self.motion_of(panel));
         let fastening: f32 = panel.fasteners.iter().map(|&bar| self.mechanics.rods[bar as usize].tension).sum();
@@ -71,15 +71,15 @@ impl<'a> Reading<'a> {
         patches.iter().filter(move |patch| holes >> patch.number & 1 == 0).map(move |patch| {
             let ((centre, rotation), area) = (patch.pose(&axes), 4.0 * patch.half.x * patch.half.y);
             let weight = patch.mass * patches.len() as f32 / panel.area.max(1e-6) / WALL_MASS;
-            let block = Block {
+            let block = PieceProperties {
                 key: patch_key(island, panel, patch),
                 island: island.id(),
-                stuff: Stuff::Sheet,
+                kind: PieceKind::Sheet,
                 half: patch.half,
                 mass: patch.mass,
                 toughness: WALL_TOUGHNESS * weight * (strength / WALL_STRENGTH).sqrt(),
                 hold: strength * area,
-                ..Block::PLAIN
+                ..PieceProperties::PLAIN
             };
             let (velocity, centre) = (whole.velocity_at((centre - whole.centre).as_vec3()), centre.as_vec3());
             (block, Motion { centre: island.to_world(centre), rotation, velocity, spin: whole.spin })
@@ -108,8 +108,8 @@ impl<'a> Reading<'a> {
     }
 }
 
-pub(crate) fn patch_key(island: &Island, panel: &Panel, patch: &Patch) -> Key {
-    Key::piece(island.bar_ids.get(panel.fasteners.first().map_or(0, |&bar| bar as usize)), patch.number)
+pub(crate) fn patch_key(island: &Island, panel: &Panel, patch: &Patch) -> ColliderKey {
+    ColliderKey::piece(island.bar_ids.get(panel.fasteners.first().map_or(0, |&bar| bar as usize)), patch.number)
 }
 
 /// Turns y onto `along`, and keeps x level, so that a level bar lies flat.
