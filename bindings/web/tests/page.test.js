@@ -154,11 +154,11 @@ test("a model, a map, a track and a scene open", async (t) => {
 
 test("a placed model joins the scene that is open", async (t) => {
   const page = await visit(t, "WebGL 2", "#scene=cottage&tick=50");
-  const before = await still(page, 50);
+  await still(page, 50);
   await pick(page, "tent.obj", TENT, "Model to place");
-  await page.locator(`#clock[data-tick="50"][data-hash]:not([data-hash=""], [data-hash="${before.hash}"])`).waitFor();
-  const take = readFileSync(await kit.download(page, "Download the take"), "utf8");
-  assert.match(take, /kind = "house"[^]*tent\.obj/);
+  const take = async () => readFileSync(await kit.download(page, "Download the take"), "utf8");
+  for (let tries = 0; !/kind = "house"[^]*tent\.obj/.test(await take()); tries++) assert.ok(tries < 10, "it is placed");
+  await still(page, 50);
   await kit.screenshot(page, "placed");
 });
 

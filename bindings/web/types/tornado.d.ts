@@ -10,8 +10,6 @@ export interface Damage {
 /** A break. Its force is in newtons. */
 export interface Break { tick: number; bar: number; name: string; position: [number, number, number]; cause: string; force: number }
 
-
-
 /**
  * Keeps a picture of a world up to date. After each `update`, apply `removed`, `added` and `poses`, in that order.
  */
@@ -52,28 +50,6 @@ export class Files {
      * Gives a name these contents.
      */
     set(name: string, bytes: Uint8Array | number[]): void;
-}
-
-export class Point {
-    free(): void;
-    [Symbol.dispose](): void;
-    constructor(x: number, y: number, z: number);
-    x: number;
-    y: number;
-    z: number;
-}
-
-export class Projection {
-    free(): void;
-    [Symbol.dispose](): void;
-    constructor(defn: string);
-    readonly axis: string;
-    readonly isGeocentric: boolean;
-    readonly isLatlon: boolean;
-    readonly isNormalizedAxis: boolean;
-    readonly projName: string;
-    readonly to_meter: number;
-    readonly units: string;
 }
 
 /**
@@ -157,14 +133,6 @@ export class World {
      */
     readonly ticks: number;
 }
-
-export function add_nadgrid(key: string, array: Uint8Array): void;
-
-export function main(): void;
-
-export function toProjstring(src: string): string;
-
-export function transform(src: Projection, dst: Projection, point: Point): void;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 

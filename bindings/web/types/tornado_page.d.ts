@@ -34,6 +34,10 @@ export class Page {
      */
     open(names: string[]): void;
     /**
+     * Puts a model, from files that have been added, into the present scene.
+     */
+    place(names: string[]): void;
+    /**
      * For a device that has shown itself to be quick.
      */
     raiseQuality(): void;
@@ -59,36 +63,6 @@ export class Page {
      */
     take(): string;
 }
-
-export class Point {
-    free(): void;
-    [Symbol.dispose](): void;
-    constructor(x: number, y: number, z: number);
-    x: number;
-    y: number;
-    z: number;
-}
-
-export class Projection {
-    free(): void;
-    [Symbol.dispose](): void;
-    constructor(defn: string);
-    readonly axis: string;
-    readonly isGeocentric: boolean;
-    readonly isLatlon: boolean;
-    readonly isNormalizedAxis: boolean;
-    readonly projName: string;
-    readonly to_meter: number;
-    readonly units: string;
-}
-
-export function add_nadgrid(key: string, array: Uint8Array): void;
-
-export function main(): void;
-
-export function toProjstring(src: string): string;
-
-export function transform(src: Projection, dst: Projection, point: Point): void;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 

@@ -14,7 +14,10 @@ pub fn show(ui: &mut Ui, playback: &mut Playback, status: &Status, mode: Mode, a
     }
     ui.horizontal_centered(|ui| {
         Action::PlayOrPause.button(ui, theme::main_button(if playback.paused { "Play" } else { "Pause" }), actions);
-        Action::Skip(-1).button(ui, egui::Button::new("Back"), actions);
+        // A phone has no room for it, and the timeline does the same.
+        if ui.available_width() > 320.0 {
+            Action::Skip(-1).button(ui, egui::Button::new("Back"), actions);
+        }
         Action::Step.button(ui, egui::Button::new("Step"), actions);
         Action::Restart.button(ui, egui::Button::new("Restart"), actions);
         speed_menu(ui, playback);
