@@ -88,11 +88,11 @@ pub struct BuildingDamage {
     pub outer_walls_gone: Option<f32>,
     /// The share of all its walls that are gone.
     pub walls_gone: Option<f32>,
-    /// How many [impacts](World::impacts) it has taken from bodies and from other buildings' debris, where it stood.
+    /// How many [impacts](crate::World::impacts) it has taken from bodies and from other buildings' debris, where it stood.
     pub hits: u32,
     /// The [`id`](crate::scene::Structure::id) of the structure that built it, or its own on a map.
     pub id: Option<String>,
-    /// Its name, if it is one of a model's [objects](World::model_objects) or has one on a map.
+    /// Its name, if it is one of a model's [objects](crate::World::model_objects) or has one on a map.
     pub name: Option<String>,
     /// Its degree of damage on the Enhanced Fujita scale, and 0 if it is untouched. What the scale does not describe gets
     /// at most 1, and a car or a [fixed](BuildingKind::Fixed) thing has none.
