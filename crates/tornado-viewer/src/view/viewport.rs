@@ -18,6 +18,8 @@ use crate::view::rig::Rig;
 
 /// The longest that a frame spends on capturing bars.
 const CAPTURE_BUDGET: Duration = Duration::from_millis(30);
+/// At low quality the picture is enlarged from no more than this many pixels.
+const MAX_PIXELS_AT_LOW: f32 = 1000.0 * 700.0;
 
 /// Has egui ask for a device that the renderer can use.
 pub fn device_setup() -> egui_wgpu::WgpuSetup {
@@ -27,8 +29,6 @@ pub fn device_setup() -> egui_wgpu::WgpuSetup {
     };
     setup.into()
 }
-/// At low quality the picture is enlarged from no more than this many pixels.
-const MAX_PIXELS_AT_LOW: f32 = 1000.0 * 700.0;
 
 pub struct Viewport {
     pub gpu: Gpu,

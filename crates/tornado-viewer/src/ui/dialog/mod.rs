@@ -14,6 +14,7 @@ use egui::{Context, Id, Modal};
 use tornado_sim::scene::Map;
 
 use self::fallback::Fallback;
+use crate::run::file_kinds::ends_in;
 use crate::ui::theme;
 
 /// Nobody cancels a dialog this soon, so one that ends sooner was never shown.
@@ -55,8 +56,8 @@ impl Purpose {
         }
     }
 
-    pub fn suits(self, path: &Path) -> bool {
-        path.extension().is_some_and(|found| self.extensions().iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    fn suits(self, path: &Path) -> bool {
+        ends_in(path, self.extensions())
     }
 
     /// Gives a file that is to be saved its extension.
