@@ -1,7 +1,7 @@
 //! Reading and writing scattered points, from several threads at once and without bounds checks.
 #![allow(unsafe_code)]
 
-use crate::lanes::{Quad, Quads, ROW, Real};
+use crate::lanes::{Quad, Quads, ROW, Real, prefetch};
 use std::marker::PhantomData;
 
 /// Sixteen places in a tile's quads.
@@ -26,6 +26,10 @@ impl<'a> SharedPoints<'a> {
     pub fn new((quads, degrees): (&'a mut [Quad], &'a mut [u32])) -> Self {
         assert_eq!(quads.len(), degrees.len());
         Self { quads: quads.as_mut_ptr(), degrees: degrees.as_mut_ptr(), count: quads.len(), borrow: PhantomData }
+    }
+
+    pub fn prefetch_row(self, row: usize) {
+        prefetch(self.quads.cast::<[Quad; ROW]>().wrapping_add(row));
     }
 
     #[inline(always)]

@@ -9,15 +9,18 @@ use super::{
     schedule::Scheduler,
 };
 use crate::{
-    lanes::{Kernel, Level, Line, Quad, ROW, Real, Vector, lanes_of, quad_of},
+    lanes::{Kernel, Level, Line, Quad, ROW, Real, Vector, lanes_of, prefetch, quad_of},
     model::Island,
     solver::{Rules, Spans, Tick, physical::DistanceConstraint},
     support::executor::Workers,
 };
 use glam::Vec3;
+use itertools::Itertools;
 
 /// An island with more bars than this is cut into tasks.
 const LARGEST_TASK: usize = 30_000;
+/// How many batches ahead a pass fetches.
+const LOOK_AHEAD: usize = 6;
 
 pub(super) struct Gathered {
     points: Points<[Line; 4]>,
@@ -37,6 +40,8 @@ struct Task {
     lanes: Vec<Lanes>,
     /// By batch, once the `physical` solver asks.
     constraints: Vec<DistanceConstraint<Line>>,
+    /// The rows of points that it started with.
+    rows: Vec<u32>,
     /// By seat: the bar in it.
     bars: Vec<u32>,
     /// In these, `bar` counts through the whole tile, and `member` is not yet known.
@@ -92,8 +97,13 @@ impl Gathered {
         // `detach` hands out only fresh slots below `next_slot`, so what `Task::new` and `phases` checked still holds.
         assert!(self.next_slot <= self.points.now.len() * ROW, "a batch names a slot that does not exist");
         let points = &SharedPoints::new(self.points.quads_and_degrees());
+        let is_cut = self.tasks.len() > 1;
         for phase in self.tasks.chunk_by_mut(|a, b| a.phase == b.phase) {
-            tick.workers.for_each(phase, |task| work(task, *points));
+            tick.workers.for_each(phase, |task| {
+                // They have left the cache, or are in another core's, and each miss would hold up a whole batch.
+                task.rows.iter().take_while(|_| is_cut).for_each(|&row| points.prefetch_row(row as usize));
+                work(task, *points);
+            });
         }
     }
 
@@ -159,7 +169,9 @@ impl Task {
             batches[batch].rest.0[lane] = entry.rest;
             (0..2).for_each(|end| batches[batch].ends[end][lane] = quad_of(entry.ends[end] as usize) as u32);
         }
-        Self { phase, batches, lanes: vec![Lanes::default(); count], bars, constraints: Vec::new(), splits: Vec::new() }
+        let rows = slots.iter().map(|slot| slot / ROW as u32).dedup().collect();
+        let lanes = vec![Lanes::default(); count];
+        Self { phase, batches, lanes, rows, bars, constraints: Vec::new(), splits: Vec::new() }
     }
 }
 
@@ -231,6 +243,7 @@ impl BarLayout for Gathered {
             size_of_val(&*task.constraints)
                 + size_of_val(&*task.batches)
                 + size_of_val(&*task.lanes)
+                + size_of_val(&*task.rows)
                 + size_of_val(&*task.bars)
         };
         size_of_val(&*self.seats) + self.tasks.iter().map(task).sum::<usize>()
@@ -250,6 +263,7 @@ impl Kernel for BarPass<'_> {
         let (points, break_stretch, stretches) = (self.points, self.rules.break_stretch, &mut Line::default());
         for index in 0..self.task.batches.len() {
             let (batch, lanes) = (&self.task.batches[index], self.task.lanes[index]);
+            prefetch(std::ptr::from_ref(batch).wrapping_add(LOOK_AHEAD));
             // SAFETY: `each_task` lent this tile's points to this task's phase.
             let overloaded = unsafe {
                 batch.relax::<F>(token, points, lanes, &mut Rigid { rest: &batch.rest, break_stretch, stretches })
