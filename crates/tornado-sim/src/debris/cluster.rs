@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 
 /// A stick's inertia about its length counts as at least this share of that across it, which keeps contacts steady.
 const LEAST_INERTIA: f32 = 0.04;
+/// Taken as one box, a cluster has at least this share of the inertia of a solid one. A trunk with one thin limb has far less, and
+/// a push on a corner would then only spin it, and never hold it up.
+const LEAST_BOX_INERTIA: f32 = 0.25;
 /// In metres. One box cannot stand for a cluster of a greater radius. Nor can it, at rest, for joined pieces further off its plane.
 pub(super) const WIDEST: f32 = 7.0;
 pub(super) const THICKEST: f32 = 0.35;
@@ -116,6 +119,11 @@ impl Cluster {
         Collider::new(Owner::Land, PieceProperties::solid(ColliderKey::GROUND, self.half), self.motion)
             .bounds()
             .widened(margin.into())
+    }
+
+    /// For each kilogram.
+    pub(super) fn inverse_inertia_as_box(&self) -> Vec3 {
+        (self.inverse_inertia * self.mass).min((unit_inertia(self.half) * LEAST_BOX_INERTIA).recip())
     }
 
     pub(super) fn inverse_inertia_now(&self) -> Mat3 {

@@ -105,7 +105,7 @@ pub(super) struct Flock {
 }
 
 impl Flock {
-    fn lane(&self, slot: u32) -> (&WindborneRow, usize) {
+    pub fn lane(&self, slot: u32) -> (&WindborneRow, usize) {
         (&self.rows[slot as usize / ROW], slot as usize % ROW)
     }
 
@@ -145,7 +145,7 @@ impl Flock {
         Rotation::put(cluster.before.1, &mut row.rotation_before, lane);
         V3::from(motion.velocity).store(&mut row.velocity, lane);
         V3::from(motion.spin).store(&mut row.spin, lane);
-        V3::from(cluster.inverse_inertia * cluster.mass).store(&mut row.give, lane);
+        V3::from(cluster.inverse_inertia_as_box()).store(&mut row.give, lane);
         (row.calm_ticks.0[lane], row.lying_ticks.0[lane]) = (cluster.calm_ticks.into(), cluster.lying_ticks.into());
         row.hold.0[lane] = hold;
         row.shapes.put(lane, &shape);

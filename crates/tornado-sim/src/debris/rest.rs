@@ -11,6 +11,7 @@ use super::{
     sleepers::{RestState, Threshold},
 };
 use crate::contact::Land;
+use glam::Vec3Swizzles;
 
 /// A cluster sleeps when no part of it, or of what it touches, has strayed this many metres for so many ticks.
 const STILL: f32 = 0.01;
@@ -221,8 +222,10 @@ impl Cluster {
         }
         self.lying_ticks = if speed > THROWN { 0 } else { self.lying_ticks.saturating_add(is_touching.into()) };
         let lenience = if is_touching { LENIENCE * f32::from(self.lying_ticks) } else { 0.0 };
-        let turned = 2.0 * (motion.rotation * rotation.inverse()).xyz().length();
-        let strayed = (motion.centre - centre).as_vec3().length() + turned * self.radius;
+        // About each of its own axes, a turn moves a corner by that corner's distance from the axis.
+        let (turn, squares) = (2.0 * (rotation.inverse() * motion.rotation).xyz(), self.half * self.half);
+        let swung = (turn * turn).dot(squares.yzx() + squares.zxy()).sqrt();
+        let strayed = (motion.centre - centre).as_vec3().length() + swung;
         if strayed < (gravity / WEAK_GRAVITY).clamp(0.001, 1.0) * (STILL + lenience) {
             self.calm_ticks = self.calm_ticks.saturating_add(1);
         } else {
