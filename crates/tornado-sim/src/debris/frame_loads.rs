@@ -56,8 +56,10 @@ impl Debris {
     }
 }
 
-/// Gives parts of the islands at these places these velocities.
-pub(super) fn shake(mut kicks: Vec<(usize, ColliderKey, Vec3)>, context: &mut StepContext) {
+/// An island's place, a part of it, and a velocity to give that.
+pub(super) type Kick = (usize, ColliderKey, Vec3);
+
+pub(super) fn shake(mut kicks: Vec<Kick>, context: &mut StepContext) {
     kicks.retain(|(_, _, kick)| kick.length() > LEAST_KICK);
     kicks.sort_by_key(|&(place, key, _)| (place, key));
     kicks.dedup_by_key(|&mut (_, key, _)| key);

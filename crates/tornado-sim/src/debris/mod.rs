@@ -59,6 +59,7 @@ pub(crate) use wreckage::{Pose, Wreckage, between};
 
 use crate::{
     contact::Land,
+    lanes::prefetch,
     load_path::Conditions,
     solver::{Break, Holes, Solver},
     support::bounds::Bounds,
@@ -82,6 +83,7 @@ const STORM: f32 = 15.0;
 const LANDED: f32 = 3.0;
 /// Fewer pieces than this are not worth handing to another thread.
 const LEAST_RUN: usize = 128;
+const PREFETCHED: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Debris {
@@ -186,6 +188,24 @@ impl Debris {
             }
         }
         self.journal.start_again();
+    }
+
+    /// Hands clusters to `work` in turn, each with its place in the list. They lie all over memory, so several are fetched at once.
+    fn for_each_cluster(&mut self, numbers: &[u32], mut work: impl FnMut(&mut Self, usize, u32)) {
+        for (first, some) in (0..).step_by(PREFETCHED).zip(numbers.chunks(PREFETCHED)) {
+            let clusters = some.iter().map(|&number| &self.wreckage.clusters[number as usize]);
+            clusters.clone().for_each(|cluster| prefetch(cluster));
+            for cluster in clusters {
+                prefetch(self.wreckage.pieces.as_ptr().wrapping_add(cluster.pieces[0] as usize));
+                prefetch(self.colliders.as_ptr().wrapping_add(cluster.pieces[0] as usize));
+                if cluster.is_in_flock() {
+                    let (row, lane) = self.wreckage.flock.lane(cluster.slot);
+                    prefetch(row.cell(lane, &self.tiles));
+                    prefetch(&self.tiles.all[row.tiles[lane] as usize].bed);
+                }
+            }
+            (first..).zip(some).for_each(|(place, &number)| work(self, place, number));
+        }
     }
 
     /// Gives new pieces their places in the lists that go by piece.

@@ -41,11 +41,11 @@ impl Debris {
         let (workers, shared) = (context.structures.workers, &*context);
         let mut woken =
             workers.map(&Vec::from_iter(watched.chunks(64)), |clusters| self.review_watched(clusters, shared));
-        woken.extend(workers.map(&Vec::from_iter(tiles.chunks(16)), |tiles| self.review_strewn(tiles, shared)));
+        woken.extend(workers.map(&Vec::from_iter(tiles.chunks(4)), |tiles| self.review_strewn(tiles, shared)));
         let mut woken = woken.concat();
         woken.sort_unstable();
         woken.dedup();
-        woken.into_iter().for_each(|cluster| self.stir(cluster));
+        self.for_each_cluster(&woken, |debris, _, cluster| debris.stir(cluster));
 
         for (&id, touches) in self.proxy_contacts.iter().take_while(|_| turn == 0) {
             let proxy = context.find_proxy(id).filter(|&proxy| !context.proxies[proxy].is_awake);

@@ -12,6 +12,7 @@ use super::{
     collider::{Collider, ColliderKey, Owner, TICK},
     contacts::CachedContact,
     flock::{shape_of, tearing_pressure},
+    frame_loads::{Kick, shake},
     moving::FASTEST,
     rest::WEAK_GRAVITY,
     survey::berths,
@@ -139,38 +140,42 @@ impl Debris {
         self.heights = [f64::MAX, f64::MIN];
         for Report { events: mut own, strays, heights: [low, high] } in reports {
             events.append(&mut own);
-            strays.into_iter().for_each(|cluster| _ = self.follow_stray(cluster));
+            self.for_each_cluster(&strays, |debris, _, cluster| _ = debris.follow_stray(cluster));
             self.heights =
                 [self.heights[0].min(f64::from(low) - margin), self.heights[1].max(f64::from(high) + margin)];
         }
         let mut order = Vec::from_iter(events.iter().zip(0..).map(|(&(cluster, _), place): (_, u32)| (cluster, place)));
         order.sort_unstable();
-        for (cluster, event) in order.into_iter().map(|(cluster, place)| (cluster, &events[place as usize].1)) {
-            let is_borne = || self.wreckage.clusters[cluster as usize].is_in_flock();
-            match *event {
-                Event::Blow(blow) => self.report(blow),
-                Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
-                Event::Smashes { ref victim, at, goes_through, velocity, reason } => {
-                    self.smash(victim, goes_through.then_some(at), velocity, reason, context)
-                }
-                Event::Pushes { piece, arm, impulse } => self.shove(piece, arm, impulse),
-                _ if !is_borne() => {}
-                Event::Breaks(piece, reason) => self.break_pieces(&[piece], |_| reason, context),
-                Event::Tears(pressure) => {
-                    let own = self.wreckage.clusters[cluster as usize].pieces.iter().copied();
-                    let torn = own
-                        .filter(|&piece| tearing_pressure(&self.wreckage.pieces[piece as usize]) <= 1.001 * pressure);
-                    let reason = |piece: &Collider| Reason {
-                        cause: Cause::Drag,
-                        force: pressure * AeroShape::of(&piece.block, true).area,
-                    };
-                    self.break_pieces(&Vec::from_iter(torn), reason, context);
-                }
-                Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, context),
-                Event::Leaves => _ = self.wake(cluster),
+        let clusters = Vec::from_iter(order.iter().map(|&(cluster, _)| cluster));
+        self.for_each_cluster(&clusters, |debris, index, cluster| {
+            debris.carry_out_event(cluster, &events[order[index].1 as usize].1, &mut kicks, context)
+        });
+        shake(kicks, context);
+    }
+
+    fn carry_out_event(&mut self, cluster: u32, event: &Event, kicks: &mut Vec<Kick>, context: &mut StepContext) {
+        match *event {
+            Event::Blow(blow) => self.report(blow),
+            Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
+            Event::Smashes { ref victim, at, goes_through, velocity, reason } => {
+                self.smash(victim, goes_through.then_some(at), velocity, reason, context)
             }
+            Event::Pushes { piece, arm, impulse } => self.shove(piece, arm, impulse),
+            _ if !self.wreckage.clusters[cluster as usize].is_in_flock() => {}
+            Event::Breaks(piece, reason) => self.break_pieces(&[piece], |_| reason, context),
+            Event::Tears(pressure) => self.tear(cluster, pressure, context),
+            Event::Rests { rubble, wind, prop } => self.strew(cluster, rubble, wind, prop, context),
+            Event::Leaves => _ = self.wake(cluster),
         }
-        super::frame_loads::shake(kicks, context);
+    }
+
+    /// Breaks off the pieces that cannot take this pressure.
+    fn tear(&mut self, cluster: u32, pressure: f32, context: &mut StepContext) {
+        let own = self.wreckage.clusters[cluster as usize].pieces.iter().copied();
+        let torn = own.filter(|&piece| tearing_pressure(&self.wreckage.pieces[piece as usize]) <= 1.001 * pressure);
+        let reason =
+            |piece: &Collider| Reason { cause: Cause::Drag, force: pressure * AeroShape::of(&piece.block, true).area };
+        self.break_pieces(&Vec::from_iter(torn), reason, context);
     }
 
     /// A piece that has just broken off its cluster is too light for what that was to take.

@@ -11,6 +11,9 @@ use std::{
     },
 };
 
+/// A thread that runs out of work waits for half of another's last run, so runs are short.
+const RUNS_A_THREAD: usize = 32;
+
 pub(crate) enum Executor {
     /// The caller's thread. It starts one of its own only for [`Executor::exclusive`], and only where it can.
     Serial(OnceLock<Option<ThreadPool>>),
@@ -180,18 +183,20 @@ impl Workers {
     pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         match self {
             Self::Serial => items.iter().map(work).collect(),
-            Self::Parallel => items.par_iter().map(|item| task(|| work(item))).collect(),
+            Self::Parallel => {
+                items.par_iter().with_max_len(self.run_length(items.len())).map(|item| task(|| work(item))).collect()
+            }
         }
     }
 
-    /// Cuts `0..count` into a few runs for each thread.
+    /// Cuts `0..count` into runs for the threads to share.
     pub fn runs(self, count: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
         let length = self.run_length(count);
         (0..count).step_by(length).map(move |first| first..count.min(first + length))
     }
 
     pub fn run_length(self, count: usize) -> usize {
-        count.div_ceil(if self == Self::Parallel { 16 * rayon::current_num_threads() } else { 1 }).max(1)
+        count.div_ceil(if self == Self::Parallel { RUNS_A_THREAD * rayon::current_num_threads() } else { 1 }).max(1)
     }
 
     /// The results are in the order of the runs.
