@@ -14,16 +14,15 @@ use egui::{Context, Id, Modal};
 use tornado_sim::scene::Map;
 
 use self::fallback::Fallback;
-use crate::run::file_kinds::ends_in;
+use crate::run::file_kinds::{MODELS, SCENES, ends_in};
 use crate::ui::theme;
 
 /// Nobody cancels a dialog this soon, so one that ends sooner was never shown.
 const QUICKEST_ANSWER: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-static OPENED: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    [&["toml", "snapshot", "obj", "gltf", "glb"], Map::EXTENSIONS, &["zip", "gz", "json", "csv"]].concat()
-});
+static OPENED: LazyLock<Vec<&str>> =
+    LazyLock::new(|| [SCENES, MODELS, Map::EXTENSIONS, &["zip", "gz", "json", "csv"]].concat());
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -51,7 +50,7 @@ impl Purpose {
         match self {
             Self::Open => &OPENED,
             Self::Save => &["toml"],
-            Self::Place => &["obj", "gltf", "glb"],
+            Self::Place => MODELS,
             Self::Bake => &["glb", "usda"],
         }
     }
