@@ -2,7 +2,7 @@
 
 namespace TornadoSim
 {
-    public enum Thing { Nothing, Ground, Wall, Body, Fragment }
+    public enum ColliderKind { None, Ground, Wall, Body, Fragment }
 
     public enum Part
     {
@@ -14,20 +14,33 @@ namespace TornadoSim
 
     public enum BuildingKind { Structure, House, Barn, Tower, CityTower, MobileHome, Tree, Pole, Fence, Car, Prop, Fixed, Pieces }
 
-    public struct Subject
+    public struct ColliderInfo
     {
         public ulong Id;
-        public Thing Thing;
+        public ColliderKind Kind;
         public Part Part;
         public int Building, Material;
         public Flag Loose;
+    }
+
+    public enum Cause
+    {
+        Other, Tension, Compression, Buckling, Bending, Pressure, Suction, Drag,
+        Uplift, Sliding, Overturning, Unsupported, Blow, Cut
+    }
+
+    public struct BreakDetail
+    {
+        public ColliderInfo Collider;
+        public Cause Cause;
+        public float Force;
     }
 
     public struct Impact
     {
         public ulong Tick;
         public Place Position;
-        public Subject Striker, Struck;
+        public ColliderInfo Striker, Struck;
         public Vector Normal;
         public float Speed, Energy;
         public Flag Broke;
@@ -35,7 +48,7 @@ namespace TornadoSim
 
     public struct Hit
     {
-        public Subject Subject;
+        public ColliderInfo Collider;
         public Place Position;
         public double Distance;
         public Vector Normal;
@@ -56,7 +69,7 @@ namespace TornadoSim
 
     public struct Fragment
     {
-        public Subject Subject;
+        public ColliderInfo Collider;
         public Place Position;
         public Rotation Rotation;
         public Vector Extents, Velocity, Spin;

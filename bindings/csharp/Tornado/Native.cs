@@ -95,7 +95,8 @@ namespace TornadoSim
         public static extern Status tornado_world_wind_velocity_at(Handle world, Slice places, ref List winds);
 
         [DllImport(Library)] public static extern Status tornado_world_impacts(Handle world, ref List impacts);
-        [DllImport(Library)] public static extern Status tornado_world_break_subjects(Handle world, ref List subjects);
+        [DllImport(Library)] public static extern Status tornado_world_break_details(Handle world, ref List details);
+        [DllImport(Library)] public static extern Status tornado_world_bar_name(Handle world, uint bar, ref List name);
         [DllImport(Library)] public static extern Status tornado_world_fragments(Handle world, ref List fragments);
         [DllImport(Library)] public static extern Status tornado_world_damage(Handle world, ref List buildings);
         [DllImport(Library)]
@@ -107,7 +108,7 @@ namespace TornadoSim
         public static extern Status tornado_world_cast_shape(
             Handle world, ref QueryShape shape, Place from, Vector direction, double range, Slice skipped, out Hit hit);
         [DllImport(Library)]
-        public static extern Status tornado_world_overlaps(Handle world, ref QueryShape shape, Place at, ref List subjects);
+        public static extern Status tornado_world_overlaps(Handle world, ref QueryShape shape, Place at, ref List colliders);
         [DllImport(Library)]
         public static extern Status tornado_world_punch(
             Handle world, Place at, Vector direction, double energy, double radius);

@@ -26,7 +26,7 @@ namespace TornadoSim
         static readonly Filler<Slice> Winds = tornado_world_wind_at, Velocities = tornado_world_wind_velocity_at;
         static readonly Plain AllBars = tornado_world_bars, AllBodies = tornado_world_bodies;
         static readonly Plain AllFunnels = tornado_world_funnels, NewBreaks = tornado_world_breaks;
-        static readonly Plain NewImpacts = tornado_world_impacts, NewSubjects = tornado_world_break_subjects;
+        static readonly Plain NewImpacts = tornado_world_impacts, NewBreakDetails = tornado_world_break_details;
         static readonly Plain AllFragments = tornado_world_fragments, AllDamage = tornado_world_damage;
         static readonly Plain Whole = tornado_world_snapshot, Changing = tornado_world_checkpoint;
 
@@ -178,8 +178,11 @@ namespace TornadoSim
             return count;
         }
 
-        /// <summary>What gave way in each of Breaks.</summary>
-        public int BreakSubjects(ref Subject[] subjects) => Fill(this, NewSubjects, ref subjects, CallPlain);
+        /// <summary>What gave way in each of Breaks, and why.</summary>
+        public int BreakDetails(ref BreakDetail[] details) => Fill(this, NewBreakDetails, ref details, CallPlain);
+
+        public string BarName(uint bar) =>
+            Text(this, (Handle world, int _, ref List list) => tornado_world_bar_name(world, bar, ref list));
 
         /// <summary>The blows of the last Run or Advance.</summary>
         public int Impacts(ref Impact[] impacts) => Fill(this, NewImpacts, ref impacts, CallPlain);
@@ -196,7 +199,7 @@ namespace TornadoSim
         {
             using (var pin = new Pin(skipped, skipped.Length))
                 Check(tornado_world_cast_ray(Handle, from, direction, range, pin.Slice, out hit));
-            return hit.Subject.Thing != Thing.Nothing;
+            return hit.Collider.Kind != ColliderKind.None;
         }
 
         public bool CastShape(
@@ -204,10 +207,10 @@ namespace TornadoSim
         {
             using (var pin = new Pin(skipped, skipped.Length))
                 Check(tornado_world_cast_shape(Handle, ref shape, from, direction, range, pin.Slice, out hit));
-            return hit.Subject.Thing != Thing.Nothing;
+            return hit.Collider.Kind != ColliderKind.None;
         }
 
-        public int Overlaps(QueryShape shape, Place at, ref Subject[] subjects) => Fill(this, 0, ref subjects,
+        public int Overlaps(QueryShape shape, Place at, ref ColliderInfo[] colliders) => Fill(this, 0, ref colliders,
             (Handle world, int _, ref List list) => tornado_world_overlaps(world, ref shape, at, ref list));
 
         public void Punch(Place at, Vector direction, double energy, double radius) =>

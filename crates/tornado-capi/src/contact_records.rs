@@ -4,11 +4,11 @@ use tornado_sim as sim;
 
 use crate::records::{Place, Vector};
 
-/// What sort of thing a subject is. Later releases may add kinds.
+/// What a collider is. Later releases may add kinds.
 #[repr(C)]
-pub enum Thing {
+pub enum ColliderKind {
     /// For a query that met nothing.
-    Nothing = 0,
+    None = 0,
     Ground = 1,
     Wall = 2,
     Body = 3,
@@ -68,12 +68,12 @@ pub enum BuildingKind {
     Pieces = 12,
 }
 
-/// A thing, and what it is a part of.
+/// Something that can be hit, and what it is a part of.
 #[repr(C)]
-pub struct Subject {
+pub struct ColliderInfo {
     /// Of the wall, the body or the fragment.
     pub id: u64,
-    pub thing: Thing,
+    pub kind: ColliderKind,
     pub part: Part,
     /// The id of its building's first bar, or -1.
     pub building: i32,
@@ -83,14 +83,45 @@ pub struct Subject {
     pub loose: bool,
 }
 
+/// Why something broke. Later releases may add causes.
+#[repr(C)]
+pub enum Cause {
+    Other = 0,
+    Tension = 1,
+    Compression = 2,
+    Buckling = 3,
+    Bending = 4,
+    /// The wind pushed it in.
+    Pressure = 5,
+    Suction = 6,
+    Drag = 7,
+    Uplift = 8,
+    Sliding = 9,
+    Overturning = 10,
+    /// What held it had gone.
+    Unsupported = 11,
+    Blow = 12,
+    Cut = 13,
+}
+
+/// What gave way in a break, and why.
+#[repr(C)]
+pub struct BreakDetail {
+    /// For a fastener, the first patch of its panel.
+    pub collider: ColliderInfo,
+    pub cause: Cause,
+    /// In newtons.
+    pub force: f32,
+}
+
 /// One thing hitting another.
 #[repr(C)]
 pub struct Impact {
     pub tick: u64,
     pub position: Place,
     /// The faster of the two.
-    pub striker: Subject,
-    pub struck: Subject,
+    pub striker: ColliderInfo,
+    pub struck: ColliderInfo,
     /// From the striker into what it struck.
     pub normal: Vector,
     /// In m/s.
@@ -103,7 +134,7 @@ pub struct Impact {
 /// The first thing in the way of a ray or a shape.
 #[repr(C)]
 pub struct Hit {
-    pub subject: Subject,
+    pub collider: ColliderInfo,
     pub position: Place,
     pub distance: f64,
     /// Out of its surface.
@@ -124,7 +155,7 @@ pub struct QueryShape {
 /// A timber or a patch of a panel that has come loose. It is a rigid box.
 #[repr(C)]
 pub struct Fragment {
-    pub subject: Subject,
+    pub collider: ColliderInfo,
     pub position: Place,
     /// A quaternion: x, y, z, w.
     pub rotation: [f32; 4],
@@ -163,19 +194,19 @@ pub struct Damage {
     pub fell_toward: f32,
 }
 
-impl Subject {
-    const NOTHING: Self =
-        Self { id: 0, thing: Thing::Nothing, part: Part::None, building: -1, material: -1, loose: false };
+impl ColliderInfo {
+    const NONE: Self =
+        Self { id: 0, kind: ColliderKind::None, part: Part::None, building: -1, material: -1, loose: false };
 
-    pub(crate) fn new(subject: &sim::Subject, scene: &sim::Scene) -> Self {
-        let (thing, id) = match subject.thing {
-            sim::Thing::Ground => (Thing::Ground, 0),
-            sim::Thing::Wall(index) => (Thing::Wall, index as u64),
-            sim::Thing::Body(id) => (Thing::Body, id),
-            sim::Thing::Fragment(id) => (Thing::Fragment, id.0),
-            _ => (Thing::Nothing, 0),
+    pub(crate) fn new(collider: &sim::ColliderInfo, scene: &sim::Scene) -> Self {
+        let (kind, id) = match collider.id {
+            sim::ColliderId::Ground => (ColliderKind::Ground, 0),
+            sim::ColliderId::Wall(index) => (ColliderKind::Wall, index as u64),
+            sim::ColliderId::Body(id) => (ColliderKind::Body, id),
+            sim::ColliderId::Fragment(id) => (ColliderKind::Fragment, id.0),
+            _ => (ColliderKind::None, 0),
         };
-        let part = subject.part.map_or(Part::None, |part| match part {
+        let part = collider.part.map_or(Part::None, |part| match part {
             sim::Part::Frame => Part::Frame,
             sim::Part::Truss => Part::Truss,
             sim::Part::RoofSheet => Part::RoofSheet,
@@ -193,16 +224,38 @@ impl Subject {
             sim::Part::Wire => Part::Wire,
             sim::Part::Other | _ => Part::Other,
         });
-        let material = subject.material.and_then(|own| scene.all_materials().position(|(id, _)| id == own));
-        let building = subject.building.map_or(-1, |building| building.0 as i32);
-        Self { id, thing, part, building, material: material.map_or(-1, |index| index as i32), loose: subject.loose }
+        let material = collider.material.and_then(|own| scene.all_materials().position(|(id, _)| id == own));
+        let building = collider.building.map_or(-1, |building| building.0 as i32);
+        Self { id, kind, part, building, material: material.map_or(-1, |index| index as i32), loose: collider.loose }
+    }
+}
+
+impl BreakDetail {
+    pub(crate) fn new(event: &sim::Break, world: &sim::World) -> Self {
+        let cause = match event.cause {
+            sim::Cause::Tension => Cause::Tension,
+            sim::Cause::Compression => Cause::Compression,
+            sim::Cause::Buckling => Cause::Buckling,
+            sim::Cause::Bending => Cause::Bending,
+            sim::Cause::Pressure => Cause::Pressure,
+            sim::Cause::Suction => Cause::Suction,
+            sim::Cause::Drag => Cause::Drag,
+            sim::Cause::Uplift => Cause::Uplift,
+            sim::Cause::Sliding => Cause::Sliding,
+            sim::Cause::Overturning => Cause::Overturning,
+            sim::Cause::Unsupported => Cause::Unsupported,
+            sim::Cause::Blow => Cause::Blow,
+            sim::Cause::Cut => Cause::Cut,
+            _ => Cause::Other,
+        };
+        Self { collider: ColliderInfo::new(&world.collider_of(event), world.scene()), cause, force: event.force }
     }
 }
 
 impl Impact {
     pub(crate) fn new(impact: &sim::Impact, scene: &sim::Scene) -> Self {
         let sim::Impact { tick, position, normal, speed, energy, broke, .. } = *impact;
-        let [striker, struck] = [&impact.striker, &impact.struck].map(|subject| Subject::new(subject, scene));
+        let [striker, struck] = [&impact.striker, &impact.struck].map(|collider| ColliderInfo::new(collider, scene));
         Self { tick, position: position.into(), striker, struck, normal: normal.into(), speed, energy, broke }
     }
 }
@@ -210,8 +263,8 @@ impl Impact {
 impl Hit {
     pub(crate) fn new(hit: Option<sim::Hit>, scene: &sim::Scene) -> Self {
         let (position, distance, normal) = hit.map(|hit| (hit.position, hit.distance, hit.normal)).unwrap_or_default();
-        let subject = hit.map_or(Subject::NOTHING, |hit| Subject::new(&hit.subject, scene));
-        Self { subject, position: position.into(), distance, normal: normal.into() }
+        let collider = hit.map_or(ColliderInfo::NONE, |hit| ColliderInfo::new(&hit.collider, scene));
+        Self { collider, position: position.into(), distance, normal: normal.into() }
     }
 }
 
@@ -219,8 +272,8 @@ impl Fragment {
     pub(crate) fn new(fragment: &sim::Fragment, scene: &sim::Scene) -> Self {
         let sim::Fragment { position, rotation, mass, awake, .. } = *fragment;
         let [extents, velocity, spin] = [fragment.extents, fragment.velocity, fragment.spin].map(Vector::from);
-        let subject = Subject::new(&fragment.subject, scene);
-        Self { subject, position: position.into(), rotation, extents, velocity, spin, mass, awake }
+        let collider = ColliderInfo::new(&fragment.collider, scene);
+        Self { collider, position: position.into(), rotation, extents, velocity, spin, mass, awake }
     }
 }
 

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use tornado_sim as sim;
 
-use crate::contact_records::{Damage, Fragment, Hit, Impact, QueryShape, Subject};
+use crate::contact_records::{BreakDetail, ColliderInfo, Damage, Fragment, Hit, Impact, QueryShape};
 use crate::memory::{List, Slice, given};
 use crate::records::{Place, Shape, Vector};
 use crate::status::{Failure, Outcome, Status};
@@ -32,8 +32,8 @@ fn solid(shape: Option<&QueryShape>) -> Outcome<sim::QueryShape> {
     }
 }
 
-fn passing_over(bodies: &[u64]) -> impl Fn(&sim::Subject) -> bool {
-    |subject| !matches!(subject.thing, sim::Thing::Body(id) if bodies.contains(&id))
+fn passing_over(bodies: &[u64]) -> impl Fn(&sim::ColliderInfo) -> bool {
+    |collider| !matches!(collider.id, sim::ColliderId::Body(id) if bodies.contains(&id))
 }
 
 /// The blows of 50 J or more in the last tornado_world_run() or tornado_world_advance(), by tick.
@@ -42,12 +42,18 @@ pub extern "C" fn tornado_world_impacts(world: World, impacts: Option<&mut List<
     world.with(|world| given(impacts, "impacts")?.fill(world.impacts().iter().map(|it| Impact::new(it, world.scene()))))
 }
 
-/// What gave way in each of tornado_world_breaks(), in the same order.
+/// What gave way in each of tornado_world_breaks(), and why, in the same order.
 #[unsafe(no_mangle)]
-pub extern "C" fn tornado_world_break_subjects(world: World, subjects: Option<&mut List<Subject>>) -> Status {
+pub extern "C" fn tornado_world_break_details(world: World, details: Option<&mut List<BreakDetail>>) -> Status {
+    world.with(|world| given(details, "details")?.fill(world.breaks().iter().map(|it| BreakDetail::new(it, world))))
+}
+
+/// A bar's id in your table, or else its part, such as "leg" or "roof-sheet". The count includes the final zero byte.
+#[unsafe(no_mangle)]
+pub extern "C" fn tornado_world_bar_name(world: World, bar: u32, name: Option<&mut List<c_char>>) -> Status {
     world.with(|world| {
-        let subject = |event| Subject::new(&world.subject_of(event), world.scene());
-        given(subjects, "subjects")?.fill(world.breaks().iter().map(subject))
+        let missing = || Failure(Status::BadInput, format!("there is no bar with the id {bar}"));
+        given(name, "name")?.fill_text(world.bar_name(bar).ok_or_else(missing)?)
     })
 }
 
@@ -65,7 +71,7 @@ pub extern "C" fn tornado_world_damage(world: World, buildings: Option<&mut List
     world.with(|world| given(buildings, "buildings")?.fill(world.damage().iter().map(Damage::from)))
 }
 
-/// The name of a subject's material. The count includes the final zero byte.
+/// The name of a collider's material. The count includes the final zero byte.
 #[unsafe(no_mangle)]
 pub extern "C" fn tornado_world_material_name(world: World, material: i32, name: Option<&mut List<c_char>>) -> Status {
     world.with(|world| {
@@ -117,11 +123,11 @@ pub extern "C" fn tornado_world_overlaps(
     world: World,
     shape: Option<&QueryShape>,
     at: Place,
-    subjects: Option<&mut List<Subject>>,
+    colliders: Option<&mut List<ColliderInfo>>,
 ) -> Status {
     world.with(|world| {
         let found = world.overlaps(solid(shape)?, point(at))?;
-        given(subjects, "subjects")?.fill(found.iter().map(|subject| Subject::new(subject, world.scene())))
+        given(colliders, "colliders")?.fill(found.iter().map(|collider| ColliderInfo::new(collider, world.scene())))
     })
 }
 

@@ -242,16 +242,16 @@ static void a_house_is_probed_punched_and_hit(void) {
 
   TornadoHit hit;
   OK(tornado_world_cast_ray(world, from, south, 1, none, &hit));
-  CHECK(hit.subject.thing == TORNADO_THING_NOTHING);
+  CHECK(hit.collider.kind == TORNADO_COLLIDER_KIND_NONE);
   OK(tornado_world_cast_ray(world, from, south, 50, none, &hit));
-  CHECK(hit.subject.thing == TORNADO_THING_BODY && hit.subject.building == -1);
+  CHECK(hit.collider.kind == TORNADO_COLLIDER_KIND_BODY && hit.collider.building == -1);
   TornadoQueryShape probe = {TORNADO_SHAPE_SPHERE, {0.4f, 0, 0}, {0, 0, 0, 1}};
   OK(tornado_world_cast_shape(world, &probe, from, south, 50, own, &hit));
-  CHECK(hit.subject.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.8) < 0.01);
-  static TornadoSubject subjects[200];
-  TornadoListSubject found = ROOM(subjects);
+  CHECK(hit.collider.part == TORNADO_PART_WALL && hit.normal.z < -0.9 && fabs(hit.distance - 5.8) < 0.01);
+  static TornadoColliderInfo colliders[200];
+  TornadoListColliderInfo found = ROOM(colliders);
   OK(tornado_world_overlaps(world, &probe, (TornadoPlace){0.55, 0.7, -4.1}, &found));
-  CHECK(found.count == 1 && subjects->id == hit.subject.id);
+  CHECK(found.count == 1 && colliders->id == hit.collider.id);
   probe.shape = 9;
   FAILS(tornado_world_overlaps(world, &probe, from, &found), BAD_INPUT, "shape 9");
 
@@ -259,11 +259,17 @@ static void a_house_is_probed_punched_and_hit(void) {
   OK(tornado_world_run(world, 6));
   char letters[20];
   TornadoListCChar name = ROOM(letters);
-  OK(tornado_world_break_subjects(world, &found));
-  const TornadoSubject *stud = subjects;
-  while (stud + 1 < subjects + found.count && stud->part != TORNADO_PART_FRAME) stud++;
-  CHECK(stud->part == TORNADO_PART_FRAME && stud->building == 0);
-  OK(tornado_world_material_name(world, stud->material, &name));
+  static TornadoBreakDetail detail[200];
+  TornadoListBreakDetail details = ROOM(detail);
+  OK(tornado_world_break_details(world, &details));
+  const TornadoBreakDetail *stud = detail;
+  while (stud + 1 < detail + details.count && stud->collider.part != TORNADO_PART_FRAME) stud++;
+  CHECK(stud->collider.part == TORNADO_PART_FRAME && stud->collider.building == 0);
+  CHECK(stud->cause == TORNADO_CAUSE_BLOW && stud->force > 0);
+  OK(tornado_world_bar_name(world, 0, &name));
+  CHECK(!strcmp(letters, "foundation"));
+  FAILS(tornado_world_bar_name(world, 1000000, &name), BAD_INPUT, "no bar");
+  OK(tornado_world_material_name(world, stud->collider.material, &name));
   CHECK(!strcmp(letters, "timber"));
 
   static TornadoImpact impact[200];
@@ -275,7 +281,7 @@ static void a_house_is_probed_punched_and_hit(void) {
   OK(tornado_world_impacts(world, &impacts));
   OK(tornado_world_fragments(world, &fragments));
   OK(tornado_world_damage(world, &buildings));
-  CHECK(impacts.count > 0 && impact->energy >= 50 && fragments.count > 1 && fragment->subject.loose);
+  CHECK(impacts.count > 0 && impact->energy >= 50 && fragments.count > 1 && fragment->collider.loose);
   CHECK(damage->hits > 0 && damage->state >= TORNADO_DAMAGE_STATE_DAMAGED && damage->peak_gust == -1);
   CHECK(damage->kind == TORNADO_BUILDING_KIND_HOUSE && damage->degree > 0 && damage->fell_toward == -1);
   OK(tornado_world_free(world));

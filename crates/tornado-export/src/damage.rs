@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 use rayon::prelude::*;
-use tornado_sim::{Bar, Break, Chunk, TICK_SECONDS, World};
+use tornado_sim::{Bar, Break, Chunk, Survey, TICK_SECONDS, World};
 
 use crate::trail::Trails;
 use crate::words;
@@ -117,7 +117,7 @@ impl Damage {
     }
 
     /// The figures of the summary, each with its label.
-    pub fn figures(&self, world: &World, log: &Log, islands: u64) -> Vec<(&'static str, String)> {
+    pub fn figures(&self, world: &World, log: &Log, survey: &Survey) -> Vec<(&'static str, String)> {
         let counts = world.counts();
         let mut figures = Vec::new();
         let has_bodies = counts.bodies > 0 || !world.scene().bodies.is_empty();
@@ -137,8 +137,8 @@ impl Damage {
             figures.extend([
                 ("Bars torn off", words::share(self.torn_bars, counts.bars)),
                 (
-                    if world.components().next().is_some() { "Structures damaged" } else { "Islands damaged" },
-                    words::share(self.damaged_islands.len() as u64, islands),
+                    if survey.assemblies > 0 { "Structures damaged" } else { "Islands damaged" },
+                    words::share(self.damaged_islands.len() as u64, survey.islands + survey.assemblies),
                 ),
                 awake(world),
                 ("Furthest carried", words::metres((self.furthest * 1e3).round() / 1e3)),

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, LowerExp, Write as _};
 use std::io::{self, Write};
 
 use serde_json::Value;
-use tornado_sim::{Bar, Break, Impact, Subject, Thing, World, scene::SolverKind};
+use tornado_sim::{Bar, Break, ColliderId, ColliderInfo, Impact, World, scene::SolverKind};
 
 use crate::buildings::{Buildings, Row};
 use crate::series::Trace;
@@ -104,11 +104,11 @@ pub fn write_breaks_header(out: impl Write) -> io::Result<()> {
 }
 
 /// `breaks` are those of `world`.
-pub fn write_breaks(out: impl Write, world: &World, breaks: &[Break]) -> io::Result<()> {
+pub fn write_breaks(out: impl Write, world: &World, breaks: impl IntoIterator<Item = Break>) -> io::Result<()> {
     Table::write(out, |table| {
-        breaks.iter().try_for_each(|Break { tick, bar, end, position, force, cause, .. }| {
+        breaks.into_iter().try_for_each(|Break { tick, bar, end, position, force, cause, .. }| {
             let [x, y, z] = &position.map(Exact);
-            table.row(&[tick, bar, end, x, y, z, &name_of(world, *bar), &Exact(*force), cause])
+            table.row(&[&tick, &bar, &end, x, y, z, &name_of(world, bar), &Exact(force), &cause])
         })
     })
 }
@@ -133,12 +133,14 @@ pub fn write_impacts_header(out: impl Write) -> io::Result<()> {
 }
 
 pub fn write_impacts(out: impl Write, world: &World) -> io::Result<()> {
-    let name =
-        |subject: &Subject| if let Thing::Fragment(it) = subject.thing { name_of(world, it.bar()) } else { "".into() };
+    let name = |collider: &ColliderInfo| {
+        if let ColliderId::Fragment(it) = collider.id { name_of(world, it.bar()) } else { "".into() }
+    };
     Table::write(out, |table| {
         world.impacts().iter().try_for_each(
             |Impact { tick, position, speed, energy, striker, struck, broke, .. }| {
-                let ([[a, b, c], [d, e, f]], [x, y, z]) = (&[striker, struck].map(subject_cells), &position.map(Exact));
+                let ([[a, b, c], [d, e, f]], [x, y, z]) =
+                    (&[striker, struck].map(collider_cells), &position.map(Exact));
                 let ([speed, energy], [first, second]) = (&[*speed, *energy].map(Exact), &[striker, struck].map(name));
                 table.row(&[tick, x, y, z, speed, energy, a, b, c, d, e, f, &u8::from(*broke), first, second])
             },
@@ -147,15 +149,15 @@ pub fn write_impacts(out: impl Write, world: &World) -> io::Result<()> {
 }
 
 /// What it is, the id of its bar, body or wall, and its building.
-fn subject_cells(subject: &Subject) -> [String; 3] {
-    let part = subject.part.map(|part| format!("{}{part}", if subject.loose { "loose-" } else { "" }));
-    let (what, id) = match subject.thing {
-        Thing::Fragment(fragment) => (part.unwrap_or_default(), fragment.bar().to_string()),
-        Thing::Body(id) => ("body".into(), id.to_string()),
-        Thing::Wall(index) => ("fixed-wall".into(), index.to_string()),
+fn collider_cells(collider: &ColliderInfo) -> [String; 3] {
+    let part = collider.part.map(|part| format!("{}{part}", if collider.loose { "loose-" } else { "" }));
+    let (what, id) = match collider.id {
+        ColliderId::Fragment(fragment) => (part.unwrap_or_default(), fragment.bar().to_string()),
+        ColliderId::Body(id) => ("body".into(), id.to_string()),
+        ColliderId::Wall(index) => ("fixed-wall".into(), index.to_string()),
         _ => ("ground".into(), String::new()),
     };
-    [what, id, subject.building.map(|building| building.0.to_string()).unwrap_or_default()]
+    [what, id, collider.building.map(|building| building.0.to_string()).unwrap_or_default()]
 }
 
 /// `bars` are those of `world`.
@@ -282,7 +284,8 @@ mod tests {
         ] {
             let grid =
                 Grid::new(vec![crate::sweep::Variation { key: "key".into(), values: vec![value.into()] }]).unwrap();
-            let outcome = Outcome { combination: 0, seed: 7, breaks: 0, buildings: vec![], unlisted: 0 };
+            let outcome =
+                Outcome { combination: 0, seed: 7, breaks: 0, buildings: vec![], unlisted: 0, notices: vec![] };
             let mut file = Vec::new();
             write_sweep_header(&mut file, &grid).and_then(|()| write_sweep_run(&mut file, &grid, &outcome)).unwrap();
             let row = csv::Reader::from_reader(&file[..]).records().next().unwrap().unwrap();

@@ -61,8 +61,8 @@ pub use support::files::Files;
 pub use support::notices::Notice;
 pub use support::time::{Advance, TICK_SECONDS};
 pub use world::{
-    Bar, Body, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Core, Counts, Cube, DamageState, Face,
-    Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Load, Meter, MeterReading,
-    ModelObject, Options, Pad, Piece, Prepared, Profile, QueryShape, Shown, SkinPose, Subject, Survey, Thing,
+    Bar, Body, BuildingDamage, BuildingId, Chunk, ColliderId, ColliderInfo, Component, ComponentShape, Core, Counts,
+    Cube, DamageState, Face, Feed, FeedItem, FeedPose, Fragment, FragmentId, FunnelView, GroundView, Hit, Impact, Load,
+    Meter, MeterReading, ModelObject, Options, Pad, Piece, Prepared, Profile, QueryShape, Shown, SkinPose, Survey,
     Transform, UnitMesh, VortexView, World,
 };

@@ -5,7 +5,7 @@ mod common;
 use common::{Tables, options, plain};
 use glam::{DVec3, Quat, Vec3};
 use proptest::prelude::*;
-use tornado_sim::{Fragment, Part, Scene, Simd, Thing, World};
+use tornado_sim::{ColliderId, Fragment, Part, Scene, Simd, World};
 
 const HEAVY: &str = "[[material]]\nname = 'heavy'\ndensity = 8000\nmodulus = 1e9\ntensile_strength = 1e12\n";
 const GEM: &str = "points = [[0.2, 0, 0], [-0.2, 0, 0], [0, 0.15, 0], [0, -0.15, 0], [0, 0, 0.3], [0, 0, -0.3]]";
@@ -53,7 +53,10 @@ fn a_car_rams_a_house_and_a_nudge_does_not() {
         velocity(&rammed)
     );
     let first = rammed.impacts().first().unwrap();
-    assert!(first.broke && first.striker.thing == Thing::Body(0) && (first.position[2] + 4.0).abs() < 0.3, "{first:?}");
+    assert!(
+        first.broke && first.striker.id == ColliderId::Body(0) && (first.position[2] + 4.0).abs() < 0.3,
+        "{first:?}"
+    );
     assert!(rammed.damage()[0].hits > 0);
 
     let mut without = scene(&format!("{HOUSE}{car}"));
@@ -197,7 +200,7 @@ fn a_whole_roof_that_a_gust_lifts_falls_back_on_its_walls() {
     let gust = "[[tornado]]\nmodel = 'straight'\nspeed = 58\nfade_in = 3\ntoward = 0\nlulls = 0\n";
     let mut world = after(&format!("{HOUSE}bolted = true\nsheathing = 1e5\n{gust}"), 0);
     let heights = |world: &World| {
-        let roof = world.fragments().filter(|it| it.subject.part == Some(Part::RoofSheet));
+        let roof = world.fragments().filter(|it| it.collider.part == Some(Part::RoofSheet));
         Vec::from_iter(roof.map(|it| it.position[1]))
     };
     let mean = |heights: Vec<f64>| heights.iter().sum::<f64>() / heights.len() as f64;

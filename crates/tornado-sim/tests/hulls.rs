@@ -4,7 +4,7 @@ mod common;
 
 use glam::{DVec3, Quat, Vec3};
 use proptest::prelude::*;
-use tornado_sim::{Scene, Thing, World};
+use tornado_sim::{ColliderId, Scene, World};
 
 const WEDGE: [[f64; 3]; 6] =
     [[0.0, 0.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.9, 0.0], [0.0, 0.0, 2.0], [3.0, 0.0, 2.0], [0.0, 0.9, 2.0]];
@@ -36,7 +36,7 @@ fn a_wedge_starts_where_its_points_are_and_a_ray_meets_its_slope() {
     assert!(common::distance(wedge.position, [11.0, 0.3, 1.0]) < 0.01 && !wedge.awake, "{wedge:?}");
     assert!(Vec3::from(world.body_hull(0).unwrap().centre()).distance(Vec3::new(1.0, 0.3, 1.0)) < 1e-5);
     let hit = world.cast_ray([12.0, 5.0, 1.0], [0.0, -1.0, 0.0], 9.0, |_| true).unwrap().unwrap();
-    assert!(hit.subject.thing == Thing::Body(0) && (hit.distance - 4.7).abs() < 0.01, "{hit:?}");
+    assert!(hit.collider.id == ColliderId::Body(0) && (hit.distance - 4.7).abs() < 0.01, "{hit:?}");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_hull_breaks_a_wall_and_goes_on_the_same_from_a_snapshot() {
     world.run(3);
     let mut resumed = World::from_snapshot(&world.snapshot(), &common::plain()).unwrap();
     [&mut world, &mut resumed].into_iter().for_each(|world| world.run(20));
-    assert!(world.impacts().iter().any(|impact| impact.broke && impact.striker.thing == Thing::Body(0)));
+    assert!(world.impacts().iter().any(|impact| impact.broke && impact.striker.id == ColliderId::Body(0)));
     assert!(resumed.hash() == world.hash() && resumed.body_hull(0) == world.body_hull(0));
 }
 

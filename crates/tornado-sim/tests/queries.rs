@@ -3,7 +3,7 @@
 mod common;
 
 use common::distance;
-use tornado_sim::{BuildingId, Hit, Part, QueryShape, Scene, Subject, Thing, World};
+use tornado_sim::{BuildingId, ColliderId, ColliderInfo, Hit, Part, QueryShape, Scene, World};
 
 const DOWN: [f64; 3] = [0.0, -1.0, 0.0];
 const SOUTH: [f64; 3] = [0.0, 0.0, 1.0];
@@ -27,16 +27,17 @@ fn ray(world: &World, from: [f64; 3], direction: [f64; 3]) -> Hit {
 fn a_ray_meets_each_kind_of_thing_under_either_solver_anywhere() {
     for (head, x) in [(LATEST, 0.0), (LATEST, 500_000.0), ("version = 1", 0.0)] {
         let world = yard(head, x);
-        let along =
-            |accept: &dyn Fn(&Subject) -> bool| world.cast_ray([x, 0.5, -40.0], SOUTH, 99.0, accept).unwrap().unwrap();
-        let hits = [along(&|_| true), along(&|it| it.thing != Thing::Body(0)), along(&|it| it.building.is_some())];
-        assert_eq!([hits[0].subject.thing, hits[1].subject.thing], [Thing::Body(0), Thing::Wall(0)]);
-        assert_eq!((hits[2].subject.building, hits[2].subject.part), (Some(BuildingId(0)), Some(Part::Wall)));
+        let along = |accept: &dyn Fn(&ColliderInfo) -> bool| {
+            world.cast_ray([x, 0.5, -40.0], SOUTH, 99.0, accept).unwrap().unwrap()
+        };
+        let hits = [along(&|_| true), along(&|it| it.id != ColliderId::Body(0)), along(&|it| it.building.is_some())];
+        assert_eq!([hits[0].collider.id, hits[1].collider.id], [ColliderId::Body(0), ColliderId::Wall(0)]);
+        assert_eq!((hits[2].collider.building, hits[2].collider.part), (Some(BuildingId(0)), Some(Part::Wall)));
         for (hit, z) in hits.iter().zip([-30.5, -20.5, if head == LATEST { -4.0 } else { -4.09 }]) {
             assert!(distance(hit.position, [x, 0.5, z]) < 0.01 && hit.normal[2] < -0.99, "{hit:?}");
             assert!((hit.distance - 40.0 - z).abs() < 0.01);
         }
-        assert_eq!(ray(&world, [x + 50.0, 9.0, 0.0], DOWN).subject.thing, Thing::Ground);
+        assert_eq!(ray(&world, [x + 50.0, 9.0, 0.0], DOWN).collider.id, ColliderId::Ground);
         assert_eq!(world.cast_ray([x, 0.5, -40.0], SOUTH, 9.0, |_| true).unwrap(), None);
     }
 }
@@ -63,14 +64,14 @@ fn probes_stop_at_their_own_size_and_list_what_they_touch() {
     for shape in probes {
         let hit = world.cast_shape(shape, [0.6, 1.0, -10.0], SOUTH, 50.0, |_| true).unwrap().unwrap();
         assert!(
-            (hit.distance - 5.6).abs() < 0.06 && hit.subject.part == Some(Part::Wall) && hit.normal[2] < -0.9,
+            (hit.distance - 5.6).abs() < 0.06 && hit.collider.part == Some(Part::Wall) && hit.normal[2] < -0.9,
             "{hit:?}"
         );
         assert_eq!(world.overlaps(shape, [0.6, 1.0, -10.0]).unwrap(), []);
     }
     let things =
-        world.overlaps(QueryShape::Sphere { radius: 6.0 }, [0.0, 0.0, -25.0]).unwrap().into_iter().map(|it| it.thing);
-    assert!(things.eq([Thing::Ground, Thing::Wall(0), Thing::Body(0)]));
+        world.overlaps(QueryShape::Sphere { radius: 6.0 }, [0.0, 0.0, -25.0]).unwrap().into_iter().map(|it| it.id);
+    assert!(things.eq([ColliderId::Ground, ColliderId::Wall(0), ColliderId::Body(0)]));
 }
 
 #[test]
@@ -94,11 +95,11 @@ fn a_punch_opens_a_wall_only_with_the_energy_for_it_and_a_take_replays_it() {
     assert_eq!(world.counts().breaks, 0);
     world.punch(wall.position, SOUTH, 1000.0, 0.05).unwrap();
     world.run(100);
-    assert_eq!(world.subject_of(&world.breaks()[0]).part, Some(Part::Wall));
+    assert_eq!(world.collider_of(&world.breaks()[0]).part, Some(Part::Wall));
     assert!(ray(&world, from, SOUTH).distance > wall.distance + 0.5);
     let patch = world.fragments().next().unwrap();
-    let from_above = ray(&world, [patch.position[0], 2.0, patch.position[2]], DOWN).subject;
-    assert!(from_above.thing == wall.subject.thing && from_above.loose);
+    let from_above = ray(&world, [patch.position[0], 2.0, patch.position[2]], DOWN).collider;
+    assert!(from_above.id == wall.collider.id && from_above.loose);
 
     let mut replay = World::new(&world.take().unwrap()).unwrap();
     replay.run(100);
@@ -110,7 +111,7 @@ fn a_strike_between_the_studs_breaks_the_wall() {
     let mut world = yard(LATEST, 0.0);
     world.strike([0.0, 1.3, -4.3], 0.6, 100.0).unwrap();
     assert!(
-        world.fragments().any(|it| it.subject.part == Some(Part::Wall))
+        world.fragments().any(|it| it.collider.part == Some(Part::Wall))
             && world.fragments().all(|it| it.velocity[2] > 0.0)
     );
 }

@@ -319,3 +319,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_cut_is_reported_by_the_next_tick_after_a_restore() {
+    let mut world = world("structure = [{ kind = 'lattice', cells = [2, 2, 2] }]");
+    let cuts = world.cut(40).unwrap();
+    let (checkpoint, mut resumed) =
+        (world.checkpoint(), World::from_snapshot(&world.snapshot(), &Options::default()).unwrap());
+    world.step();
+    world.restore(&checkpoint).unwrap();
+    for world in [&mut world, &mut resumed] {
+        world.step();
+        assert!(!cuts.is_empty() && world.breaks() == cuts, "{:?}", world.breaks());
+    }
+}

@@ -258,7 +258,7 @@ impl Viewer {
         if self.director.leaves_clicks() {
             let drop = pads::clicked_pad(&view, &projection, &self.session.status.pads);
             let pinned =
-                self.probe.as_ref().and_then(|probe| probe.subject).filter(|_| view.clicked() && drop.is_none());
+                self.probe.as_ref().and_then(|probe| probe.target).filter(|_| view.clicked() && drop.is_none());
             self.actions.extend(drop);
             self.session.commands.extend(pinned.map(Command::Pin));
         }

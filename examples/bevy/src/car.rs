@@ -1,7 +1,7 @@
 //! The player's car. The game moves it, and a kinematic body stands in for it in the simulation.
 
 use bevy::prelude::*;
-use tornado_sim::{Thing, World as Simulation, scene::Bodies};
+use tornado_sim::{ColliderId, World as Simulation, scene::Bodies};
 
 const SIDES: [f64; 3] = [1.8, 1.2, 4.4];
 const CLEARANCE: f32 = 0.15;
@@ -49,6 +49,6 @@ impl Car {
     pub fn feel(&mut self, world: &Simulation) {
         self.velocity += Vec3::from(world.impulse_on(self.body)).with_y(0.0) / MASS;
         let pairs = world.impacts().iter().flat_map(|it| [[it.striker, it.struck], [it.struck, it.striker]]);
-        self.dents += pairs.filter(|[own, other]| own.thing == Thing::Body(self.body) && other.loose).count();
+        self.dents += pairs.filter(|[own, other]| own.id == ColliderId::Body(self.body) && other.loose).count();
     }
 }

@@ -26,7 +26,7 @@ use crate::swath::Band;
 use crate::words;
 
 /// A finished run.
-pub struct Subject<'a> {
+pub struct FinishedRun<'a> {
     pub name: &'a str,
     pub world: &'a World,
     pub survey: &'a Survey,
@@ -37,16 +37,16 @@ pub struct Subject<'a> {
 }
 
 /// Writes the map as a PNG.
-pub fn draw(subject: &Subject, out: impl Write) -> io::Result<()> {
-    let (map, mut canvas) = (Map::new(subject), Canvas::new(PAGE[0], PAGE[1], PAPER));
+pub fn draw(run: &FinishedRun, out: impl Write) -> io::Result<()> {
+    let (map, mut canvas) = (Map::new(run), Canvas::new(PAGE[0], PAGE[1], PAPER));
     map.draw_plot(&mut canvas);
     map.draw_panel(Panel::new(&mut canvas));
     canvas.write_png(out)
 }
 
-/// What is shown of a subject, and how.
+/// What is shown of a run, and how.
 struct Map<'a> {
-    subject: &'a Subject<'a>,
+    run: &'a FinishedRun<'a>,
     tracks: Vec<Track>,
     /// The ground that was built on.
     built: Option<Rect>,
@@ -58,8 +58,8 @@ struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    fn new(subject: &'a Subject) -> Self {
-        let Subject { world, survey, log, buildings, .. } = *subject;
+    fn new(run: &'a FinishedRun) -> Self {
+        let FinishedRun { world, survey, log, buildings, .. } = *run;
         let tracks = log.trails.all().map(Track::new).collect::<Vec<_>>();
         let built = (survey.size != [0.0; 3])
             .then(|| Rect::from_center_size(plan(survey.centre), plan(survey.size).to_vec2().to_size()));
@@ -72,7 +72,7 @@ impl<'a> Map<'a> {
         let is_town = world.map_features().next().is_some();
         let view = View::fitting(town::extent(buildings).unwrap_or(ground), PLOT);
         Self {
-            subject,
+            run,
             tracks,
             built,
             has_discs: has_discs || is_town,
@@ -83,7 +83,7 @@ impl<'a> Map<'a> {
     }
 
     fn draw_plot(&self, canvas: &mut Canvas) {
-        let (Self { tracks, view, bars, .. }, Subject { world, buildings, swath, .. }) = (self, self.subject);
+        let (Self { tracks, view, bars, .. }, FinishedRun { world, buildings, swath, .. }) = (self, self.run);
         canvas.fill(PLOT, GROUND);
         canvas.within(PLOT, |canvas| {
             if self.is_town {
@@ -116,7 +116,7 @@ impl<'a> Map<'a> {
     }
 
     fn draw_panel(&self, mut panel: Panel) {
-        let Subject { name, world, survey, log, buildings, figures, swath } = *self.subject;
+        let FinishedRun { name, world, survey, log, buildings, figures, swath } = *self.run;
         panel
             .title(name, &format!("From above after {}, seed {}", words::seconds(world.seconds()), world.scene().seed));
         panel.figures(figures);

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use biquad::{Biquad, DirectForm1, Type};
 use fastrand::Rng;
 use glam::DVec3;
-use tornado_sim::{Break, Impact, Part, Subject, TICK_SECONDS, World};
+use tornado_sim::{Break, ColliderInfo, Impact, Part, TICK_SECONDS, World};
 
 use super::{Ear, RATE, filter, white};
 
@@ -49,7 +49,7 @@ impl Noise {
         let of_blow = move |it: &Impact| Self::new(it.tick, it.position, (f64::from(it.energy) / 2e4).cbrt(), ear);
         let breaks = world.breaks().chunk_by(|a, b| a.tick == b.tick).flat_map(move |tick| loudest(tick, of_break));
         let blows = world.impacts().chunk_by(|a, b| a.tick == b.tick).flat_map(move |tick| loudest(tick, of_blow));
-        let breaks = breaks.map(|(noise, it)| Self { timbre: timbre_of(world, &world.subject_of(it)), ..noise });
+        let breaks = breaks.map(|(noise, it)| Self { timbre: timbre_of(world, &world.collider_of(it)), ..noise });
         // Spread through their tick, they do not buzz at the rate of ticks.
         breaks
             .chain(blows.map(|(noise, _)| noise))
@@ -96,8 +96,8 @@ fn loudest<T>(events: &[T], noise: impl Fn(&T) -> Noise) -> Vec<(Noise, &T)> {
     all
 }
 
-fn timbre_of(world: &World, subject: &Subject) -> Timbre {
-    match (subject.part, subject.material.and_then(|id| world.scene().material(id)).map(|it| &*it.name)) {
+fn timbre_of(world: &World, collider: &ColliderInfo) -> Timbre {
+    match (collider.part, collider.material.and_then(|id| world.scene().material(id)).map(|it| &*it.name)) {
         (Some(Part::Covering | Part::Foliage), _) => RIP,
         (_, Some("glass")) => SHATTER,
         (_, Some("steel" | "aluminium")) => CLANG,

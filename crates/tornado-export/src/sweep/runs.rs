@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 
-use tornado_sim::{BuildingDamage, BuildingKind, DamageState, Options, Scene, World};
+use tornado_sim::{BuildingDamage, BuildingKind, DamageState, Notice, Options, Scene, World};
 
 use super::Grid;
 use crate::failure::Failure;
@@ -31,6 +31,7 @@ pub struct Outcome {
     pub buildings: Vec<BuildingDamage>,
     /// How many more there are, all intact.
     pub unlisted: u64,
+    pub notices: Vec<Notice>,
 }
 
 impl Outcome {
@@ -166,6 +167,7 @@ impl<'a> Plan<'a> {
             breaks,
             unlisted: world.building_count() - buildings.len() as u64,
             buildings,
+            notices: world.notices().to_vec(),
         })
     }
 }

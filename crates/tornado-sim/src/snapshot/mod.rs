@@ -42,7 +42,8 @@ pub(crate) const SKINS: Tag = b"skin";
 pub(crate) const HELD: Tag = b"HELD";
 pub(crate) const FEATURES: Tag = b"maps";
 pub(crate) const NAMES: Tag = b"name";
-const KNOWN: [Tag; 19] = [
+pub(crate) const PENDING_BREAKS: Tag = b"cuts";
+const KNOWN: [Tag; 20] = [
     TIME,
     SCENE,
     SCRIPT,
@@ -62,6 +63,7 @@ const KNOWN: [Tag; 19] = [
     HELD,
     FEATURES,
     NAMES,
+    PENDING_BREAKS,
 ];
 
 pub(crate) struct Writer(Vec<u8>);

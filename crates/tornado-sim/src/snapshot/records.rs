@@ -4,7 +4,7 @@
 //! type that it stands for, so a change to that stops the build until it has been given a conversion.
 
 use crate::{
-    Result,
+    Break, Cause, End, Result,
     contact::Relief,
     model::{BuildingKind, Ids, Lot, Lump, Mechanics, Names, NextIds, Panel, Part, Pin, Place, Rod, Role, Triangle},
     wind::{Gauge, Gauges, Station},
@@ -53,6 +53,7 @@ layouts! {
     Pin => PinFields,
     Lot => LotFields,
     Gauge => GaugeFields,
+    Break => BreakFields,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,6 +192,44 @@ struct GaugeFields {
     place: [f64; 2],
     recent: [f32; 15],
     peak: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Break")]
+struct BreakFields {
+    tick: u64,
+    bar: u32,
+    #[serde(with = "EndCodes")]
+    end: End,
+    position: [f64; 3],
+    #[serde(with = "CauseCodes")]
+    cause: Cause,
+    force: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "End")]
+enum EndCodes {
+    A,
+    B,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Cause")]
+enum CauseCodes {
+    Tension,
+    Compression,
+    Buckling,
+    Bending,
+    Pressure,
+    Suction,
+    Drag,
+    Uplift,
+    Sliding,
+    Overturning,
+    Unsupported,
+    Blow,
+    Cut,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -91,7 +91,7 @@ impl World {
     /// let (from, forward) = ([0.5, 0.7, -20.0], [0.0, 0.0, 1.0]);
     /// let wall = world.cast_ray(from, forward, 50.0, |_| true)?.unwrap();
     /// world.punch(wall.position, forward, 2000.0, 0.05)?;
-    /// assert_eq!(world.fragments().next().unwrap().subject.thing, wall.subject.thing);
+    /// assert_eq!(world.fragments().next().unwrap().collider.id, wall.collider.id);
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn punch(&mut self, place: [f64; 3], direction: [f64; 3], energy: f64, radius: f64) -> Result<()> {

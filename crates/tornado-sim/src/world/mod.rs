@@ -33,8 +33,8 @@ pub use prepared::Prepared;
 pub use profile::Profile;
 pub use queries::{Hit, QueryShape};
 pub use views::{
-    Bar, BuildingDamage, BuildingId, Chunk, Component, ComponentShape, Counts, DamageState, Face, Fragment, FragmentId,
-    GroundView, Impact, Load, ModelObject, Piece, Shown, SkinPose, Subject, Survey, Thing, Transform,
+    Bar, BuildingDamage, BuildingId, Chunk, ColliderId, ColliderInfo, Component, ComponentShape, Counts, DamageState,
+    Face, Fragment, FragmentId, GroundView, Impact, Load, ModelObject, Piece, Shown, SkinPose, Survey, Transform,
 };
 pub use weather::{Core, Cube, FunnelView, VortexView};
 

@@ -2,7 +2,7 @@
 
 use super::{Options, World, archive::StructureArchive, weather::Weather};
 use crate::{
-    Error, Result,
+    Break, Error, Result,
     bodies::{RigidBodies, SavedBodies, SavedExtras},
     contact::{Land, Relief},
     debris::{Debris, SavedDebris},
@@ -10,8 +10,8 @@ use crate::{
     model::{Lot, Model},
     scene::{Encoding, Scene, Script, Structure},
     snapshot::{
-        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, FEATURES, GROUND, GUSTS, HELD, LEADS, LOTS, NAMES, PLAN,
-        RAPIER, SCENE, SCRIPT, SKINS, Sections, TIME, Writer, bars,
+        BARS, BODIES, BODY_EXTRAS, CUBES, DEBRIS, DESIGNS, FEATURES, GROUND, GUSTS, HELD, LEADS, LOTS, NAMES,
+        PENDING_BREAKS, PLAN, RAPIER, SCENE, SCRIPT, SKINS, Sections, TIME, Writer, bars,
         designs::SavedDesigns,
         features::SavedFeatures,
         model::{SavedModel, fingerprint},
@@ -238,6 +238,9 @@ impl World {
         if !self.debris.held.is_empty() {
             writer.record(HELD, &self.debris.held);
         }
+        if !self.pending_breaks.is_empty() {
+            writer.record(PENDING_BREAKS, &save_all(&self.pending_breaks));
+        }
         if let Some(engine) = self.bodies.save_engine() {
             writer.record(RAPIER, &engine);
         }
@@ -277,12 +280,15 @@ impl World {
         let mut bodies: SavedBodies = sections.record(BODIES)?;
         bodies.add_extras(sections.record_if_any::<SavedExtras>(BODY_EXTRAS)?.unwrap_or_default());
         let bodies = bodies.restore(sections.find(RAPIER), settings, &self.land, time.ticks)?;
+        let breaks: Vec<Break> = restore_all(sections.record_if_any(PENDING_BREAKS)?.unwrap_or_default());
+        let is_finite = |it: &Break| it.force.is_finite() && it.position.iter().all(|at| at.is_finite());
+        ensure_sound(breaks.iter().all(|it| it.tick <= time.ticks && is_finite(it)), "its latest cuts are impossible")?;
 
-        Ok(Checked { states, swarms, leads, lots, gauges, debris, bodies })
+        Ok(Checked { states, swarms, leads, lots, gauges, debris, bodies, breaks })
     }
 
     fn commit(&mut self, checked: Checked, time: Time, settings: Scene, buildings: ModelChange) {
-        let Checked { states, swarms, leads, lots, gauges, debris, mut bodies } = checked;
+        let Checked { states, swarms, leads, lots, gauges, debris, mut bodies, breaks } = checked;
         // The version decides which islands can share a tile.
         let is_repacked = !matches!(buildings, ModelChange::Same | ModelChange::Recalled { has_other_islands: false })
             || settings.version != self.scene.version;
@@ -306,7 +312,7 @@ impl World {
         (self.weather, self.backlog) = (Weather::resume(&self.scene, swarms, leads, self.ticks), Backlog::default());
         self.split_points = states.iter().map(|state| state.split_points()).sum();
         self.recent_breaks.clear();
-        self.pending_breaks.clear();
+        self.pending_breaks = breaks;
         self.recent_impacts.clear();
         self.recent_impulses.clear();
         self.debris.replace_state(debris, &self.land, self.scene.has_contacts());
@@ -329,4 +335,6 @@ struct Checked<'a> {
     gauges: Gauges,
     debris: Debris,
     bodies: RigidBodies,
+    /// Those that have not been reported yet.
+    breaks: Vec<Break>,
 }

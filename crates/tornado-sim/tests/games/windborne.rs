@@ -2,7 +2,7 @@
 
 use crate::{HILLS, common, scene, storm, world};
 use glam::{DVec3, Mat3, Quat, Vec3};
-use tornado_sim::{Fragment, Simd, Thing, World};
+use tornado_sim::{ColliderId, Fragment, Simd, World};
 
 fn lowest_corner(world: &World, fragment: &Fragment) -> f64 {
     let axes = Mat3::from_quat(Quat::from_array(fragment.rotation));
@@ -64,13 +64,28 @@ fn it_stays_above_the_ground_moves_without_jumps_and_comes_to_rest_on_something(
 }
 
 #[test]
+fn trunks_that_keep_a_limb_come_to_rest() {
+    let tree = |it: i32| format!("{{ kind = 'tree', at = [{}, 0, {}] }}", it / 5 * 9, it % 5 * 9 - 18);
+    let (trees, storm) = (Vec::from_iter((0..30).map(tree)).join(", "), storm(0.0, ""));
+    let tornado = &storm[storm.find("[[tornado]]").unwrap()..];
+    for seed in 1..=8 {
+        let mut world = world(&format!("seed = {seed}\nstructure = [{trees}]\n{tornado}"));
+        world.run(500);
+        world.remove_tornado(0).unwrap();
+        world.run(1500);
+        assert!(world.fragments().any(|it| (2..5).contains(&it.cluster_size)));
+        assert_eq!(world.fragments().find(|it| it.awake), None, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_gale_pins_it_against_a_wall_until_the_wind_drops() {
     let mut world = world(
         "structure = [{ kind = 'house', bolted = true }]\nwall = [{ at = [30, 0, 0], size = [0.2, 60, 400] }]\n\
          tornado = [{ model = 'straight', speed = 85, toward = 90, lulls = 0 }]",
     );
     world.run(700);
-    assert!(world.impacts().iter().any(|impact| impact.struck.thing == Thing::Wall(0) && impact.speed > 10.0));
+    assert!(world.impacts().iter().any(|impact| impact.struck.id == ColliderId::Wall(0) && impact.speed > 10.0));
     assert!(world.fragments().filter(|it| it.position[0] > 27.0).count() > 60);
     assert!(world.fragments().all(|it| it.position[0] < 30.0 || it.position[1] > 60.0 || it.cluster_size > 1));
     world.remove_tornado(0).unwrap();
@@ -97,9 +112,9 @@ fn rays_find_it_in_the_air_and_at_rest() {
     for ticks in [300, 700] {
         world.run(ticks);
         for fragment in world.fragments().step_by(7) {
-            let (from, thing) = (DVec3::from(fragment.position) + DVec3::new(30.0, 40.0, 0.0), fragment.subject.thing);
+            let (from, id) = (DVec3::from(fragment.position) + DVec3::new(30.0, 40.0, 0.0), fragment.collider.id);
             assert!(
-                world.cast_ray(from.into(), [-3.0, -4.0, 0.0], 51.0, |it| it.thing == thing).unwrap().is_some(),
+                world.cast_ray(from.into(), [-3.0, -4.0, 0.0], 51.0, |it| it.id == id).unwrap().is_some(),
                 "{fragment:?}"
             );
         }

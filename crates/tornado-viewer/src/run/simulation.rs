@@ -175,16 +175,16 @@ impl Simulation {
                 self.play(seconds, frame_seconds.clamp(TICK_BUDGET.0, TICK_BUDGET.1))
             }
             Command::Seek(goal) => self.seek(goal)?,
-            Command::Pin(subject) => self.pin(subject),
+            Command::Pin(target) => self.pin(target),
             Command::Unpin(index) => _ = (index < self.traces.len()).then(|| self.traces.remove(index)),
         }
         self.follow_structures();
         Ok(())
     }
 
-    fn pin(&mut self, subject: Pinned) {
+    fn pin(&mut self, target: Pinned) {
         let world = &self.world;
-        let named = match subject {
+        let named = match target {
             Pinned::Bar(id) => world.bar_name(id).map(|name| (name.into(), Meter::of_bar(id))),
             Pinned::Building(id) => {
                 let building = world.damage().into_iter().find(|it| it.bars.start == id.0);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tornado_render::{Models, Ray};
-use tornado_sim::{Bar, Hit, QueryShape, Role, Subject, Thing, World};
+use tornado_sim::{Bar, ColliderId, ColliderInfo, Hit, QueryShape, Role, World};
 
 /// A bar that the ray misses is still found from this many metres away, however thin it is.
 const SLACK: f64 = 0.3;
@@ -12,21 +12,21 @@ const NEAR: f64 = 2.0;
 /// The nearest timber, panel or body along a ray, and the bar to read out for it.
 pub fn pick(world: &World, ray: Ray, models: Models) -> Option<(Hit, Option<Bar>)> {
     let is_panel = |bar: &Bar| bar.role == Role::Fitting;
-    let is_shown = |subject: &Subject| {
-        subject.thing != Thing::Ground
-            && (models == Models::Faces || !bar_of(world, subject).is_some_and(|it| is_panel(&it)))
+    let is_shown = |collider: &ColliderInfo| {
+        collider.id != ColliderId::Ground
+            && (models == Models::Faces || !bar_of(world, collider).is_some_and(|it| is_panel(&it)))
     };
     let (from, direction) = (ray.start.into(), ray.direction.into());
     let loosely =
         || world.cast_shape(QueryShape::Sphere { radius: SLACK }, from, direction, ray.length, is_shown).ok()?;
     let hit = world.cast_ray(from, direction, ray.length, is_shown).ok()?.or_else(loosely)?;
-    let bar = bar_of(world, &hit.subject);
+    let bar = bar_of(world, &hit.collider);
     let is_hidden = bar.as_ref().is_some_and(|bar| is_panel(bar) && world.component_as_built(bar.id).is_none());
     Some((hit, if is_hidden { frame_near(world, &hit) } else { bar }))
 }
 
-fn bar_of(world: &World, subject: &Subject) -> Option<Bar> {
-    let Thing::Fragment(fragment) = subject.thing else { return None };
+fn bar_of(world: &World, collider: &ColliderInfo) -> Option<Bar> {
+    let ColliderId::Fragment(fragment) = collider.id else { return None };
     world.bar(fragment.bar())
 }
 
@@ -37,7 +37,7 @@ fn frame_near(world: &World, hit: &Hit) -> Option<Bar> {
         a.lerp(b, ((place - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0)).distance(place)
     };
     let near = world.overlaps(QueryShape::Sphere { radius: NEAR }, hit.position).ok()?;
-    let timbers = near.iter().filter(|it| !it.loose && !hit.subject.loose).filter_map(|it| bar_of(world, it));
+    let timbers = near.iter().filter(|it| !it.loose && !hit.collider.loose).filter_map(|it| bar_of(world, it));
     timbers.filter(|bar| bar.role != Role::Fitting).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 

@@ -4,7 +4,7 @@ use egui::{Align2, Grid, RichText, Stroke, Ui};
 use glam::DVec3;
 use tornado_export::words::{self, count};
 use tornado_render::{Ground, Models, Ray};
-use tornado_sim::{Bar, Hit, Load, Part, Thing, World};
+use tornado_sim::{Bar, ColliderId, Hit, Load, Part, World};
 
 use crate::run::simulation::Pinned;
 use crate::ui::theme::{ACCENT, MUTED};
@@ -23,7 +23,7 @@ pub struct Probe {
     /// Names and values.
     lines: Vec<(String, String)>,
     /// What a click would pin.
-    pub subject: Option<Pinned>,
+    pub target: Option<Pinned>,
 }
 
 impl Probe {
@@ -42,7 +42,7 @@ impl Probe {
         let mut lines = vec![(title, wind(world, place))];
         lines.extend(hit.and_then(|(_, bar)| Some(describe(&bar?, world))).unwrap_or_default());
         lines.extend(hit.and_then(|(hit, _)| load_on(world, &hit)).iter().flat_map(describe_load));
-        Some(Self { place, stem, lines, subject: hit.and_then(|(hit, bar)| pinned(world, &hit, bar)) })
+        Some(Self { place, stem, lines, target: hit.and_then(|(hit, bar)| pinned(world, &hit, bar)) })
     }
 
     pub fn show(&self, ui: &Ui, projection: &Projection) {
@@ -72,12 +72,12 @@ fn wind(world: &World, place: DVec3) -> String {
 fn pinned(world: &World, hit: &Hit, bar: Option<Bar>) -> Option<Pinned> {
     let bar = bar.map(|bar| bar.id);
     let is_frame =
-        hit.subject.part == Some(Part::Frame) && bar.is_some_and(|id| world.component_as_built(id).is_none());
-    hit.subject.building.filter(|_| !is_frame).map(Pinned::Building).or(bar.map(Pinned::Bar))
+        hit.collider.part == Some(Part::Frame) && bar.is_some_and(|id| world.component_as_built(id).is_none());
+    hit.collider.building.filter(|_| !is_frame).map(Pinned::Building).or(bar.map(Pinned::Bar))
 }
 
 fn load_on(world: &World, hit: &Hit) -> Option<Load> {
-    let Thing::Fragment(fragment) = hit.subject.thing else { return None };
+    let ColliderId::Fragment(fragment) = hit.collider.id else { return None };
     world.load(fragment.bar())
 }
 

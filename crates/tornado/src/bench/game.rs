@@ -68,7 +68,7 @@ impl Game {
     }
 
     fn listen(&mut self) -> tornado_sim::Result<()> {
-        self.world.breaks().iter().for_each(|event| _ = black_box(self.world.subject_of(event)));
+        self.world.breaks().iter().for_each(|event| _ = black_box(self.world.collider_of(event)));
         black_box(self.world.impacts());
         Ok(())
     }

@@ -8,13 +8,17 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use tornado_export::Failure;
 use tornado_sim::{BuildingKind, DamageState};
 
-use tornado_export::sweep::{Axis, Chances, Curves, Family, Grid, Plan, Plot, Point, Summary, Trial, Variation};
+use tornado_export::sweep::{
+    Axis, Chances, Curves, Family, Grid, Mishaps, Plan, Plot, Point, Summary, Trial, Variation,
+};
 use tornado_export::{files, geojson, tables, words};
 
 use super::setup::{self, Length, Machine, Overrides};
 
 use crate::console;
 use crate::table::Table;
+
+const GUST_TICKS: u64 = 150;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,14 +91,19 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     args.plot.as_ref().map_or(Ok(()), |_| Plot::check(grid))?;
     let outputs = setup::create(args.files(), &opened.inputs())?;
     let (started, options) = (Instant::now(), args.machine.options());
-    let Trial { warnings, at_once, credit } = plan.trial_build(&options, |world| {
+    let Trial { mut warnings, at_once, credit } = plan.trial_build(&options, |world| {
         args.wants_geojson().then(|| geojson::origin_of(world)).transpose()?;
         files::check_spares(outputs.iter().flatten(), world)
     })?;
     let [mut table, mut plot, mut summary_file, mut chances_file] = outputs;
+    let (mut curves, mut summary, mut chances) = (Curves::new(grid), Summary::default(), Chances::default());
+    if matches!(curves.axis, Axis::PeakGust) && plan.ticks < GUST_TICKS {
+        warnings
+            .push("a gust is a mean over 3 s, so in shorter runs the gusts come out too low. Raise --seconds".into());
+    }
     setup::warn(&warnings);
 
-    let (mut curves, mut summary, mut chances) = (Curves::new(grid), Summary::default(), Chances::default());
+    let mut mishaps = Mishaps::default();
     let progress = console::progress("Sweeping", plan.runs().saturating_mul(plan.ticks));
     files::fill(&mut table, |out| tables::write_sweep_header(out, grid))?;
     plan.run(&options, at_once, &|ticks| progress.inc(ticks), |mut outcome| {
@@ -102,11 +111,15 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
         args.chances.as_ref().map_or(Ok(()), |_| chances.add(&outcome))?;
         files::fill(&mut table, |out| tables::write_sweep_run(out, grid, &outcome))?;
         args.kind.into_iter().for_each(|kind| outcome.keep_only(kind));
+        mishaps.add(&outcome, grid);
         curves.add(&outcome);
         summary.add(&outcome);
         Ok(())
     })?;
     drop(progress);
+    let later = mishaps.warnings();
+    setup::warn(&later);
+    warnings.extend(later);
 
     let (key, values) = grid.along().map_or(("", &[][..]), |it| (&*it.key, &it.values));
     let (seeds, ticks, wall_seconds) = (plan.seeds, plan.ticks, started.elapsed().as_secs_f64());

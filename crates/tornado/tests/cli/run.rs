@@ -203,9 +203,11 @@ fn a_cut_at_either_end_of_a_run_is_in_its_breaks() {
     let desk = Desk::new();
     let keys = "key = [{ at = 0, cut = 30 }, { at = 0.1, cut = 40 }, { at = 0.2, cut = 50 }]";
     desk.write("cut.toml", &format!("version = 2\nstructure = [{{ kind = 'lattice', cells = [2, 2, 2] }}]\n{keys}"));
-    let report = desk.json("run cut.toml --ticks 10 --breaks breaks.csv");
+    let report = desk.json("run cut.toml --ticks 10 --breaks breaks.csv --save cut.snapshot");
     assert!(report["breaks"].as_u64() >= Some(3));
     assert_eq!(report["breaks"], desk.rows("breaks.csv").len() - 1);
+    let resumed = desk.json("run cut.snapshot --ticks 10 --breaks later.csv");
+    assert_eq!(resumed["breaks"], desk.rows("breaks.csv").len() + desk.rows("later.csv").len() - 2);
 }
 
 #[test]

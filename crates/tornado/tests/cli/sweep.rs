@@ -82,3 +82,14 @@ fn bad_input_is_refused_before_any_work() {
     }
     assert_eq!(desk.files(), 1);
 }
+
+#[test]
+fn what_goes_amiss_in_its_runs_is_told() {
+    let desk = desk();
+    desk.write("cut.toml", &TOWER.replace("version = 1", "version = 2\nkey = [{ at = 0.1, cut = 99999 }]"));
+    let report = desk.json("sweep cut.toml --vary tornado.0.ef=1,2 --seeds 4 --seed 1 --ticks 10");
+    let warnings = Vec::from_iter(report["warnings"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    assert!(warnings[0].contains("3 s") && warnings.len() == 7, "{warnings:?}");
+    assert!(warnings[1].starts_with("with tornado.0.ef = 1, seed 1: at 0.10 s") && warnings[1].contains("99999"));
+    assert_eq!(warnings[6], "3 more runs had warnings too");
+}

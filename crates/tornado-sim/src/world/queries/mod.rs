@@ -2,7 +2,7 @@
 
 mod targets;
 
-use super::{Subject, World};
+use super::{ColliderInfo, World};
 use crate::{Error, Result, support::swept_ray::SweptRay};
 use glam::{Quat, Vec3};
 use rapier3d::{
@@ -47,7 +47,7 @@ pub enum QueryShape {
 #[non_exhaustive]
 pub struct Hit {
     /// What it is.
-    pub subject: Subject,
+    pub collider: ColliderInfo,
     /// Where it is touched, in metres.
     pub position: [f64; 3],
     /// Out of its surface there.
@@ -86,7 +86,7 @@ impl World {
     ///
     /// let world = World::new(&Scene::open("house")?)?;
     /// let hit = world.cast_ray([1.0, 20.0, 2.0], [0.0, -1.0, 0.0], 100.0, |_| true)?.unwrap();
-    /// assert_eq!(hit.subject.part, Some(Part::RoofSheet));
+    /// assert_eq!(hit.collider.part, Some(Part::RoofSheet));
     /// # Ok::<(), tornado_sim::Error>(())
     /// ```
     pub fn cast_ray(
@@ -94,7 +94,7 @@ impl World {
         from: [f64; 3],
         direction: [f64; 3],
         range: f64,
-        accept: impl Fn(&Subject) -> bool,
+        accept: impl Fn(&ColliderInfo) -> bool,
     ) -> Result<Option<Hit>> {
         Ok(self.first_hit(SweptRay::new(from, direction, range, 0.0)?, accept, |target, pose, direction, range| {
             let hit = target.shape.cast_ray_and_get_normal(pose, &Ray::new(Vec3::ZERO, direction), range, true)?;
@@ -110,7 +110,7 @@ impl World {
         from: [f64; 3],
         direction: [f64; 3],
         range: f64,
-        accept: impl Fn(&Subject) -> bool,
+        accept: impl Fn(&ColliderInfo) -> bool,
     ) -> Result<Option<Hit>> {
         let (shape, rotation) = shape.solid()?;
         let way = SweptRay::new(from, direction, range, shape.compute_local_bounding_sphere().radius.into())?;
@@ -123,15 +123,15 @@ impl World {
     }
 
     /// Everything that a shape at this place touches, each once, in a fixed order.
-    pub fn overlaps(&self, shape: QueryShape, at: [f64; 3]) -> Result<Vec<Subject>> {
+    pub fn overlaps(&self, shape: QueryShape, at: [f64; 3]) -> Result<Vec<ColliderInfo>> {
         let (shape, rotation) = shape.solid()?;
         let way = SweptRay::new(at, [1.0; 3], 0.0, shape.compute_local_bounding_sphere().radius.into())?;
         let (own, mut found) = (Pose::from_parts(Vec3::ZERO, rotation), Vec::new());
         self.each_target(&way.into(), &mut |target| {
             let touch = query::contact(&target.pose_from(way.from), target.shape, &own, &*shape, 0.0);
-            found.extend(matches!(touch, Ok(Some(_))).then(|| self.subject(target.key, target.is_loose)));
+            found.extend(matches!(touch, Ok(Some(_))).then(|| self.collider_info(target.key, target.is_loose)));
         });
-        found.sort_by_key(|subject| subject.thing);
+        found.sort_by_key(|collider| collider.id);
         found.dedup();
         Ok(found)
     }
@@ -141,7 +141,7 @@ impl World {
     fn first_hit(
         &self,
         way: SweptRay,
-        accept: impl Fn(&Subject) -> bool,
+        accept: impl Fn(&ColliderInfo) -> bool,
         cast: impl Fn(&QueryCandidate, &Pose, Vec3, f32) -> Option<(f32, Vec3, Vec3)>,
     ) -> Option<Hit> {
         let (way, mut first) = (std::cell::Cell::new(way), None::<Hit>);
@@ -153,12 +153,16 @@ impl World {
             else {
                 return;
             };
-            let (subject, distance) = (self.subject(target.key, target.is_loose), entry + f64::from(further));
+            let (collider, distance) = (self.collider_info(target.key, target.is_loose), entry + f64::from(further));
             // Ties go by what is hit, never by the order in which the solver holds things.
-            let is_first = first.is_none_or(|first| (distance, subject.thing) < (first.distance, first.subject.thing));
-            if distance <= now.range && is_first && accept(&subject) {
-                first =
-                    Some(Hit { subject, position: (start + place.as_dvec3()).into(), normal: normal.into(), distance });
+            let is_first = first.is_none_or(|first| (distance, collider.id) < (first.distance, first.collider.id));
+            if distance <= now.range && is_first && accept(&collider) {
+                first = Some(Hit {
+                    collider,
+                    position: (start + place.as_dvec3()).into(),
+                    normal: normal.into(),
+                    distance,
+                });
                 way.set(SweptRay { range: distance, ..now });
             }
         });

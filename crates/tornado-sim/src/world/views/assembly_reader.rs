@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn new(world: &'a World, assembly: &'a Assembly) -> Self {
-        if assembly.flex.height > 0.0 {
+        if world.is_swaying(assembly) {
             Self::in_winds(world, assembly, &world.latest_winds())
         } else {
             Self::still(world, assembly)
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     /// Quicker than [`Reader::new`] for many assemblies, which can share [`World::latest_winds`].
     pub fn in_winds(world: &'a World, assembly: &'a Assembly, winds: &[Vec<WindField>; 2]) -> Self {
         let mut reader = Self::still(world, assembly);
-        let is_swaying = winds[0].iter().any(|wind| wind.reaches(assembly.bounds));
+        let is_swaying = assembly.flex.height > 0.0 && winds[0].iter().any(|wind| wind.reaches(assembly.bounds));
         for ((sway, winds), ago) in reader.sways.iter_mut().zip(winds).zip(0..).filter(|_| is_swaying) {
             *sway = Sway::new(assembly, sway.lean, winds, &world.land, world.ticks.saturating_sub(ago));
         }

@@ -181,7 +181,7 @@ impl World {
     pub fn bars(&self) -> impl Iterator<Item = Bar> {
         let runs = self.model.runs().into_iter();
         let own = runs.flat_map(move |run| run.bars.map(move |bar| self.view_bar(run.island as usize, bar as usize)));
-        let others = self.model.assemblies.iter().flat_map(|assembly| Reader::new(self, assembly).bars());
+        let others = self.readers().flat_map(Reader::bars);
         itertools::Itertools::merge_by(own, others, |a, b| a.id < b.id)
     }
 

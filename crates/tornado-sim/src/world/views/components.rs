@@ -97,7 +97,13 @@ impl World {
     /// Every component of the scene's houses, trees and the like, apart from those that have crumbled. A version-1 scene
     /// has none. [`Chunk::components`](crate::Chunk::components) gives them building by building.
     pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
-        self.model.assemblies.iter().flat_map(|assembly| Reader::new(self, assembly).views())
+        self.readers().flat_map(Reader::views)
+    }
+
+    /// One for each assembly.
+    pub(super) fn readers(&self) -> impl Iterator<Item = Reader<'_>> {
+        let winds = self.latest_winds();
+        self.model.assemblies.iter().map(move |assembly| Reader::in_winds(self, assembly, &winds))
     }
 
     /// The component whose [`Bar`](crate::Bar) has this id, as it was built. This tells what a [`Break`](crate::Break) was of.

@@ -1,6 +1,6 @@
 //! Views of debris, and of the bars and faces that it carries.
 
-use super::{Bar, Face, Subject};
+use super::{Bar, ColliderInfo, Face};
 use crate::{
     debris::{ColliderKey, PieceKind, Pose, patch_key},
     model::{Island, PatchFace, Role},
@@ -34,7 +34,7 @@ pub struct Fragment {
     /// Its id.
     pub id: FragmentId,
     /// Its building, part and material.
-    pub subject: Subject,
+    pub collider: ColliderInfo,
     /// Its centre, in metres.
     pub position: [f64; 3],
     /// Where that was a tick ago.
@@ -95,8 +95,8 @@ impl World {
     fn view_fragment(&self, piece: u32) -> Fragment {
         let wreckage = &self.debris.wreckage;
         let (own, before, cluster) = (wreckage.collider(piece), wreckage.poses(piece)[1], wreckage.cluster_of(piece));
-        let (id, subject) = (FragmentId(own.key().0), self.subject(own.key(), true));
-        let material = subject.material.and_then(|id| self.scene.material(id));
+        let (id, collider) = (FragmentId(own.key().0), self.collider_info(own.key(), true));
+        let material = collider.material.and_then(|id| self.scene.material(id));
         let component = self
             .model
             .find_component(id.bar())
@@ -112,7 +112,7 @@ impl World {
             });
         Fragment {
             id,
-            subject,
+            collider,
             position: own.motion.centre.into(),
             previous: before.0.into(),
             rotation: own.motion.rotation.into(),

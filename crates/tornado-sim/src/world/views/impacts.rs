@@ -14,10 +14,10 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BuildingId(pub u32);
 
-/// Anything that can be hit.
+/// Names anything that can be hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Thing {
+pub enum ColliderId {
     /// The ground.
     Ground,
     /// The wall at this place in [`Scene::walls`](crate::Scene::walls).
@@ -28,12 +28,12 @@ pub enum Thing {
     Fragment(FragmentId),
 }
 
-/// A thing, and what it is a part of.
+/// Something that can be hit, and what it is a part of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Subject {
-    /// Which thing.
-    pub thing: Thing,
+pub struct ColliderInfo {
+    /// Which one it is.
+    pub id: ColliderId,
     /// The building that a fragment was built into. A power line's wires have none.
     pub building: Option<BuildingId>,
     /// Which part of that a fragment is.
@@ -59,9 +59,9 @@ pub struct Impact {
     /// The energy that stopping them there would take, in joules.
     pub energy: f32,
     /// The faster of the two.
-    pub striker: Subject,
+    pub striker: ColliderInfo,
     /// The slower.
-    pub struck: Subject,
+    pub struck: ColliderInfo,
     /// Whether either broke.
     pub broke: bool,
 }
@@ -74,7 +74,7 @@ impl Impact {
 impl World {
     pub(in crate::world) fn view_impact(&self, blow: &Blow) -> Impact {
         let Blow { tick, speed, energy, broke, .. } = *blow;
-        let [striker, struck] = blow.pair.map(|it| self.subject(it.key, matches!(it.owner, Owner::Piece(_))));
+        let [striker, struck] = blow.pair.map(|it| self.collider_info(it.key, matches!(it.owner, Owner::Piece(_))));
         Impact {
             tick,
             position: blow.position.into(),
@@ -88,7 +88,7 @@ impl World {
     }
 
     /// What gave way in a break. For a fastener, that is the first patch of its panel.
-    pub fn subject_of(&self, event: &Break) -> Subject {
+    pub fn collider_of(&self, event: &Break) -> ColliderInfo {
         let found = self.model.find_bar(event.bar).map(|(place, bar)| (&self.model.islands[place], bar));
         let of_panel = found.and_then(|(island, bar)| {
             let (mechanics, patches) = (island.dynamics.mechanics()?, island.patches());
@@ -96,27 +96,31 @@ impl World {
             Some(patch_key(island, &mechanics.panels[panel], &patches.of(panel)[0]))
         });
         let key = of_panel.unwrap_or(ColliderKey::piece(event.bar, 0));
-        self.subject(key, self.debris.wreckage.find(key).or(self.debris.wreckage.find_bar(event.bar)).is_some())
+        self.collider_info(key, self.debris.wreckage.find(key).or(self.debris.wreckage.find_bar(event.bar)).is_some())
     }
 
-    pub(in crate::world) fn subject(&self, key: ColliderKey, loose: bool) -> Subject {
+    pub(in crate::world) fn collider_info(&self, key: ColliderKey, loose: bool) -> ColliderInfo {
         if let Some((place, index)) = key.bar().and_then(|id| self.model.find_component(id)) {
-            let (assembly, thing) = (&self.model.assemblies[place], Thing::Fragment(FragmentId(key.0)));
+            let (assembly, id) = (&self.model.assemblies[place], ColliderId::Fragment(FragmentId(key.0)));
             let (own, building) =
                 (&assembly.layout().components[index], assembly.kind().map(|_| BuildingId(assembly.id())));
             let material = self.material_of(assembly, own);
-            return Subject { thing, building, part: Some(own.part), material, loose };
+            return ColliderInfo { id, building, part: Some(own.part), material, loose };
         }
-        let others = key.body_id().map(Thing::Body).or(key.wall_index().map(Thing::Wall)).unwrap_or(Thing::Ground);
+        let others = key
+            .body_id()
+            .map(ColliderId::Body)
+            .or(key.wall_index().map(ColliderId::Wall))
+            .unwrap_or(ColliderId::Ground);
         let Some((id, (place, bar))) = key.bar().and_then(|id| Some((id, self.model.find_bar(id)?))) else {
-            return Subject { thing: others, building: None, part: None, material: None, loose: false };
+            return ColliderInfo { id: others, building: None, part: None, material: None, loose: false };
         };
         let island = &self.model.islands[place];
         // A patch is named by a fastener, and its panel's own bars, which come just before, tell its part.
         let is_patch =
             island.is_physical() && island.patches().panel_of[bar].is_some() && island.part(bar) == Part::Other;
-        Subject {
-            thing: Thing::Fragment(FragmentId(key.0)),
+        ColliderInfo {
+            id: ColliderId::Fragment(FragmentId(key.0)),
             building: self.building_of(id, place),
             part: Some(island.part(if is_patch { bar.saturating_sub(1) } else { bar })),
             material: island

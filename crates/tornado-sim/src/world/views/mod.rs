@@ -27,7 +27,7 @@ pub use damage::{BuildingDamage, DamageState};
 pub use faces::Face;
 pub use fragments::{Fragment, FragmentId};
 pub use ground::GroundView;
-pub use impacts::{BuildingId, Impact, Subject, Thing};
+pub use impacts::{BuildingId, ColliderId, ColliderInfo, Impact};
 pub use loads::Load;
 pub use shown::Shown;
 pub use skins::{ModelObject, SkinPose};

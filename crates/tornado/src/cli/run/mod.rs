@@ -13,7 +13,7 @@ use tornado_export::files::fill;
 use tornado_export::series::Trace;
 use tornado_export::swath::{self, Swath};
 use tornado_export::{interrupt, map, tables, trail, words};
-use tornado_sim::{TICK_SECONDS, World};
+use tornado_sim::{Break, TICK_SECONDS, World};
 
 use self::outputs::{Outputs, Paths};
 use super::setup::{self, Length, Machine, Overrides};
@@ -84,7 +84,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut log = Log::new(&world, args.length.ticks());
     let is_town = world.map_features().next().is_some();
     let mut swath = (outputs.swath.is_some() || outputs.map.is_some() && is_town).then(Swath::default);
-    let step_seconds = simulate(&mut world, &mut log, &mut swath, &mut traces, &mut outputs)?;
+    // The run that saved a snapshot has listed the cuts of its last moment.
+    let listed = if opened.scene().is_none() { world.pending_breaks().to_vec() } else { Vec::new() };
+    let step_seconds = simulate(&mut world, &mut log, &mut swath, &mut traces, &listed, &mut outputs)?;
     let swath = &swath.map(|swath| swath.bands()).unwrap_or_default();
 
     if log.follow_structures(&world) {
@@ -101,14 +103,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let buildings = &Buildings { listed: world.damage(), count: survey.buildings };
     // These read every bar that has moved, and the JSON has no use for them.
     let are_shown = !args.json || outputs.map.is_some();
-    let figures = &if are_shown {
-        Damage::assess(&world, &log).figures(&world, &log, survey.islands + survey.assemblies)
-    } else {
-        Vec::new()
-    };
+    let figures = &if are_shown { Damage::assess(&world, &log).figures(&world, &log, &survey) } else { Vec::new() };
     let name = &opened.name;
     outputs.finish(
-        &map::Subject { name, world: &world, survey: &survey, log: &log, buildings, figures, swath },
+        &map::FinishedRun { name, world: &world, survey: &survey, log: &log, buildings, figures, swath },
         &traces,
     )?;
     if let Some(snapshot) = args.files.save.as_ref().filter(|_| world.ticks() < log.timeline.ticks.end) {
@@ -142,13 +140,14 @@ fn simulate(
     log: &mut Log,
     swath: &mut Option<Swath>,
     traces: &mut [Trace],
+    listed: &[Break],
     Outputs { breaks: breaks_file, impacts: impacts_file, series, map, .. }: &mut Outputs,
 ) -> Result<f64, Failure> {
     let ticks = log.timeline.ticks.clone();
     let longest_slice = if map.is_some() || swath.is_some() { trail::TICKS.min(swath::TICKS) } else { 50 };
     let longest_slice = if traces.is_empty() { longest_slice } else { 1 };
     let progress = console::progress("Simulating", ticks.end - ticks.start);
-    let mut step_seconds = 0.0;
+    let (mut step_seconds, is_new) = (0.0, |event: &Break| event.tick > ticks.start || !listed.contains(event));
     fill(breaks_file, |out| tables::write_breaks_header(out))?;
     fill(impacts_file, |out| tables::write_impacts_header(out))?;
     fill(series, |out| tables::write_series_header(out, traces))?;
@@ -168,7 +167,7 @@ fn simulate(
 
         log.record(world);
         swath.iter_mut().for_each(|swath| swath.record(world));
-        fill(breaks_file, |out| tables::write_breaks(out, world, world.breaks()))?;
+        fill(breaks_file, |out| tables::write_breaks(out, world, world.breaks().iter().copied().filter(is_new)))?;
         read_meters(world)?;
         fill(impacts_file, |out| tables::write_impacts(out, world))?;
         if !progress.is_hidden() {
@@ -177,9 +176,9 @@ fn simulate(
             progress.inc(slice);
         }
     }
-    let mut last_cuts = world.pending_breaks().to_vec();
+    let mut last_cuts = Vec::from_iter(world.pending_breaks().iter().copied().filter(is_new));
     last_cuts.sort_by_key(|split| split.bar);
-    fill(breaks_file, |out| tables::write_breaks(out, world, &last_cuts))?;
+    fill(breaks_file, |out| tables::write_breaks(out, world, last_cuts))?;
     Ok(step_seconds)
 }
 

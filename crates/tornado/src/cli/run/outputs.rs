@@ -120,7 +120,7 @@ impl Outputs {
     }
 
     /// Writes the last state. No file takes its place until all of them are written.
-    pub fn finish(self, run: &map::Subject, traces: &[Trace]) -> Result<(), Failure> {
+    pub fn finish(self, run: &map::FinishedRun, traces: &[Trace]) -> Result<(), Failure> {
         let Self {
             mut map,
             mut bars,
