@@ -107,8 +107,11 @@ impl World {
 
     #[getter]
     fn warnings(&self, py: Python<'_>) -> Vec<String> {
-        let notices = self.world.notices().iter().map(ToString::to_string);
-        py.detach(|| self.world.survey().warnings).into_iter().chain(notices).collect()
+        [py.detach(|| self.world.survey().warnings), self._notices()].concat()
+    }
+
+    fn _notices(&self) -> Vec<String> {
+        self.world.notices().iter().map(ToString::to_string).collect()
     }
 
     fn run(&mut self, py: Python<'_>, ticks: u64) -> PyResult<()> {

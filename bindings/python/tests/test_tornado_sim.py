@@ -113,6 +113,13 @@ def test_a_sweep_is_the_same_under_any_executor():
         pd.testing.assert_frame_equal(table(client.get_executor()), here)
 
 
+def test_a_sweep_warns_of_what_goes_amiss_in_its_runs():
+    scene = Scene.open("cottage").changed({"key": [{"at": 0.1, "cut": 99999}]})
+    with pytest.warns(UserWarning, match="seed.*99999.*7 of the runs") as caught:
+        sweep(scene, seeds=7, seconds=0.2)
+    assert len(caught) == 5
+
+
 @pytest.mark.parametrize(
     "call", [lambda: after("town", 10**12), lambda: sweep(Scene.open("town"), seeds=4, seconds=80_000)]
 )

@@ -48,7 +48,9 @@ class World:
     def hash(self) -> str:
         """A fingerprint of the whole state, as 16 hex digits."""
     @property
-    def warnings(self) -> list[str]: ...
+    def warnings(self) -> list[str]:
+        """What is doubtful about its scene, and what has gone amiss in its run."""
+    def _notices(self) -> list[str]: ...
     def run(self, ticks: int) -> None:
         """Does so many ticks of 0.02 s. Other threads run meanwhile, and Ctrl-C leaves it whole, between two ticks."""
     def watch(self, name: str, ticks: int) -> _Columns:

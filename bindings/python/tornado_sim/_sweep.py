@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from threading import Event
@@ -14,10 +15,12 @@ from numpy.typing import NDArray
 from tornado_sim._native import Scene, World
 
 Columns = dict[str, NDArray[Any]]
+Outcome = tuple[Columns, list[str]]
 
 TICKS_PER_SECOND = 50
 MOST_RUNS = 1_000_000
 LONGEST_SECONDS = 86_400
+MOST_WARNINGS = 5
 
 
 def sweep(
@@ -37,7 +40,11 @@ def sweep(
         raise ValueError(f"seconds must be from 0 to {LONGEST_SECONDS}, not {seconds}")
     changes, ticks = plan(scene, vary or {}, seeds), round(seconds * TICKS_PER_SECOND)
     scenes = [scene.changed(change) for change in changes]
-    tables = run_here(scenes, ticks) if executor is None else run_all(executor, scenes, ticks)
+    outcomes = run_here(scenes, ticks) if executor is None else run_all(executor, scenes, ticks)
+    amiss = [(change, notices[0]) for change, (_, notices) in zip(changes, outcomes, strict=True) if notices]
+    for change, notice in amiss[:MOST_WARNINGS]:
+        warnings.warn(f"with {change}: {notice} ({len(amiss)} of the runs had warnings)", stacklevel=2)
+    tables = [table for table, _ in outcomes]
     counts = [len(table["hash"]) for table in tables]
     varied = {key: column([change[key] for change in changes]).repeat(counts) for key in changes[0]}
     return varied | {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
@@ -65,17 +72,17 @@ def column(values: list[object]) -> NDArray[Any]:
     return np.fromiter(values, dtype=object)
 
 
-def run(scene: Scene, ticks: int, stop: Event | None = None) -> Columns:
+def run(scene: Scene, ticks: int, stop: Event | None = None) -> Outcome:
     world = World(scene, threads=1)
     while world.ticks < ticks:
         if stop and stop.is_set():
             raise CancelledError
         world.run(min(5, ticks - world.ticks))
     damage = world.damage()
-    return {"hash": np.full(len(damage["kind"]), world.hash, dtype=object)} | damage
+    return {"hash": np.full(len(damage["kind"]), world.hash, dtype=object)} | damage, world._notices()
 
 
-def run_all(executor: Executor, scenes: list[Scene], ticks: int, stop: Event | None = None) -> list[Columns]:
+def run_all(executor: Executor, scenes: list[Scene], ticks: int, stop: Event | None = None) -> list[Outcome]:
     futures = [executor.submit(run, scene, ticks, stop) for scene in scenes]
     try:
         return [result_of(future) for future in futures]
@@ -84,14 +91,14 @@ def run_all(executor: Executor, scenes: list[Scene], ticks: int, stop: Event | N
             future.cancel()
 
 
-def result_of(future: Future[Columns]) -> Columns:
+def result_of(future: Future[Outcome]) -> Outcome:
     """Ctrl-C does not end an endless wait on every system."""
     while not wait([future], timeout=0.1).done:
         pass
     return future.result()
 
 
-def run_here(scenes: list[Scene], ticks: int) -> list[Columns]:
+def run_here(scenes: list[Scene], ticks: int) -> list[Outcome]:
     """Ctrl-C reaches only the main thread, which must tell the others."""
     stop = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
