@@ -11,6 +11,8 @@ use crate::rating;
 /// As at a building: readings are so many ticks apart, so many of them make three seconds, and they are taken 10 m up.
 pub const TICKS: u64 = 10;
 const READINGS: usize = 15;
+/// A gust is a mean over so many ticks.
+pub const GUST_TICKS: u64 = TICKS * READINGS as u64;
 const HEIGHT: f64 = 10.0;
 /// The grid has so many places in the first tornado's reach.
 const FINENESS: f64 = 40.0;

@@ -11,14 +11,12 @@ use tornado_sim::{BuildingKind, DamageState};
 use tornado_export::sweep::{
     Axis, Chances, Curves, Family, Grid, Mishaps, Plan, Plot, Point, Summary, Trial, Variation,
 };
-use tornado_export::{files, geojson, tables, words};
+use tornado_export::{files, geojson, swath, tables, words};
 
 use super::setup::{self, Length, Machine, Overrides};
 
 use crate::console;
 use crate::table::Table;
-
-const GUST_TICKS: u64 = 150;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,7 +95,7 @@ pub fn sweep(args: &Args) -> Result<(), Failure> {
     })?;
     let [mut table, mut plot, mut summary_file, mut chances_file] = outputs;
     let (mut curves, mut summary, mut chances) = (Curves::new(grid), Summary::default(), Chances::default());
-    if matches!(curves.axis, Axis::PeakGust) && plan.ticks < GUST_TICKS {
+    if matches!(curves.axis, Axis::PeakGust) && plan.ticks < swath::GUST_TICKS {
         warnings
             .push("a gust is a mean over 3 s, so in shorter runs the gusts come out too low. Raise --seconds".into());
     }
