@@ -1,18 +1,18 @@
 //! Where work runs: on the caller's thread, or on a pool. Nothing else in the library calls rayon.
 
+mod workers;
+
+pub(crate) use workers::Workers;
+
 use super::floats::StandardFloats;
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder, prelude::*};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use std::{
     cell::Cell,
-    ops::Range,
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak,
         atomic::{AtomicBool, Ordering},
     },
 };
-
-/// A thread that runs out of work waits for half of another's last run, so runs are short.
-const RUNS_A_THREAD: usize = 32;
 
 pub(crate) enum Executor {
     /// The caller's thread. It starts one of its own only for [`Executor::exclusive`], and only where it can.
@@ -68,9 +68,7 @@ impl Executor {
             };
             rayon::join(lead, || {
                 while !is_done.load(Ordering::Relaxed) && rayon::current_thread_index() != leader {
-                    if rayon::yield_now() != Some(rayon::Yield::Executed) {
-                        std::thread::yield_now();
-                    }
+                    look_for_work();
                 }
             });
         });
@@ -95,6 +93,13 @@ impl Executor {
             Self::Lent(pool, _) if pool.current_num_threads() == 1 => pool.install(marked),
             Self::Lent(pool, spares) => spares.run(pool.current_num_threads(), marked),
         }
+    }
+}
+
+/// Does a task of the pool's if there is one, and never sleeps.
+fn look_for_work() {
+    if rayon::yield_now() != Some(rayon::Yield::Executed) {
+        std::thread::yield_now();
     }
 }
 
@@ -159,69 +164,4 @@ impl Spares {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// How the work in hand may be shared out. `Parallel` is only given to code that runs on a pool.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Workers {
-    Serial,
-    Parallel,
-}
-
-impl Workers {
-    /// Each item is a task of its own.
-    pub fn for_each<T: Send>(self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        match self {
-            Self::Parallel if items.len() > 1 => {
-                items.par_iter_mut().with_max_len(1).for_each(|item| task(|| work(item)));
-            }
-            _ => items.iter_mut().for_each(work),
-        }
-    }
-
-    /// In the order of `items`.
-    pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        match self {
-            Self::Serial => items.iter().map(work).collect(),
-            Self::Parallel => {
-                items.par_iter().with_max_len(self.run_length(items.len())).map(|item| task(|| work(item))).collect()
-            }
-        }
-    }
-
-    /// Cuts `0..count` into runs for the threads to share.
-    pub fn runs(self, count: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
-        let length = self.run_length(count);
-        (0..count).step_by(length).map(move |first| first..count.min(first + length))
-    }
-
-    pub fn run_length(self, count: usize) -> usize {
-        count.div_ceil(if self == Self::Parallel { RUNS_A_THREAD * rayon::current_num_threads() } else { 1 }).max(1)
-    }
-
-    /// The results are in the order of the runs.
-    pub fn map_runs<R: Send>(self, count: usize, work: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
-        self.map(&Vec::from_iter(self.runs(count)), |run| work(run.clone()))
-    }
-
-    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        match self {
-            Self::Serial => _ = (first(), second()),
-            Self::Parallel => _ = rayon::join(|| task(first), || task(second)),
-        }
-    }
-
-    pub fn sort_unstable_by_key<T: Send, K: Ord>(self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-        match self {
-            Self::Serial => items.sort_unstable_by_key(key),
-            Self::Parallel => items.par_sort_unstable_by_key(key),
-        }
-    }
-
-    pub fn sort_by_cached_key<T: Send, K: Ord + Send>(self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-        match self {
-            Self::Serial => items.sort_by_cached_key(key),
-            Self::Parallel => items.par_sort_by_cached_key(key),
-        }
-    }
 }
