@@ -97,7 +97,7 @@ impl Assemblies {
         let swaying = self.find_swaying(world);
         due.iter().for_each(|(&id, &is_all)| self.read_again(world, id, is_all, &mut changes, sheet));
         let trees = due.keys().chain(&swaying).copied().collect::<BTreeSet<_>>();
-        let winds = world.latest_winds();
+        let winds = std::cell::LazyCell::new(|| world.latest_winds());
         trees.into_iter().for_each(|id| self.sway(world, id, &winds, sheet));
         self.move_clusters(world, changes.rested, sheet);
     }

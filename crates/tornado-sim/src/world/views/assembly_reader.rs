@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn new(world: &'a World, assembly: &'a Assembly) -> Self {
-        if world.is_swaying(assembly) {
+        if assembly.flex.height > 0.0 {
             Self::in_winds(world, assembly, &world.latest_winds())
         } else {
             Self::still(world, assembly)
