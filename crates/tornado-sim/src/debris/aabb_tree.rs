@@ -3,7 +3,7 @@
 //! A node has sixteen children, which are tested at once. Most trees last for one tick, so they must be quick to build.
 
 use crate::{
-    lanes::{Kernel, Level, Line, ROW, Real, V3, lanes_of},
+    lanes::{Kernel, Level, Line, ROW, Real, V3, lanes_of, prefetch},
     support::bounds::Bounds,
 };
 use glam::Vec3;
@@ -100,10 +100,14 @@ impl AabbTree {
     #[inline]
     pub fn find(&self, bounds: Aabb, method: Method, found: &mut Vec<u32>) {
         if method.is_plain {
-            found.extend(self.items.iter().filter(|item| item.0.overlaps(bounds)).map(|item| item.1));
+            found.extend(self.scan(bounds));
         } else if self.bounds.overlaps(bounds) {
             method.level.run(Query { nodes: &self.nodes, bounds, found });
         }
+    }
+
+    fn scan(&self, bounds: Aabb) -> impl Iterator<Item = u32> {
+        self.items.iter().filter(move |item| item.0.overlaps(bounds)).map(|item| item.1)
     }
 }
 
@@ -146,20 +150,28 @@ struct Query<'a> {
     found: &'a mut Vec<u32>,
 }
 
+impl Node {
+    /// A bit for each child whose box overlaps `bounds`.
+    #[inline(always)]
+    fn hits<F: Real>(&self, token: F::Token, bounds: Aabb) -> u16 {
+        let (low, high, mut misses) = (V3::<F>::splat(token, bounds.low), V3::<F>::splat(token, bounds.high), 0);
+        for part in 0..F::PARTS {
+            let gaps = (V3::load(token, &self.low, part) - high).at_least(low - V3::load(token, &self.high, part));
+            misses |= F::bits(F::splat(token, 0.0).less(gaps.x.at_least(gaps.y).at_least(gaps.z)), part);
+        }
+        !misses
+    }
+}
+
 impl Kernel for Query<'_> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        let (low, high) = (V3::<F>::splat(token, self.bounds.low), V3::<F>::splat(token, self.bounds.high));
         // Eight levels hold any number of items.
         let (mut stack, mut depth) = ([0u32; 8 * ROW], 1);
         while depth > 0 {
             depth -= 1;
-            let (node, mut misses) = (&self.nodes[stack[depth] as usize], 0);
-            for part in 0..F::PARTS {
-                let gaps = (V3::load(token, &node.low, part) - high).at_least(low - V3::load(token, &node.high, part));
-                misses |= F::bits(F::splat(token, 0.0).less(gaps.x.at_least(gaps.y).at_least(gaps.z)), part);
-            }
-            for lane in lanes_of(!misses) {
+            let node = &self.nodes[stack[depth] as usize];
+            for lane in lanes_of(node.hits::<F>(token, self.bounds)) {
                 let child = node.children[lane];
                 if child >= LEAF {
                     self.found.push(child - LEAF);
@@ -168,5 +180,58 @@ impl Kernel for Query<'_> {
                 }
             }
         }
+    }
+}
+
+/// Queries of any trees, which go down together a level at a time, so that their waits for memory overlap.
+#[derive(Default)]
+pub(super) struct QueryBatch<'a> {
+    /// The nodes to look at, each with its tree's, and a query's box and number.
+    pending: Vec<(&'a Node, &'a [Node], Aabb, u32)>,
+    found: Vec<[u32; 2]>,
+}
+
+impl<'a> QueryBatch<'a> {
+    /// Returns whether it may find anything.
+    #[inline]
+    pub fn add(&mut self, number: u32, tree: &'a AabbTree, bounds: Aabb) -> bool {
+        let overlaps = tree.bounds.overlaps(bounds);
+        match tree.nodes.first().filter(|_| overlaps) {
+            Some(root) => {
+                prefetch(root);
+                self.pending.push((root, &tree.nodes, bounds, number));
+            }
+            None if overlaps => self.found.extend(tree.scan(bounds).map(|item| [number, item])),
+            None => {}
+        }
+        overlaps
+    }
+
+    /// The items that overlap, each after its query's number. This empties the batch.
+    pub fn run(&mut self, level: Level) -> impl Iterator<Item = [u32; 2]> {
+        level.run(Descent(self));
+        self.found.drain(..)
+    }
+}
+
+struct Descent<'a, 'b>(&'b mut QueryBatch<'a>);
+
+impl Kernel for Descent<'_, '_> {
+    #[inline(always)]
+    fn run<F: Real>(self, token: F::Token) {
+        let (QueryBatch { pending, found }, mut next) = (self.0, 0);
+        while let Some(&(node, nodes, bounds, number)) = pending.get(next) {
+            for lane in lanes_of(node.hits::<F>(token, bounds)) {
+                let child = node.children[lane];
+                if child >= LEAF {
+                    found.push([number, child - LEAF]);
+                } else if child > 0 {
+                    prefetch(&nodes[child as usize]);
+                    pending.push((&nodes[child as usize], nodes, bounds, number));
+                }
+            }
+            next += 1;
+        }
+        pending.clear();
     }
 }

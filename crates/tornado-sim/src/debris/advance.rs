@@ -22,8 +22,6 @@ const DIGGING: f32 = 3.0;
 /// Wholes that touch no others are solved together until they have so many contacts, which the cache then holds.
 /// No result depends on it.
 const GROUP: usize = 512;
-/// Likewise where threads share them, as a storm leaves the solver only a few hundred.
-const SHARED_GROUP: usize = 96;
 
 #[derive(Default)]
 struct Group<'a> {
@@ -74,8 +72,7 @@ impl Debris {
         };
         let wholes = self.wreckage.solved.len() + context.proxies.len();
         let contacts = Vec::from_iter(contacts.filter_map(with_wholes));
-        let size = context.structures.workers.run_length(contacts.len()).clamp(SHARED_GROUP, GROUP);
-        let (mut groups, slots) = group(contacts, wholes, size);
+        let (mut groups, slots) = group(contacts, wholes);
         context.structures.workers.for_each(&mut groups, |group| self.solve_group(group, context));
         Solved { slots, movers: groups.into_iter().map(|group| group.movers).collect() }
     }
@@ -181,18 +178,14 @@ impl Debris {
 }
 
 /// Deals contacts, each with its wholes, into groups that share no whole. Also returns each whole's slot.
-fn group(
-    contacts: Vec<(u32, Option<u32>, &mut Contact)>,
-    wholes: usize,
-    full: usize,
-) -> (Vec<Group<'_>>, Vec<[u32; 2]>) {
+fn group(contacts: Vec<(u32, Option<u32>, &mut Contact)>, wholes: usize) -> (Vec<Group<'_>>, Vec<[u32; 2]>) {
     let (mut sets, mut sizes) = (Sets::default(), vec![0; wholes]);
     sets.reset(wholes);
     contacts.iter().for_each(|&(first, second, _)| _ = second.map(|second| sets.join(first, second)));
     contacts.iter().for_each(|&(first, ..)| sizes[sets.root(first) as usize] += 1);
     let (mut groups, mut slots) = (vec![Group::default()], vec![[0; 2]; wholes]);
     for (root, size) in sizes.into_iter().enumerate().filter(|&(_, size)| size > 0) {
-        if groups[groups.len() - 1].size >= full {
+        if groups[groups.len() - 1].size >= GROUP {
             groups.push(Group::default());
         }
         slots[root][0] = groups.len() as u32 - 1;

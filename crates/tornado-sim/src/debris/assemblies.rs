@@ -1,4 +1,4 @@
-//! Examining assemblies, and taking in what they lose.
+//! Taking in what assemblies lose.
 
 use super::{
     Debris, StepContext,
@@ -9,17 +9,11 @@ use super::{
     tiles::DirtyFlag,
 };
 use crate::{
-    lanes::scramble,
     load_path::{AnalysisResult, Condition, FailedComponent, LoadAnalysis, LoadEnvironment, Sway},
     model::{Assembly, Component, ComponentKind, Connection, FailureMode, Part, Reason},
-    wind::WindField,
 };
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
-/// Each assembly in a wind is examined once in so many ticks, and one that is yielding in every tick.
-const EXAMINATION_TICKS: u64 = 4;
-/// Likewise a building with no wall left.
-const RUIN_TICKS: u64 = 16;
 /// So many components may break off a whole roof, or a whole building, before it falls into its sections.
 const ROOF_TIES: u8 = 3;
 const BUILDING_TIES: u8 = 14;
@@ -53,16 +47,7 @@ impl<'a> Structures<'a> {
 }
 
 impl StepContext<'_> {
-    fn surroundings(&self) -> LoadEnvironment<'_> {
-        LoadEnvironment {
-            winds: self.winds,
-            land: self.land,
-            level: self.structures.method.level,
-            gravity: self.gravity().length(),
-        }
-    }
-
-    fn assembly(&self, place: u32) -> &Assembly {
+    pub(super) fn assembly(&self, place: u32) -> &Assembly {
         self.structures.assembly(place).expect("this is an assembly's place")
     }
 }
@@ -70,53 +55,8 @@ impl StepContext<'_> {
 impl Debris {
     /// Lets the wind take what it can from the assemblies whose turn it is.
     pub(super) fn load_assemblies(&mut self, context: &mut StepContext) {
-        let (structures, around) = (context.structures, context.surroundings());
-        let is_due = |assembly: &Assembly| {
-            let phase = context.tick + u64::from(scramble(assembly.id()) >> 8);
-            let is_ruin = || matches!(self.conditions.of(assembly).lee, [0.0, height] if height > 0.0);
-            let is_turn = phase.is_multiple_of(EXAMINATION_TICKS) && (phase.is_multiple_of(RUIN_TICKS) || !is_ruin());
-            is_turn && !assembly.stations.is_empty() && around.winds.iter().any(|wind| wind.reaches(assembly.bounds))
-        };
-        let mut due = self.frames.assemblies_near(structures, around.winds.iter().filter_map(WindField::column));
-        due.retain(|&place| is_due(context.assembly(place)));
-        let yielding = self.conditions.0.iter().filter(|(_, condition)| condition.yielding != Vec2::ZERO);
-        due.extend(yielding.map(|(&id, _)| {
-            (structures.islands.len() + structures.assemblies.partition_point(|it| it.id() < id)) as u32
-        }));
-        due.sort_unstable();
-        due.dedup();
-        let verdicts = structures.workers.map_runs(due.len(), |run| {
-            let mut analysis = LoadAnalysis::default();
-            Vec::from_iter(
-                due[run].iter().filter_map(|&it| Some((it, self.examine(it, structures, around, &mut analysis)?))),
-            )
-        });
-        verdicts.into_iter().flatten().for_each(|(place, verdict)| self.carry_out(place, &verdict, context));
+        self.examine_due(context).into_iter().for_each(|(place, verdict)| self.carry_out(place, &verdict, context));
         self.take_in(context);
-    }
-
-    /// `None` if nothing changes.
-    fn examine(
-        &self,
-        place: u32,
-        structures: Structures,
-        around: LoadEnvironment,
-        analysis: &mut LoadAnalysis,
-    ) -> Option<AnalysisResult> {
-        let assembly = structures.assembly(place).filter(|it| !self.held.contains(&it.id()))?;
-        let (pressure, condition) = (analysis.read_wind(assembly, around), self.conditions.of(assembly));
-        let next = structures
-            .assembly(place + 1)
-            .filter(|_| assembly.design.has_wires())
-            .map(|next| (next, self.conditions.of(next)));
-        let is_whole = condition.is_whole() && next.is_none_or(|(_, condition)| condition.is_whole());
-        if structures.scene.sleep && is_whole && pressure <= assembly.safe_pressure {
-            return None;
-        }
-        analysis.weigh(assembly, condition, next.map(|(next, condition)| (next.layout(), condition)), around.gravity);
-        let verdict = analysis.judge(assembly.layout(), condition, around.gravity);
-        (!verdict.failed.is_empty() || verdict.yielding != Vec2::ZERO || condition.yielding != Vec2::ZERO)
-            .then_some(verdict)
     }
 
     /// Lets fall whatever has lost its support in assemblies that have changed, and in those that are wired to them.
@@ -128,8 +68,8 @@ impl Debris {
             places.iter().flat_map(|&place| place.checked_sub(1).filter(is_wired).into_iter().chain([place])),
         );
         places.dedup();
-        let findings = structures.workers.map(&places, |&place| {
-            let failed = self.examine(place, structures, calm, &mut LoadAnalysis::default()).unwrap_or_default().failed;
+        let findings = structures.workers.map_with(&places, LoadAnalysis::default, |analysis, &place| {
+            let failed = self.examine(place, structures, calm, analysis).unwrap_or_default().failed;
             (failed, structures.assembly(place).map(|it| (it, lee_of(it, self.conditions.of(it)))))
         });
         for (place, (failed, lee)) in places.into_iter().zip(findings) {
@@ -160,6 +100,7 @@ impl Debris {
             self.frames.mark_changed(place);
             context.events.shaken.push(place);
         }
+        self.forecast.spoil(place);
         let assembly = context.assembly(place);
         self.clock += 1;
         self.note_trail(assembly.id(), assembly.bounds);

@@ -54,6 +54,29 @@ impl StaticColliders {
     pub fn new(colliders: Vec<Collider>, method: Method) -> Self {
         Self { tree: AabbTree::new(colliders.iter().map(Collider::reach).zip(0..), method), colliders }
     }
+
+    pub fn parts(&self) -> (&AabbTree, TreeItems<'_>) {
+        (&self.tree, TreeItems::all(&self.colliders))
+    }
+}
+
+/// The colliders that a tree's items stand for.
+#[derive(Clone, Copy)]
+pub(super) struct TreeItems<'a> {
+    colliders: &'a [Collider],
+    /// By item, if some have gone since the tree was built.
+    is_there: Option<&'a [bool]>,
+}
+
+impl<'a> TreeItems<'a> {
+    pub fn all(colliders: &'a [Collider]) -> Self {
+        Self { colliders, is_there: None }
+    }
+
+    #[inline]
+    pub fn get(self, item: u32) -> Option<&'a Collider> {
+        self.is_there.is_none_or(|is_there| is_there[item as usize]).then(|| &self.colliders[item as usize])
+    }
 }
 
 /// Each island is read when something first comes near it, on whichever thread that is.
@@ -117,26 +140,20 @@ impl Frames {
     ) {
         self.places_at(bounds, site.structures, found);
         while let Some(place) = found.pop() {
-            self.find_in(place, bounds, site, found, &mut visit);
+            for (tree, colliders) in self.trees(place, site) {
+                let first = found.len();
+                tree.find(bounds, site.structures.method, found);
+                found.drain(first..).filter_map(|item| colliders.get(item)).for_each(&mut visit);
+            }
         }
     }
 
-    /// Likewise in one frame. `found` is left as it was.
+    /// One frame's trees: of what is where it was built, and of what has moved.
     #[inline]
-    pub fn find_in<'a>(
-        &'a self,
-        place: u32,
-        bounds: Aabb,
-        site: FrameSource,
-        found: &mut Vec<u32>,
-        mut visit: impl FnMut(&'a Collider),
-    ) {
-        let ((built, now), first, method) = (self.read(place, site), found.len(), site.structures.method);
-        now.tree(built).find(bounds, method, found);
-        let in_place = found.drain(first..).filter(|&item| now.remnant.is_some() || now.is_in_place[item as usize]);
-        in_place.for_each(|item| visit(&built.colliders[item as usize]));
-        now.strays.tree.find(bounds, method, found);
-        found.drain(first..).for_each(|item| visit(&now.strays.colliders[item as usize]));
+    pub fn trees(&self, place: u32, site: FrameSource) -> [(&AabbTree, TreeItems<'_>); 2] {
+        let (built, now) = self.read(place, site);
+        let is_there = now.remnant.is_none().then_some(&now.is_in_place[..]);
+        [(now.tree(built), TreeItems { colliders: &built.colliders, is_there }), now.strays.parts()]
     }
 
     #[inline]

@@ -1,13 +1,16 @@
 //! What the air does to the clusters that are solved.
 
 use super::{
-    Debris, LANDED, LEAST_RUN, STORM, StepContext,
+    Debris, LANDED, STORM, StepContext,
     collider::{PieceKind, PieceProperties, TICK},
     picked,
     shelter::Shelter,
     windborne_passes::PEELING,
 };
 use crate::model::{Cause, Reason};
+
+/// Fewer pieces than this are not worth handing to another thread.
+const LEAST_RUN: usize = 48;
 
 impl Debris {
     /// Finds where each solved piece is, and the air's load on it.

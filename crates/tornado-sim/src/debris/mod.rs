@@ -13,6 +13,8 @@ mod cells;
 mod cluster;
 mod collider;
 mod contacts;
+mod examination;
+mod faces;
 mod flock;
 mod frame_loads;
 mod frames;
@@ -23,6 +25,7 @@ mod loads;
 mod moving;
 mod narrow_phase;
 mod nearby;
+mod obstacle_search;
 mod obstacles;
 mod plane_contact;
 mod proxy;
@@ -67,6 +70,7 @@ use crate::{
 };
 use air::{AeroContext, AeroLoad};
 use contacts::{CachedContact, Contact};
+use examination::{Agenda, Forecast};
 use frames::{FrameSource, Frames, StaticColliders};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -76,13 +80,12 @@ use sleepers::Sleepers;
 use std::{collections::BTreeMap, ops::Range};
 use survey::MovingObstacles;
 use tiles::{DirtyFlag, Tiles};
+use windborne_step::Report;
 
 /// A wind of the first speed, in m/s, takes clusters into the flock. A lone piece that stays with the solver flies from then
 /// until it is slower than the second.
 const STORM: f32 = 15.0;
 const LANDED: f32 = 3.0;
-/// Fewer pieces than this are not worth handing to another thread.
-const LEAST_RUN: usize = 128;
 const PREFETCHED: usize = 16;
 
 #[derive(Default)]
@@ -115,6 +118,7 @@ pub(crate) struct Debris {
     visitors: MovingObstacles,
     walls: StaticColliders,
     frames: Frames,
+    forecast: Forecast,
     /// Room for a tick's work.
     searching: SearchScratch,
     contacts: Vec<Contact>,
@@ -126,6 +130,8 @@ pub(crate) struct StepContext<'a> {
     pub tick: u64,
     pub land: &'a Land,
     pub winds: &'a [WindField],
+    /// Those that the next tick is likely to have, if threads may work ahead.
+    pub next_winds: &'a [WindField],
     pub solver: &'a mut dyn Solver,
     /// In the order of their ids.
     pub proxies: &'a mut [BodyProxy],
@@ -170,6 +176,7 @@ impl Debris {
     fn index(&mut self, land: &Land, has_contacts: bool) {
         (self.sleepers, self.tiles, self.visitors, self.heights) =
             (Sleepers::new(has_contacts), Tiles::default(), MovingObstacles::default(), [f64::MAX, f64::MIN]);
+        self.forecast = Forecast::default();
         self.colliders.clear();
         self.loads.clear();
         self.clock += 1;
@@ -190,10 +197,10 @@ impl Debris {
         self.journal.start_again();
     }
 
-    /// Hands clusters to `work` in turn, each with its place in the list. They lie all over memory, so several are fetched at once.
-    fn for_each_cluster(&mut self, numbers: &[u32], mut work: impl FnMut(&mut Self, usize, u32)) {
-        for (first, some) in (0..).step_by(PREFETCHED).zip(numbers.chunks(PREFETCHED)) {
-            let clusters = some.iter().map(|&number| &self.wreckage.clusters[number as usize]);
+    /// Hands items to `work` in turn. Their clusters lie all over memory, so several are fetched at once.
+    fn for_each_cluster<T>(&mut self, items: &[T], number: impl Fn(&T) -> u32, mut work: impl FnMut(&mut Self, &T)) {
+        for some in items.chunks(PREFETCHED) {
+            let clusters = some.iter().map(|item| &self.wreckage.clusters[number(item) as usize]);
             clusters.clone().for_each(|cluster| prefetch(cluster));
             for cluster in clusters {
                 prefetch(self.wreckage.pieces.as_ptr().wrapping_add(cluster.pieces[0] as usize));
@@ -204,7 +211,7 @@ impl Debris {
                     prefetch(&self.tiles.all[row.tiles[lane] as usize].bed);
                 }
             }
-            (first..).zip(some).for_each(|(place, &number)| work(self, place, number));
+            some.iter().for_each(|item| work(self, item));
         }
     }
 
@@ -248,21 +255,32 @@ impl Debris {
         self.tear_and_throw(context);
         self.survey_tiles(context);
         self.announce_visitors(context);
-        let reports = self.fly(context, |debris| debris.find_contacts(context, &mut searching, &mut contacts));
-        self.follow_contacts(context, &mut searching, &mut contacts);
+        let mut agenda = Agenda::default();
+        let report = self.fly(context, |debris| {
+            debris.find_contacts(context, &mut searching, &mut contacts);
+            agenda = debris.next_agenda(context);
+        });
+        self.while_forecasting(agenda, context, |debris, context| {
+            debris.follow_contacts(context, &mut searching, &mut contacts);
+            debris.finish_step(&mut contacts, report, context);
+        });
+        (self.searching, self.contacts) = (searching, contacts);
+    }
+
+    /// All that follows from the contacts and the flight. Most of it can use only one thread.
+    fn finish_step(&mut self, contacts: &mut [Contact], report: Report, context: &mut StepContext) {
         for &piece in self.wreckage.solved.iter().flat_map(|&it| &self.wreckage.clusters[it as usize].pieces) {
             self.wreckage.pieces[piece as usize].is_fresh = false;
         }
-        let snapped = self.weigh_blows(&mut contacts, context);
-        self.advance(&mut contacts, context);
+        let snapped = self.weigh_blows(contacts, context);
+        self.advance(contacts, context);
         self.leave_trails();
-        self.settle(&contacts, context);
-        self.load_frames(&contacts, context);
+        self.settle(contacts, context);
+        self.load_frames(contacts, context);
         self.snap(snapped);
         self.make_room();
-        self.land(reports, context);
+        self.land(report, context);
         self.take_up_newest(context.land);
-        (self.searching, self.contacts) = (searching, contacts);
     }
 
     fn snap(&mut self, mut pieces: Vec<u32>) {
@@ -306,12 +324,13 @@ impl Debris {
 
     /// For when islands or assemblies have come or gone.
     pub fn follow_structures(&mut self) {
-        self.frames = Frames::default();
+        (self.frames, self.forecast) = Default::default();
         (0..self.tiles.all.len() as u32).for_each(|place| self.tiles.dirty(place, DirtyFlag::Footprint));
     }
 
     /// Likewise, and sooner, if only the assemblies from `first` on are new.
     pub fn follow_new_assemblies(&mut self, structures: Structures, first: usize) {
+        self.forecast = Forecast::default();
         self.frames.follow_new_assemblies(structures);
         for assembly in &structures.assemblies[first..] {
             self.tiles.dirty_near(reach_of(assembly), DirtyFlag::Footprint);

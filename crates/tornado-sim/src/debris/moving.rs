@@ -14,6 +14,8 @@ use rapier3d::parry::{
     shape::Cuboid,
 };
 
+/// Fewer clusters than this are not worth handing to another thread.
+const LEAST_RUN: usize = 128;
 /// In m/s, and in radians a second.
 pub(super) const FASTEST: f32 = 400.0;
 pub(super) const FASTEST_SPIN: f32 = 60.0;
@@ -29,7 +31,7 @@ impl Debris {
         numbers.sort_unstable();
         let mut own = Vec::from_iter(super::picked(&mut clusters, &numbers));
         let mut runs =
-            Vec::from_iter(own.chunks_mut(context.structures.workers.run_length(numbers.len()).max(super::LEAST_RUN)));
+            Vec::from_iter(own.chunks_mut(context.structures.workers.run_length(numbers.len()).max(LEAST_RUN)));
         context.structures.workers.for_each(&mut runs, |clusters| {
             let mut found = Vec::new();
             clusters.iter_mut().for_each(|cluster| self.move_cluster(cluster, solved, context, &mut found));

@@ -2,142 +2,44 @@
 
 use super::{
     LEAST_IMPACT,
-    aabb_tree::Aabb,
     advance::FRICTION,
     blows::{Blow, ImpactSide, LEAST_KICK, SLOWEST, breaking_impulse, goes_through},
     cluster::Windborne,
     collider::{Collider, Motion, Owner, PieceKind, SKIN, TICK},
+    faces::{ObstacleFace, WindborneBox},
     flock::{WindborneRow, vector},
     moving::EASING_SPEED,
     plane_contact::{CornerImpact, PlaneContact, Solid},
-    sleepers::RestState,
     windborne_passes::HASTE,
     windborne_step::{Event, WindborneStep},
 };
 use crate::{
-    lanes::{Rotation, V3, prefetch},
+    lanes::{ROW, Rotation, V3},
     model::Reason,
-    support::bounds::Bounds,
 };
-use glam::{Mat3, Vec3};
-use smallvec::SmallVec;
+use glam::Vec3;
 
-/// A cluster hits a face that this share of its half width overlaps. Only its centre counts on one that faces up, or it
-/// would seem to hang in the air.
-const MIDDLE: f32 = 0.5;
-/// In metres: a face that is only grazed counts as so much further, which puts it after all others.
-const GRAZING: f32 = 100.0;
 /// In m/s. A bulky cluster that sleeps passes on to the ground a blow that would give it less.
 const NUDGE: f32 = 1.0;
-/// In metres: about the furthest that what it meets in a tick can turn its centre aside.
-const SWERVE: f32 = 0.4;
 /// It meets no more faces than this in a tick.
 const MOST_FACES: usize = 4;
 
-pub(super) struct ObstacleFace<'a> {
-    of: &'a Collider,
-    /// Out of it.
-    normal: Vec3,
-    /// To the cluster's centre.
-    distance: f32,
-    /// Of two faces, the one with the lower is met first.
-    remoteness: f32,
-    /// Whether only the edge of the cluster meets it. It then takes its share of a blow, and does no more.
-    is_grazed: bool,
-}
-
-/// What a cluster may be near, by its tile.
-pub(super) struct NearbyObstacles<'a> {
-    /// `None` if it reaches past what that knows.
-    pub frames: Option<&'a [(Aabb, u32)]>,
-    /// Frames or walls, bulky clusters that sleep, and visitors.
-    pub may_stand: bool,
-    pub may_sleep: bool,
-    pub may_pass: bool,
-}
-
-/// A cluster as one box.
-struct WindborneBox<'a> {
-    motion: Motion,
-    axes: Mat3,
-    half: Vec3,
-    /// Around all that it may touch, from its centre.
-    reach: [Vec3; 2],
-    passes: u32,
-    is_passing: bool,
-    /// The standing sheets that its centre is close in front of.
-    screens: SmallVec<[&'a Collider; 4]>,
-}
-
-impl<'a> WindborneBox<'a> {
-    /// `may_pass` tells whether its centre may go through a sheet.
-    fn face_of(&mut self, other: &'a Collider, may_pass: impl Fn(&Collider) -> bool) -> Option<ObstacleFace<'a>> {
-        let (axes, half) = (Mat3::from_quat(other.motion.rotation), other.block.half);
-        let (offset, extent) = ((self.motion.centre - other.motion.centre).as_vec3(), axes.abs() * half);
-        let (at, width) = (axes.mul_transpose_vec3(offset), (axes.transpose() * self.axes).abs() * self.half);
-        let travel = axes.mul_transpose_vec3(self.motion.velocity * TICK - other.travel());
-        let (outside, side) = (at.abs() - half, Vec3::ONE.copysign(at));
-        let (gaps, closing) = (outside - width, -travel * side);
-        // Most are ruled out here, with one branch.
-        let is_in_reach = (offset + self.reach[0]).cmple(extent) & (offset + self.reach[1]).cmpge(-extent);
-        if (is_in_reach & (gaps.cmplt(Vec3::splat(SKIN)) | gaps.cmplt(closing))).bitmask() != 7 {
-            return None;
-        }
-        let is_before_sheet = other.block.kind == PieceKind::Sheet
-            && matches!(other.owner, Owner::Frame(..))
-            && outside.z > 0.0
-            && outside.z < closing.z.max(0.0) + SWERVE
-            && outside.truncate().cmplt(travel.truncate().abs() + SWERVE).all()
-            && !may_pass(other);
-        self.screens.extend(is_before_sheet.then_some(other));
-        if other.block.island == self.passes && gaps.cmplt(Vec3::splat(SKIN / 4.0)).all() {
-            self.is_passing = true;
-            let is_heading_in = is_before_sheet && outside.z < closing.z && outside.truncate().max_element() < 0.0;
-            if !is_heading_in {
-                return None;
-            }
-        }
-        let (mut best, nearest) = (None::<(f32, ObstacleFace)>, outside.max_position());
-        for (axis, own) in Vec3::AXES.into_iter().enumerate() {
-            let [gap, distance] = [gaps, outside].map(|it| it.dot(own));
-            if distance > 0.0 || axis == nearest {
-                let (normal, share) = (axes * (own * side), if gap < SKIN { 0.0 } else { gap / closing.dot(own) });
-                let aside = ((at + travel * share).abs() - half) * (Vec3::ONE - own);
-                let is_on = aside.cmple(width * if normal.y > 0.5 { 0.0 } else { MIDDLE }).bitmask() == 7;
-                let rank = if is_on { gap } else { gap - GRAZING };
-                if best.as_ref().is_none_or(|best| rank > best.0) {
-                    let remoteness = gap + MIDDLE * aside.max_element() + if is_on { 0.0 } else { GRAZING };
-                    best = Some((rank, ObstacleFace { of: other, normal, distance, remoteness, is_grazed: !is_on }));
-                }
-            }
-        }
-        best.map(|(_, face)| face)
-    }
-}
-
 impl<'a> WindborneStep<'a, '_> {
-    #[inline(never)]
-    pub(super) fn meet_obstacles(&mut self, row: &mut WindborneRow, lane: usize, prospect: NearbyObstacles) {
-        let (motion, reach) = (row.motion(lane), self.around.reach.each_ref().map(|lines| vector(lines, lane)));
-        let (axes, half) = (Mat3::from_quat(motion.rotation), vector(&row.shapes.half, lane));
-        let mut flier = WindborneBox {
-            motion,
-            axes,
-            half,
-            reach,
-            passes: row.passes[lane],
-            is_passing: false,
-            screens: SmallVec::new(),
-        };
-        if self.find_faces(&mut flier, prospect) {
+    /// `faces` are those in its way, in the order that it meets them.
+    pub(super) fn meet_obstacles(
+        &mut self,
+        row: &mut WindborneRow,
+        flier: &mut WindborneBox<'a>,
+        faces: &[ObstacleFace],
+    ) {
+        let (lane, mut last) = (flier.slot % ROW, Vec3::ZERO);
+        if flier.is_near_proxy {
             self.tell(row, lane, Event::Leaves);
         }
         row.passes[lane] = if flier.is_passing { flier.passes } else { Windborne::PASSES_NOTHING };
-        let (mut faces, mut last) = (std::mem::take(&mut self.faces), Vec3::ZERO);
-        faces.sort_unstable_by(|a, b| a.remoteness.total_cmp(&b.remoteness).then(a.of.key().cmp(&b.of.key())));
         for (index, face) in faces.iter().enumerate().take(MOST_FACES).take_while(|(_, face)| !face.is_grazed) {
             if face.normal.dot(last) < 0.98 {
-                if self.meet(row, lane, &flier, face, &faces[index + 1..]) {
+                if self.meet(row, lane, flier, face, &faces[index + 1..]) {
                     flier.screens.retain(|sheet| sheet.key() != face.of.key());
                 }
                 last = face.normal;
@@ -145,48 +47,7 @@ impl<'a> WindborneStep<'a, '_> {
         }
         // They were found in no fixed order, and each moves the piece for the next.
         flier.screens.sort_unstable_by_key(|sheet| sheet.key());
-        self.screens.extend(flier.screens.into_iter().map(|sheet| (lane, sheet)));
-        faces.clear();
-        self.faces = faces;
-    }
-
-    /// Returns whether a proxy is near.
-    fn find_faces(
-        &mut self,
-        flier: &mut WindborneBox<'a>,
-        NearbyObstacles { frames, may_stand, may_sleep, may_pass }: NearbyObstacles,
-    ) -> bool {
-        let (method, Self { debris, context, bulk, found, faces, .. }) = (self.context.structures.method, self);
-        let [low, high] = flier.reach.map(|side| flier.motion.centre + side.as_dvec3());
-        let (bounds, has_contacts) = (Bounds { low, high }, context.structures.scene.has_contacts());
-        let mut near = SmallVec::<[&Collider; 32]>::new();
-        let mut meet = |other: &'a Collider| {
-            prefetch(other);
-            near.push(other);
-        };
-        if may_stand {
-            debris.walls.tree.find(bounds.into(), method, found);
-            found.drain(..).for_each(|wall| meet(&debris.walls.colliders[wall as usize]));
-        }
-        for &(_, place) in frames.into_iter().flatten().filter(|(own, _)| may_stand && own.overlaps(bounds.into())) {
-            debris.frames.find_in(place, bounds.into(), debris.site(context), found, &mut meet);
-        }
-        if frames.is_none() && has_contacts {
-            debris.frames.find(bounds.into(), debris.site(context), found, &mut meet);
-        }
-        if may_sleep && has_contacts {
-            debris.sleepers.find(bounds, &debris.tiles, method, found, |sleeper| {
-                (sleeper.repose == RestState::Bulky).then(|| meet(&debris.colliders[sleeper.piece as usize]));
-            });
-        }
-        if may_pass {
-            bulk.find(bounds.into(), method, found);
-            found.drain(..).for_each(|piece| meet(&debris.colliders[piece as usize]));
-            debris.visitors.proxies.find(bounds.into(), method, found);
-        }
-        faces
-            .extend(near.into_iter().filter_map(|other| flier.face_of(other, |sheet| debris.has_hole(sheet, context))));
-        found.drain(..).next().is_some()
+        self.screens.extend(flier.screens.iter().map(|&sheet| (lane, sheet)));
     }
 
     /// Returns whether it breaks that.
@@ -306,7 +167,8 @@ impl<'a> WindborneStep<'a, '_> {
         if !is_lasting {
             let (pair, tick) = ([ImpactSide::of(&own), ImpactSide::of(other)], self.context.tick);
             let broke = broke && !(is_stronger && other.block.kind == PieceKind::Lump);
-            self.tell(row, lane, Event::Blow(Blow { tick, pair, position, normal: -out, speed, energy, broke }));
+            let blow = Blow { tick, pair, position, normal: -out, speed, energy, broke };
+            self.report.blows.push((row.clusters[lane], blow));
         }
         if !(broke && is_stronger) {
             match (own.owner, other.owner) {

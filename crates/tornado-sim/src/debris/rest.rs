@@ -64,7 +64,7 @@ impl Debris {
     fn get_up(&mut self, number: u32) {
         let cluster = &mut self.wreckage.clusters[number as usize];
         (cluster.is_awake, cluster.calm_ticks) = (true, 0);
-        self.sleepers.watched.remove(&number);
+        self.sleepers.watched_with(number).remove(&number);
         for &piece in &cluster.pieces {
             self.sleepers.remove(piece, &self.colliders[piece as usize], &mut self.tiles);
         }
@@ -104,7 +104,7 @@ impl Debris {
             None => RestState::Settled,
         };
         if cluster.windborne.is_none() || leans {
-            self.sleepers.watched.insert(number);
+            self.sleepers.watched_with(number).insert(number);
         }
         for &piece in &cluster.pieces {
             self.colliders[piece as usize] = self.wreckage.collider(piece);

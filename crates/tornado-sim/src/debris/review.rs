@@ -8,17 +8,16 @@ use super::{
     contacts::CachedContact,
     rest::WAKING_WIND,
     shelter::Shelter,
-    sleepers::{RestState, Sleeper},
+    sleepers::{REVIEW_TICKS, RestState, Sleeper},
 };
 use crate::{
+    lanes::prefetch,
     model::Assembly,
     support::bounds::Bounds,
     wind::{self, Air, AirQuery, WindField},
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-/// Each watched sleeper is looked at once in so many ticks.
-const REVIEW_TICKS: u64 = 5;
 /// In metres: how far a support must move, and the rubble must sink, to wake what lies on it.
 const SHIFTED: f64 = 0.04;
 const SUNK: f32 = 0.15;
@@ -29,8 +28,7 @@ impl Debris {
     /// Wakes those whose turn it is, if they should.
     pub(super) fn review_sleepers(&mut self, context: &mut StepContext) {
         let turn = context.tick % REVIEW_TICKS;
-        let watched =
-            Vec::from_iter(self.sleepers.watched.iter().copied().filter(|&it| u64::from(it) % REVIEW_TICKS == turn));
+        let watched = Vec::from_iter(self.sleepers.watched[turn as usize].iter().copied());
         let has_room = self.crowding(context) < ROOMY;
         let is_due = |&place: &u32| {
             let tile = &self.tiles.all[place as usize];
@@ -39,13 +37,14 @@ impl Debris {
         let tiles =
             Vec::from_iter(self.tiles.due(context.tick).iter().copied().take_while(|_| has_room).filter(is_due));
         let (workers, shared) = (context.structures.workers, &*context);
-        let mut woken =
-            workers.map(&Vec::from_iter(watched.chunks(64)), |clusters| self.review_watched(clusters, shared));
-        woken.extend(workers.map(&Vec::from_iter(tiles.chunks(4)), |tiles| self.review_strewn(tiles, shared)));
+        let runs = Vec::from_iter(watched.chunks(32).map(|it| (true, it)).chain(tiles.chunks(2).map(|it| (false, it))));
+        let woken = workers.map(&runs, |&(is_watched, run)| {
+            if is_watched { self.review_watched(run, shared) } else { self.review_strewn(run, shared) }
+        });
         let mut woken = woken.concat();
         woken.sort_unstable();
         woken.dedup();
-        self.for_each_cluster(&woken, |debris, _, cluster| debris.stir(cluster));
+        self.for_each_cluster(&woken, |&cluster| cluster, |debris, &cluster| debris.stir(cluster));
 
         for (&id, touches) in self.proxy_contacts.iter().take_while(|_| turn == 0) {
             let proxy = context.find_proxy(id).filter(|&proxy| !context.proxies[proxy].is_awake);
@@ -57,6 +56,10 @@ impl Debris {
 
     fn review_watched(&self, clusters: &[u32], context: &StepContext) -> Vec<u32> {
         let mut due = Vec::from_iter(clusters.iter().map(|&it| (it, &self.wreckage.clusters[it as usize])));
+        due.iter().for_each(|&(_, cluster)| prefetch(cluster));
+        let firsts = due.iter().map(|(_, cluster)| &self.wreckage.pieces[cluster.pieces[0] as usize].touches);
+        firsts.clone().for_each(|touches| prefetch(touches));
+        firsts.for_each(|touches| prefetch(touches.as_ptr()));
         let has_lost_support = |(_, cluster): &&(u32, &Cluster)| {
             let mut touches = cluster.pieces.iter().flat_map(|&piece| &self.wreckage.pieces[piece as usize].touches);
             touches.any(|touch| self.has_shifted(touch, context))

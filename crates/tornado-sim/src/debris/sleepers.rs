@@ -11,6 +11,8 @@ use crate::{contact::Land, support::bounds::Bounds};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::{collections::BTreeSet, sync::OnceLock};
 
+/// Each watched sleeper is looked at once in so many ticks.
+pub(super) const REVIEW_TICKS: u64 = 5;
 /// Rubble takes up so many times the volume of its pieces, and is spread over the cells from points so many metres apart.
 const LOOSENESS: f32 = 1.5;
 const SPACING: f32 = 0.8;
@@ -81,8 +83,8 @@ pub(super) struct Sleepers {
     /// For those that reach too far from their centres to be found by tile, and how far any other has reached.
     pub wide: TileSleepers,
     pub reach: f32,
-    /// The clusters that only a look at each of their pieces can tell when to wake.
-    pub watched: BTreeSet<u32>,
+    /// By turn: the clusters that only a look at each of their pieces can tell when to wake.
+    pub watched: [BTreeSet<u32>; REVIEW_TICKS as usize],
     pub has_had_strewn: bool,
     /// Whether they make rubble, as they do with contacts.
     pub can_heap: bool,
@@ -95,6 +97,11 @@ impl Sleepers {
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// Those that have the same turn as this cluster.
+    pub fn watched_with(&mut self, cluster: u32) -> &mut BTreeSet<u32> {
+        &mut self.watched[cluster as usize % REVIEW_TICKS as usize]
     }
 
     pub fn contains(&self, piece: u32) -> bool {

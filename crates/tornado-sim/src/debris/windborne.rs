@@ -17,7 +17,7 @@ use super::{
     rest::WEAK_GRAVITY,
     survey::berths,
     tiles::SIDE,
-    windborne_step::{Event, Report, WindborneStep},
+    windborne_step::{BATCH, Event, Flight, Report},
 };
 use crate::{
     lanes::ROW,
@@ -114,48 +114,52 @@ impl Debris {
     }
 
     /// Moves the flock, and meanwhile does `other_work`, which must not look at that.
-    pub(super) fn fly(&mut self, context: &StepContext, other_work: impl FnOnce(&Self) + Send) -> Vec<Report> {
+    pub(super) fn fly(&mut self, context: &StepContext, other_work: impl FnOnce(&Self) + Send) -> Report {
         let is_crowded = self.crowding(context) > 1.0;
         let (mut flock, workers) = (std::mem::take(&mut self.wreckage.flock), context.structures.workers);
-        let length = workers.run_length(flock.rows.len()).max(8);
+        let length = workers.run_length(flock.rows.len()).next_multiple_of(BATCH);
         let counts = (0..flock.count).step_by(length * ROW).map(|first| (flock.count - first).min(length * ROW));
         let mut runs = Vec::from_iter(flock.rows.chunks_mut(length).zip(counts).map(|run| (run, Report::default())));
         workers.join(
             || other_work(self),
             || {
                 let bulk = if runs.is_empty() { AabbTree::default() } else { self.bulk(context) };
-                workers.for_each(&mut runs, |((rows, count), report)| {
-                    *report = WindborneStep::new(self, context, &bulk, is_crowded).run(rows, *count)
+                let flight = || Flight::new(self, context, &bulk, is_crowded);
+                workers.for_each_with(&mut runs, flight, |flight, ((rows, count), report)| {
+                    flight.run(rows, *count, report)
                 });
             },
         );
-        let reports = runs.into_iter().map(|(_, report)| report).collect();
+        let mut report = Report::default();
+        runs.iter_mut().for_each(|(_, own)| report.append(own));
         self.wreckage.flock = flock;
-        reports
+        report
     }
 
     /// Carries out what the flight has led to, cluster by cluster.
-    pub(super) fn land(&mut self, reports: Vec<Report>, context: &mut StepContext) {
-        let (mut events, mut kicks, margin) = (Vec::new(), Vec::new(), f64::from(WIDEST + FASTEST * TICK));
-        self.heights = [f64::MAX, f64::MIN];
-        for Report { events: mut own, strays, heights: [low, high] } in reports {
-            events.append(&mut own);
-            self.for_each_cluster(&strays, |debris, _, cluster| _ = debris.follow_stray(cluster));
-            self.heights =
-                [self.heights[0].min(f64::from(low) - margin), self.heights[1].max(f64::from(high) + margin)];
-        }
-        let mut order = Vec::from_iter(events.iter().zip(0..).map(|(&(cluster, _), place): (_, u32)| (cluster, place)));
-        order.sort_unstable();
-        let clusters = Vec::from_iter(order.iter().map(|&(cluster, _)| cluster));
-        self.for_each_cluster(&clusters, |debris, index, cluster| {
-            debris.carry_out_event(cluster, &events[order[index].1 as usize].1, &mut kicks, context)
-        });
+    pub(super) fn land(
+        &mut self,
+        Report { mut blows, events, strays, heights: [low, high] }: Report,
+        context: &mut StepContext,
+    ) {
+        let (mut kicks, margin) = (Vec::new(), f64::from(WIDEST + FASTEST * TICK));
+        self.heights =
+            if low <= high { [f64::from(low) - margin, f64::from(high) + margin] } else { [f64::MAX, f64::MIN] };
+        self.for_each_cluster(&strays, |&cluster| cluster, |debris, &cluster| _ = debris.follow_stray(cluster));
+        let mut order = Vec::from_iter(&events);
+        order.sort_by_key(|&&(cluster, _)| cluster);
+        blows.sort_by_key(|&(cluster, _)| cluster);
+        blows.into_iter().for_each(|(_, blow)| self.report(blow));
+        self.for_each_cluster(
+            &order,
+            |it| it.0,
+            |debris, (cluster, event)| debris.carry_out_event(*cluster, event, &mut kicks, context),
+        );
         shake(kicks, context);
     }
 
     fn carry_out_event(&mut self, cluster: u32, event: &Event, kicks: &mut Vec<Kick>, context: &mut StepContext) {
         match *event {
-            Event::Blow(blow) => self.report(blow),
             Event::Shakes(place, key, kick) => kicks.push((place, key, kick)),
             Event::Smashes { ref victim, at, goes_through, velocity, reason } => {
                 self.smash(victim, goes_through.then_some(at), velocity, reason, context)

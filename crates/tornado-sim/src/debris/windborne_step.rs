@@ -2,65 +2,52 @@
 
 use super::{
     Debris, LANDED, StepContext,
-    aabb_tree::{Aabb, AabbTree},
+    aabb_tree::AabbTree,
     blows::Blow,
     cells::Cells,
     cluster::{WIDEST, Windborne},
     collider::{Collider, ColliderKey, TICK},
     flock::{WindborneRow, vector},
-    obstacles::{NearbyObstacles, ObstacleFace},
+    obstacle_search::ObstacleSearch,
     terrain::{GroundPlanePass, ResurfacePass},
-    tiles::{APRON, SIDE},
+    tiles::SIDE,
     windborne_passes::{AirPass, MovePass, RowEnvironment},
 };
 use crate::{
-    lanes::{ROW, V3, lanes_of, prefetch},
+    lanes::{Line, ROW, V3, lanes_of, prefetch},
     model::Reason,
     support::bounds::Bounds,
     wind,
 };
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
+/// So many rows look for obstacles together.
+pub(super) const BATCH: usize = 8;
 /// Once in so many ticks, a cluster that is propped in calm air and has not yet slept goes to the solver.
 const PATIENCE: u64 = 127;
 
 /// What the rest of the world must be told of a windborne cluster.
 pub(super) enum Event {
-    Blow(Blow),
     /// A blow snaps this piece of it, or breaks that off.
     Breaks(u32, Reason),
     /// The air tears off the pieces that cannot take this pressure.
     Tears(f32),
     /// It breaks something at a place, which it may go through, and gives that a velocity.
-    Smashes {
-        victim: Box<Collider>,
-        at: DVec3,
-        goes_through: bool,
-        velocity: Vec3,
-        reason: Reason,
-    },
+    Smashes { victim: Box<Collider>, at: DVec3, goes_through: bool, velocity: Vec3, reason: Reason },
     /// It gives the bulky cluster of this piece an impulse, at an arm from its centre.
-    Pushes {
-        piece: u32,
-        arm: Vec3,
-        impulse: Vec3,
-    },
+    Pushes { piece: u32, arm: Vec3, impulse: Vec3 },
     /// It gives a part of the frame at this place a velocity.
     Shakes(usize, ColliderKey, Vec3),
     /// It has come to rest on this depth of rubble, in this wind, and perhaps against something, which is where that is.
-    Rests {
-        rubble: f32,
-        wind: Vec3,
-        prop: Option<(ColliderKey, DVec3)>,
-    },
+    Rests { rubble: f32, wind: Vec3, prop: Option<(ColliderKey, DVec3)> },
     /// Only the solver can go on with it.
     Leaves,
 }
 
 /// What has happened to some rows.
-#[derive(Default)]
 pub(super) struct Report {
-    /// Each with its cluster.
+    /// Each of these two with its cluster.
+    pub blows: Vec<(u32, Blow)>,
     pub events: Vec<(u32, Event)>,
     /// The clusters that have come where no tile is, or where nothing of their building has been.
     pub strays: Vec<u32>,
@@ -68,66 +55,113 @@ pub(super) struct Report {
     pub heights: [f32; 2],
 }
 
+impl Default for Report {
+    fn default() -> Self {
+        Self { blows: Vec::new(), events: Vec::new(), strays: Vec::new(), heights: [f32::MAX, f32::MIN] }
+    }
+}
+
+impl Report {
+    /// Leaves `other` with no news.
+    pub fn append(&mut self, other: &mut Self) {
+        self.blows.append(&mut other.blows);
+        self.events.append(&mut other.events);
+        self.strays.append(&mut other.strays);
+        self.heights = [self.heights[0].min(other.heights[0]), self.heights[1].max(other.heights[1])];
+    }
+}
+
 /// One thread's work.
+pub(super) struct Flight<'a, 's> {
+    steps: [WindborneStep<'a, 's>; BATCH],
+    search: ObstacleSearch<'a, 's>,
+}
+
+impl<'a, 's> Flight<'a, 's> {
+    /// `bulk` is from [`Debris::bulk`].
+    pub fn new(debris: &'a Debris, context: &'a StepContext<'s>, bulk: &'a AabbTree, is_crowded: bool) -> Self {
+        let steps = std::array::from_fn(|_| WindborneStep::new(debris, context, is_crowded));
+        Self { steps, search: ObstacleSearch::new(debris, context, bulk) }
+    }
+
+    /// Moves the first `count` clusters of these rows.
+    pub fn run(&mut self, rows: &mut [WindborneRow], count: usize, report: &mut Report) {
+        let Self { steps, search } = self;
+        for (rows, first) in rows.chunks_mut(BATCH).zip((0..).step_by(BATCH * ROW)) {
+            for (index, step) in steps.iter_mut().enumerate().take(rows.len()) {
+                if let Some(next) = rows.get(index + 1) {
+                    (0..ROW).for_each(|lane| prefetch(next.cell(lane, &step.debris.tiles)));
+                }
+                if first == 0 {
+                    prefetch(rows.as_ptr().wrapping_add(index + 2));
+                }
+                step.blow(&mut rows[index], (count - first - index * ROW).min(ROW));
+            }
+            for ((row, step), first) in rows.iter_mut().zip(&*steps).zip((0..).step_by(ROW)) {
+                lanes_of(step.lookers).for_each(|lane| search.add(row, &step.around, first + lane));
+                row.passes = [Windborne::PASSES_NOTHING; ROW];
+            }
+            search.run();
+            search.finish(|flier, faces| {
+                steps[flier.slot / ROW].meet_obstacles(&mut rows[flier.slot / ROW], flier, faces)
+            });
+            for (row, step) in rows.iter_mut().zip(&mut *steps) {
+                step.finish(row);
+                report.append(&mut step.report);
+            }
+        }
+    }
+}
+
+/// One row's tick.
 pub(super) struct WindborneStep<'a, 's> {
     pub debris: &'a Debris,
     pub context: &'a StepContext<'s>,
-    /// See [`Debris::bulk`].
-    pub bulk: &'a AabbTree,
     pub around: RowEnvironment,
+    /// A bit for each lane that has a cluster, and for each of those that must look for obstacles.
+    live: u16,
+    lookers: u16,
     pub report: Report,
     /// By lane, for those that are propped.
     pub props: [(ColliderKey, DVec3); ROW],
-    pub found: Vec<u32>,
-    pub faces: Vec<ObstacleFace<'a>>,
-    /// The standing sheets that the centres of the row in hand are close in front of, each with its lane.
+    /// The standing sheets that its centres are close in front of, each with its lane.
     pub screens: Vec<(usize, &'a Collider)>,
 }
 
 impl<'a, 's> WindborneStep<'a, 's> {
-    pub fn new(debris: &'a Debris, context: &'a StepContext<'s>, bulk: &'a AabbTree, is_crowded: bool) -> Self {
+    fn new(debris: &'a Debris, context: &'a StepContext<'s>, is_crowded: bool) -> Self {
         let mut around = RowEnvironment { lodging: f32::from(is_crowded), ..RowEnvironment::default() };
         around.up[1].0.fill(1.0);
-        Self {
-            debris,
-            context,
-            bulk,
-            around,
-            report: Report { heights: [f32::MAX, f32::MIN], ..Report::default() },
-            props: [(ColliderKey::GROUND, DVec3::ZERO); _],
-            found: Vec::new(),
-            faces: Vec::new(),
-            screens: Vec::new(),
-        }
+        let (live, lookers, report, screens) = Default::default();
+        Self { debris, context, around, live, lookers, report, props: [(ColliderKey::GROUND, DVec3::ZERO); _], screens }
     }
 
-    /// Moves the first `count` clusters of these rows.
-    pub fn run(mut self, rows: &mut [WindborneRow], count: usize) -> Report {
-        for (index, first) in (0..count).step_by(ROW).enumerate() {
-            if let Some(next) = rows.get(index + 1) {
-                (0..ROW).for_each(|lane| prefetch(next.cell(lane, &self.debris.tiles)));
-            }
-            let later = rows.as_ptr().wrapping_add(index + 2);
-            self.step(&mut rows[index], (count - first).min(ROW), later.cast());
-        }
-        self.report
-    }
-
-    /// `later` is a row to fetch meanwhile, a half at a time.
-    fn step(&mut self, row: &mut WindborneRow, lanes: usize, later: *const [u8; size_of::<WindborneRow>() / 2]) {
+    /// All that comes before the obstacles.
+    fn blow(&mut self, row: &mut WindborneRow, lanes: usize) {
         let (context, level) = (self.context, self.context.structures.method.level);
-        let (live, is_visited) = (u16::MAX >> (ROW - lanes), self.look_down(row, lanes));
-        prefetch(later);
+        let is_visited = self.look_down(row, lanes);
         level.run(AirPass { row, around: &mut self.around, winds: context.winds, gravity: context.gravity().length() });
-        self.around.is_propped = 0;
-        let passes = std::mem::replace(&mut row.passes, [Windborne::PASSES_NOTHING; ROW]);
-        lanes_of((self.around.is_near | is_visited) & live).for_each(|lane| self.look_ahead(row, lane, passes[lane]));
-        prefetch(later.wrapping_add(1));
+        (self.live, self.around.is_propped) = (u16::MAX >> (ROW - lanes), 0);
+        self.lookers = (self.around.is_near | is_visited) & self.live;
+        for tile in lanes_of(self.lookers).map(|lane| &self.debris.tiles.all[row.tiles[lane] as usize]) {
+            prefetch(&tile.footprint);
+            prefetch(&tile.frames);
+        }
+    }
+
+    /// All that comes after them. This also fetches a row of the next batch, a half at a time.
+    fn finish(&mut self, row: &mut WindborneRow) {
+        let (context, level, live) = (self.context, self.context.structures.method.level, self.live);
+        let later = std::ptr::from_ref(row)
+            .wrapping_add(BATCH)
+            .cast::<[Line; size_of::<WindborneRow>() / size_of::<Line>() / 2]>();
+        prefetch(later);
         level.run(MovePass {
             row,
             around: &mut self.around,
             friction: context.structures.scene.solver.friction as f32,
         });
+        prefetch(later.wrapping_add(1));
         self.hold_back(row);
 
         let RowEnvironment { is_knocked, is_torn, is_spent, is_sleepy, has_left_tile, .. } = self.around;
@@ -181,32 +215,6 @@ impl<'a, 's> WindborneStep<'a, 's> {
             lanes_of(is_crossing).filter(|&lane| lane < lanes).for_each(|lane| self.meet_other_facet(row, lane));
         }
         is_visited
-    }
-
-    /// Meets whatever stands or passes in its way.
-    #[inline]
-    fn look_ahead(&mut self, row: &mut WindborneRow, lane: usize, passes: u32) {
-        let (tile, at) =
-            (&self.debris.tiles.all[row.tiles[lane] as usize], vector(&row.place, lane) - Vec3::new(SIDE, 0.0, SIDE));
-        let [low, high] = self.around.reach.each_ref().map(|lines| at + vector(lines, lane));
-        let is_far_reaching = low.x < -APRON || low.z < -APRON || high.x > SIDE + APRON || high.z > SIDE + APRON;
-        let may_stand =
-            is_far_reaching || self.around.is_near >> lane & 1 == 1 && tile.footprint.has_any(low.xz(), high.xz());
-        let may_pass = is_far_reaching || tile.visitors.overlaps(Aabb { low, high });
-        if may_stand || may_pass {
-            row.passes[lane] = passes;
-            let may_sleep = is_far_reaching || may_stand && tile.footprint.has_sleepers;
-            self.meet_obstacles(
-                row,
-                lane,
-                NearbyObstacles {
-                    frames: (!is_far_reaching).then_some(&tile.frames[..]),
-                    may_stand,
-                    may_sleep,
-                    may_pass,
-                },
-            );
-        }
     }
 
     /// For one that is about to go into the ground elsewhere than by the facet under it, such as into a cliff.

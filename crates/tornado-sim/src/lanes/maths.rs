@@ -3,7 +3,7 @@
 use super::{Real, Words};
 
 /// A sine wave, as a polynomial that is true to a hundred-thousandth of its amplitude.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Sine([f32; 5]);
 
 impl Sine {

@@ -56,7 +56,9 @@ pub(crate) fn look_up(table: &[f32], places: &[u32; ROW]) -> [f32; ROW] {
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(value: *const T) {
-    for offset in (0..size_of::<T>()).step_by(size_of::<Line>()) {
+    // One that starts within a line may end in a further one.
+    let last = size_of::<T>().checked_sub(1).filter(|_| align_of::<T>() < size_of::<Line>());
+    for offset in (0..size_of::<T>()).step_by(size_of::<Line>()).chain(last) {
         let _address = value.cast::<i8>().wrapping_add(offset);
         // SAFETY: every x86-64 has the instruction, and it only hints. Elsewhere the CPU's own guesses must do.
         #[cfg(target_arch = "x86_64")]
@@ -64,6 +66,13 @@ pub(crate) fn prefetch<T>(value: *const T) {
             std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
         }
     }
+}
+
+/// Likewise all the items of a slice.
+#[inline]
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    let lines = 0..size_of_val(items).div_ceil(size_of::<Line>());
+    lines.for_each(|line| prefetch(items.as_ptr().cast::<Line>().wrapping_add(line)));
 }
 
 /// Makes the compiler read memory again after this, and costs no instruction. Reading lanes again is cheaper than what it

@@ -52,6 +52,10 @@ impl Condition {
         self.holes.iter().find(|&&(own, _)| own as usize == component).map(|&(_, place)| place)
     }
 
+    pub fn is_pierced(&self, component: usize) -> bool {
+        self.holes.iter().fold(false, |found, &(own, _)| found | (own as usize == component))
+    }
+
     pub fn has_holes(&self) -> bool {
         !self.holes.is_empty()
     }

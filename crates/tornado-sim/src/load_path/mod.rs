@@ -15,7 +15,7 @@ pub(crate) use sway::Sway;
 
 use crate::{
     contact::Land,
-    lanes::Level,
+    lanes::{Level, prefetch_all},
     model::{Assembly, Connection, Exposure, FailureMode, Layout, Loading, Reason, Section},
     support::time::TICK_SECONDS,
     wind::{self, Air, AirQuery, WindField},
@@ -77,6 +77,8 @@ pub(crate) struct LoadAnalysis {
     totals: Vec<Total>,
     /// The components that their own forces tear off.
     torn: Vec<u32>,
+    /// Scratch.
+    standing: Vec<u32>,
     /// By component: the wind's force on it.
     pub forces: Vec<Vec3>,
     /// By section: its load as a share of what it holds. Infinite for one that has lost its members or its supports.
@@ -132,8 +134,11 @@ impl LoadAnalysis {
         next: Option<(&Layout, &Condition)>,
         gravity: f32,
     ) {
-        let layout = assembly.layout();
-        self.add_up(layout, assembly.loading(), condition);
+        let (layout, loading) = (assembly.layout(), assembly.loading());
+        prefetch_all(&loading.exposed);
+        prefetch_all(&loading.hidden);
+        prefetch_all(&layout.sections);
+        self.add_up(layout, loading, condition);
         let is_upright = |condition: &Condition| condition.lean.length() < SLACK;
         let is_strung = is_upright(condition)
             && next.is_none_or(|(next, its)| {
@@ -164,7 +169,7 @@ impl LoadAnalysis {
     }
 
     fn add_up(&mut self, layout: &Layout, loading: &Loading, condition: &Condition) {
-        let Self { gusts, totals, forces, torn, .. } = self;
+        let Self { gusts, totals, forces, torn, standing, .. } = self;
         let is_calm = gusts.iter().all(|gust| gust.most_pressure() == 0.0);
         let envelope = if is_calm {
             Enclosure::default()
@@ -178,10 +183,10 @@ impl LoadAnalysis {
         totals.resize(layout.sections.len(), Total::default());
         forces.clear();
         forces.resize(layout.components.len(), Vec3::ZERO);
-        for own in loading.hidden.iter().filter(|it| is_there(it.index, it.carrier)) {
+        for own in kept(&loading.hidden, standing, |it| is_there(it.index, it.carrier)) {
             totals[own.section as usize].add(own.is_member, own.mass, own.height);
         }
-        for own in loading.exposed.iter().filter(|it| is_there(it.index, it.carrier)) {
+        for own in kept(&loading.exposed, standing, |it| is_there(it.index, it.carrier)) {
             let (section, total) = (&layout.sections[own.section as usize], &mut totals[own.section as usize]);
             let force = if is_calm { Vec3::ZERO } else { envelope.force_on(own, &gusts[section.station as usize]) };
             forces[own.index as usize] = force;
@@ -254,6 +259,17 @@ impl LoadAnalysis {
         verdict.failed.sort_by_key(|leaver| leaver.with);
         verdict
     }
+}
+
+/// Like a filter, with no branch for each item: what a house has lost is too random to predict. `places` is scratch.
+fn kept<'a, T>(items: &'a [T], places: &'a mut Vec<u32>, is_kept: impl Fn(&T) -> bool) -> impl Iterator<Item = &'a T> {
+    let mut count = 0;
+    places.resize(places.len().max(items.len()), 0);
+    for (place, item) in (0..).zip(items) {
+        places[count] = place;
+        count += usize::from(is_kept(item));
+    }
+    places[..count].iter().map(|&place| &items[place as usize])
 }
 
 /// The moment on a footing, as the way that it would tip and in N·m.

@@ -6,6 +6,7 @@ use crate::{
     wind::{AIR_DENSITY, Air},
 };
 use glam::{FloatExt, Vec3};
+use std::hint::select_unpredictable;
 
 /// Pressure coefficients, positive toward the surface. Between them a wall's changes with its angle to the wind.
 const WINDWARD: f32 = 0.8;
@@ -68,16 +69,14 @@ impl Enclosure {
             let index = component.index as usize;
             let is_roof = matches!(component.exposure, Exposure::Roof { .. });
             if is_roof || component.exposure == Exposure::Wall {
-                let hole = if condition.has_lost(index) {
-                    component.area
-                } else {
-                    condition.hole_in(index).map_or(0.0, |_| HOLE)
-                };
+                // What has gone is too random to branch on.
+                let pierced = select_unpredictable(condition.is_pierced(index), HOLE, 0.0);
+                let hole = select_unpredictable(condition.has_lost(index), component.area, pierced);
                 (all, lost) = (all + component.area, lost + hole);
                 if is_roof {
                     (roof, lost_roof) = (roof + component.area, lost_roof + hole);
-                } else if hole > 0.0 && component.normal.dot(wind) < -0.5 {
-                    windward += hole;
+                } else {
+                    windward += select_unpredictable(component.normal.dot(wind) < -0.5, hole, 0.0);
                 }
             }
         }

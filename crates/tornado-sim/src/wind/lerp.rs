@@ -10,7 +10,7 @@ use std::f64::consts::TAU;
 /// The share of its round that a centre of a spiral spends on the way up.
 const CLIMBING: f64 = 0.8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Field {
     /// From the pivot to each centre.
     offsets: [Vec3; Spiral::MOST_CENTRES],

@@ -32,7 +32,7 @@ use crate::{
 use glam::{DVec2, DVec3, Vec3};
 
 /// One tornado, frozen for one tick.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct WindField {
     /// Where the path is.
     pub centre: DVec2,
@@ -44,7 +44,7 @@ pub(crate) struct WindField {
     salt: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[allow(clippy::large_enum_variant, reason = "a box would be allocated in every tick")]
 enum Field {
     Swirl(swirl::Field),

@@ -17,7 +17,7 @@ pub(super) const EVERYWHERE: f64 = 1e9;
 /// The periods of its lulls, in seconds.
 const PERIODS: [f64; 2] = [11.0, 17.0];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Field {
     /// Above the ground layer, along x and z.
     velocity: Vec2,

@@ -8,7 +8,7 @@ use crate::{
 use std::f64::consts::TAU;
 
 /// A tornado's snaking axis: at height y it stands sway · sin(y/5 + t/4) from the path, along x.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Axis {
     sway: Sine,
     phase_turns: f32,
@@ -37,7 +37,7 @@ impl Axis {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Field {
     axis: Axis,
     reach: f32,

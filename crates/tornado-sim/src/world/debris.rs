@@ -49,6 +49,7 @@ impl World {
             tick: self.ticks,
             land: &self.land,
             winds: &self.weather.winds,
+            next_winds: &self.weather.next_winds,
             solver: &mut *self.solver,
             proxies: &mut self.proxies,
             events: StepEvents::default(),
@@ -70,12 +71,17 @@ impl World {
         if self.scene.has_contacts() {
             self.bodies.list_proxies(&self.scene, &mut self.proxies);
         }
+        if workers == Workers::Parallel && !self.model.assemblies.is_empty() {
+            self.weather.forecast(&self.scene, self.ticks + 1);
+        }
         self.with_debris(workers, Debris::step);
+        self.weather.next_winds.clear();
         self.bodies.start_answers(&self.proxies);
         let mut blows = std::mem::take(&mut self.debris.blows);
-        let runs = Vec::from_iter(blows.chunks(64).filter(|_| self.scene.has_contacts()));
-        let impacts = workers.map(&runs, |run| Vec::from_iter(run.iter().map(|blow| self.view_impact(blow))));
-        self.recent_impacts.extend(impacts.into_iter().flatten());
+        if self.scene.has_contacts() {
+            let mut impacts = workers.map(&blows, |blow| self.view_impact(blow));
+            self.recent_impacts.append(&mut impacts);
+        }
         blows.clear();
         self.debris.blows = blows;
     }

@@ -21,6 +21,8 @@ const FULL_SPEED: f64 = 25.0;
 #[derive(Clone, Default)]
 pub(super) struct Weather {
     pub winds: Vec<WindField>,
+    /// Those of the next tick if nothing is changed, while threads may work ahead.
+    pub next_winds: Vec<WindField>,
     pub zones: Vec<Zone>,
     pub swarms: Vec<Swarm>,
     pub leads: Vec<SteeredVelocity>,
@@ -107,6 +109,12 @@ impl Weather {
         self.winds = winds;
         self.zones.clear();
         self.zones.extend(self.winds.iter().filter_map(Zone::around));
+    }
+
+    pub fn forecast(&mut self, scene: &Scene, tick: u64) {
+        let mut winds = std::mem::take(&mut self.next_winds);
+        winds.extend(self.fields(scene, tick));
+        self.next_winds = winds;
     }
 
     pub fn move_cubes(&mut self, scene: &Scene, tick: u64, level: Level) {

@@ -35,6 +35,36 @@ fn it_has_the_same_bits_on_any_lanes_and_threads_and_from_any_snapshot_even_on_h
     }
 }
 
+/// Idle threads examine the next tick's houses ahead of time, and none of that may outlast a change.
+#[test]
+fn changes_between_ticks_have_the_same_outcome_on_any_threads() {
+    let text =
+        storm(0.0, "").replace("structure = [", "structure = [{ kind = 'suburb', houses = 12, at = [20, 0, 70] }, ");
+    let text = text.replace("core_radius = 18", "core_radius = 45").replacen("'house',", "'house', id = 'first',", 1);
+    let mut worlds =
+        [1, 2, 3].map(|threads| World::with_options(&scene(&text), &common::options(threads, Simd::Auto)).unwrap());
+    let mut saved = Vec::new();
+    for tick in 0..400 {
+        for world in &mut worlds {
+            match tick % 40 {
+                3 => world.set("gravity", if tick % 80 < 40 { "3" } else { "12" }).unwrap(),
+                8 => world.set("tornado.0.clockwise", if tick % 80 < 40 { "true" } else { "false" }).unwrap(),
+                13 => world.hold("first").unwrap(),
+                18 => world.release("first").unwrap(),
+                23 => world.strike([f64::from(tick) / 8.0, 2.0, 0.0], 8.0, 30.0).unwrap(),
+                28 => saved = world.checkpoint(),
+                33 => world.restore(&saved).unwrap(),
+                _ => {}
+            }
+            world.step();
+        }
+        let [one, others @ ..] = &worlds;
+        assert!(others.iter().all(|other| other.breaks() == one.breaks()), "at {tick}");
+    }
+    assert!(worlds.iter().all(|world| world.hash() == worlds[0].hash()));
+    assert!(worlds[0].fragments().len() > 1000);
+}
+
 #[test]
 fn it_stays_above_the_ground_moves_without_jumps_and_comes_to_rest_on_something() {
     for ground in ["", HILLS] {

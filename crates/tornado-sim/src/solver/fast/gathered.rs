@@ -40,7 +40,7 @@ struct Task {
     lanes: Vec<Lanes>,
     /// By batch, once the `physical` solver asks.
     constraints: Vec<DistanceConstraint<Line>>,
-    /// The rows of points that it started with.
+    /// If its island is cut into tasks: the rows of points that it started with.
     rows: Vec<u32>,
     /// By seat: the bar in it.
     bars: Vec<u32>,
@@ -71,11 +71,8 @@ impl Gathered {
             next = [next[0] + island.points() as u32, next[1] + island.bars() as u32];
         }
         let [slots, bars] = next.map(|count| count as usize);
-        let phases = if bars > LARGEST_TASK && members.len() == 1 {
-            phases::divide(&members[0].topology)
-        } else {
-            vec![vec![(0..bars as u32).collect()]]
-        };
+        let is_cut = bars > LARGEST_TASK && members.len() == 1;
+        let phases = if is_cut { phases::divide(&members[0].topology) } else { vec![vec![(0..bars as u32).collect()]] };
         let entry = |bar: u32| {
             let (member, index) = locate(&firsts, bar);
             let (island, ends) = (members[member], members[member].topology.ends[index]);
@@ -85,7 +82,8 @@ impl Gathered {
         let lists = (0..).zip(&phases).flat_map(|(phase, tasks)| tasks.iter().map(move |bars| (phase, bars)));
         // Each task has a spare slot of its own for its empty lanes.
         let tasks = workers.map(&Vec::from_iter(lists.zip(slots..)), |&((phase, bars), spare_slot)| {
-            Task::new(phase, &bars.iter().map(|&bar| entry(bar)).collect::<Vec<_>>(), slots, spare_slot)
+            let task = Task::new(phase, &bars.iter().map(|&bar| entry(bar)).collect::<Vec<_>>(), slots, spare_slot);
+            if is_cut { task } else { Task { rows: Vec::new(), ..task } }
         });
         let (mut points, next_slot) = (Points::default(), slots + tasks.len());
         let group = points.add_group([members[0].origin; ROW]);
@@ -97,11 +95,10 @@ impl Gathered {
         // `detach` hands out only fresh slots below `next_slot`, so what `Task::new` and `phases` checked still holds.
         assert!(self.next_slot <= self.points.now.len() * ROW, "a batch names a slot that does not exist");
         let points = &SharedPoints::new(self.points.quads_and_degrees());
-        let is_cut = self.tasks.len() > 1;
         for phase in self.tasks.chunk_by_mut(|a, b| a.phase == b.phase) {
             tick.workers.for_each(phase, |task| {
                 // They have left the cache, or are in another core's, and each miss would hold up a whole batch.
-                task.rows.iter().take_while(|_| is_cut).for_each(|&row| points.prefetch_row(row as usize));
+                task.rows.iter().for_each(|&row| points.prefetch_row(row as usize));
                 work(task, *points);
             });
         }

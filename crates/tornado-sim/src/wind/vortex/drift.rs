@@ -13,13 +13,13 @@ use std::f64::consts::TAU;
 const WAVES: [(f64, f64); 3] = [(1.1, 1.3), (1.7, 2.1), (2.6, 3.4)];
 const VARIETY: f64 = 0.15;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Drift {
     travel: [f32; 2],
     waves: Option<[Wave; 3]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Wave {
     /// Turns of phase for each core radius along x, y and z.
     pitch: [f32; 3],

@@ -30,7 +30,7 @@ use suction::Suction;
 /// The height at which wind speeds are rated, in metres.
 pub(crate) const RATED_HEIGHT: f64 = 10.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Field {
     pub core_radius: f32,
     pub height: f32,

@@ -11,7 +11,7 @@ const REACH: f32 = 0.6;
 const CIRCLING: f64 = 0.5;
 const PEAK: f32 = 0.4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Suction {
     pub count: usize,
     /// Of the first, in radians from +x toward +z.
