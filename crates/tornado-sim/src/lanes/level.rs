@@ -1,8 +1,8 @@
 //! Choosing an instruction set at run time.
 
-use super::{Real, pair::Pair};
+use super::{Line, Real, pair::Pair};
 use crate::{Error, Result, support::text};
-use std::{fmt, str::FromStr};
+use std::{fmt, mem::MaybeUninit, str::FromStr};
 
 /// Which vector instructions to use. The choice changes the speed, and never the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,6 +132,10 @@ impl Level {
 fn run_with<S: fearless_simd::Simd, F: Real<Token = S>>(token: S, kernel: impl Kernel) {
     token.vectorize(
         #[inline(always)]
-        || kernel.run::<F>(token),
+        || {
+            // This aligns the stack. LLVM does not do so for spills alone, and those then straddle cache lines.
+            std::hint::black_box(&MaybeUninit::<Line>::uninit());
+            kernel.run::<F>(token);
+        },
     );
 }

@@ -5,6 +5,7 @@ mod drag;
 mod funnel;
 mod gauges;
 mod lerp;
+mod pushes;
 mod steered_velocity;
 mod straight;
 mod sum;
@@ -16,8 +17,9 @@ pub(crate) use air::{AIR_DENSITY, Air, AirQuery, acceleration_at, flow_at, on_po
 pub(crate) use drag::{BodyInAir, with_point_drag};
 pub(crate) use funnel::{SavedSwarm, Swarm};
 pub(crate) use gauges::{Gauge, Gauges, Station};
+pub(crate) use pushes::{BLOCK, Block, Pushes};
 pub(crate) use steered_velocity::SteeredVelocity;
-pub(crate) use sum::{Centres, Origin, sum};
+pub(crate) use sum::{Centres, Origin, sum, with_flows};
 pub(crate) use vortex::age;
 
 use crate::{
@@ -133,7 +135,9 @@ impl WindField {
     #[inline(always)]
     pub fn push<F: Real>(&self, centre: [F; 2], position: V3<F>, keys: F::Words, mass: F) -> Option<V3<F>> {
         match &self.field {
-            Field::Swirl(field) => Some(field.acceleration(centre, position, keys, self.salt).scaled(mass)),
+            Field::Swirl(field) => {
+                Some(field.acceleration(field.axis.bearing(centre, position), position.y, keys, self.salt).scaled(mass))
+            }
             Field::Lerp(field) => Some(field.force(centre, position)),
             Field::Vortex(_) | Field::Straight(_) => None,
         }

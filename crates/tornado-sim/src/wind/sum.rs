@@ -42,18 +42,30 @@ pub(crate) fn sum<F: Real>(
     keys: F::Words,
     mass: F,
 ) -> WindSum<F> {
-    let (token, zero) = (mass.token(), mass.constant(0.0));
-    let calm = V3::splat(token, Vec3::ZERO);
-    let mut sum = WindSum { force: calm, velocity: calm, pressure_drop: zero, in_flow: None };
+    let token = mass.token();
+    let mut total = V3::splat(token, Vec3::ZERO);
     for (index, wind) in winds.iter().enumerate() {
         let centre = centres.of(token, index, wind);
         if !wind.drags()
             && wind.may_reach(centre, position)
             && let Some(force) = wind.push(centre, position, keys, mass)
         {
-            sum.force = sum.force + force;
+            total = total + force;
         }
     }
+    with_flows(total, winds, centres, position)
+}
+
+/// Joins the winds that have a velocity to the `force` of those that push.
+#[inline(always)]
+pub(crate) fn with_flows<F: Real>(
+    force: V3<F>,
+    winds: &[WindField],
+    centres: &impl Centres<F>,
+    position: V3<F>,
+) -> WindSum<F> {
+    let (token, zero) = (force.x.token(), force.x.constant(0.0));
+    let mut sum = WindSum { force, velocity: V3::splat(token, Vec3::ZERO), pressure_drop: zero, in_flow: None };
     for (index, wind) in winds.iter().enumerate() {
         let field = match &wind.field {
             Field::Vortex(field) => field,

@@ -28,18 +28,30 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn bearing<F: Real>(&self, [x, z]: [F; 2], from: V3<F>) -> Bearing<F> {
+    pub fn bearing<F: Real>(&self, centre: [F; 2], from: V3<F>) -> Bearing<F> {
+        Bearing::along(self.offset(centre, from))
+    }
+
+    /// From a point to the axis, along x and z.
+    #[inline(always)]
+    pub fn offset<F: Real>(&self, [x, z]: [F; 2], from: V3<F>) -> [F; 2] {
         let bend = self.sway.at(from.y * (0.2 / TAU) as f32 + self.phase_turns);
-        let (dx, dz) = (x + bend - from.x, z - from.z);
+        [x + bend - from.x, z - from.z]
+    }
+}
+
+impl<F: Real> Bearing<F> {
+    #[inline(always)]
+    pub fn along([dx, dz]: [F; 2]) -> Self {
         let distance = (dx * dx + dz * dz).sqrt();
         let inverse = dx.constant(1.0).over(distance);
-        Bearing { distance, x: dx * inverse, z: dz * inverse }
+        Self { distance, x: dx * inverse, z: dz * inverse }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Field {
-    axis: Axis,
+    pub axis: Axis,
     reach: f32,
     height: f32,
     lift: f32,
@@ -74,12 +86,11 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn acceleration<F: Real>(&self, centre: [F; 2], position: V3<F>, keys: F::Words, salt: u32) -> V3<F> {
-        let (zero, height) = (position.y.constant(0.0), position.y.constant(self.height));
-        let n = self.axis.bearing(centre, position);
+    pub fn acceleration<F: Real>(&self, n: Bearing<F>, y: F, keys: F::Words, salt: u32) -> V3<F> {
+        let (zero, height) = (y.constant(0.0), y.constant(self.height));
         let inside = (zero.constant(self.reach) - n.distance).at_least(zero);
         let push = inside * (noise::<F>(keys, salt) * self.push_per_noise + self.least_push);
-        let inflow = (height - position.y).at_least(zero).at_most(height) * self.inflow;
+        let inflow = (height - y).at_least(zero).at_most(height) * self.inflow;
         V3 { x: push * (n.x * inflow - n.z), y: push * self.lift, z: push * (n.x + n.z * inflow) }
     }
 }

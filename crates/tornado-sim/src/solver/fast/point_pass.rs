@@ -9,14 +9,12 @@ use crate::{
     lanes::{Doubles, Kernel, Line, ROW, Real, V3, forget_loads, lanes_of, prefetch},
     solver::{Tick, sleep::Tally},
     support::executor::Workers,
-    wind::{self, Centres, WindField},
+    wind::{self, BLOCK, Block, Centres, Pushes, WindField},
 };
 use glam::{DVec2, Vec3};
 
 /// A big tile's pass is shared among threads in runs of at most this many rows.
 const ROWS_A_TASK: usize = 256;
-/// How many rows ahead the pass fetches.
-const LOOK_AHEAD: usize = 4;
 
 pub(super) fn point_pass<P: Positions>(points: &mut Points<P>, tick: &Tick) {
     locate_winds(points, tick.winds);
@@ -67,38 +65,117 @@ impl<P: Positions, const UNEVEN: bool> PointPass<'_, P, UNEVEN> {
 impl<P: Positions, const UNEVEN: bool> Kernel for PointPass<'_, P, UNEVEN> {
     #[inline(always)]
     fn run<F: Real>(self, token: F::Token) {
-        let (tick, rules, winds) = (self.tick, self.tick.rules, self.tick.winds);
-        let tally = Tally::at(tick.number).filter(|_| rules.sleep);
-        for (((positions, trail), drift), row) in self.now.iter_mut().zip(self.trails).zip(self.drift).zip(self.rows) {
-            if row.moving == 0 {
-                continue;
+        let Self { now, trails, drift, rows, origins, centres, tick } = self;
+        let (mut pushes, mut lowered) = (Pushes::default(), [[Line::default(); 3]; BLOCK]);
+        let has_flows = tick.winds.iter().any(WindField::drags);
+        let states = now.chunks_mut(BLOCK).zip(trails.chunks_mut(BLOCK)).zip(drift.chunks_mut(BLOCK));
+        for (((now, trails), drift), rows) in states.zip(rows.chunks(BLOCK)) {
+            let block = PointPass::<P, UNEVEN> { now, trails, drift, rows, origins, centres, tick };
+            let moving = rows.iter().rev().fold(0, |later, row| later << 1 | u16::from(row.moving != 0));
+            if UNEVEN {
+                block.lower::<F>(token, moving, &mut lowered);
+                pushes.find::<F>(token, tick.winds, &InWind { pass: &block, moving, places: &lowered });
+            } else {
+                pushes.find::<F>(token, tick.winds, &InWind { pass: &block, moving, places: block.now });
             }
-            prefetch(std::ptr::from_ref(positions).wrapping_add(LOOK_AHEAD));
-            prefetch(std::ptr::from_ref(trail).wrapping_add(LOOK_AHEAD));
-            let lines = &self.centres[row.group as usize * winds.len()..][..winds.len()];
+            if UNEVEN || has_flows {
+                block.advance::<F, true>(token, moving, &pushes, &lowered);
+            } else {
+                block.advance::<F, false>(token, moving, &pushes, &lowered);
+            }
+        }
+    }
+}
+
+/// These are for a pass over one block of rows.
+impl<'a, P: Positions, const UNEVEN: bool> PointPass<'a, P, UNEVEN> {
+    #[inline(always)]
+    fn centres(&self, row: usize, part: usize) -> RowCentres<'a> {
+        let winds = self.tick.winds.len();
+        RowCentres { lines: &self.centres[usize::from(self.rows[row].group) * winds..][..winds], part }
+    }
+
+    #[inline(always)]
+    fn ground(&self, row: usize, part: usize) -> UnevenGround<'a> {
+        UnevenGround { tick: self.tick, origins: self.origins, row: &self.rows[row], part }
+    }
+
+    /// Measures heights from the ground, as the winds do.
+    #[inline(always)]
+    fn lower<F: Real>(&self, token: F::Token, rows: u16, lowered: &mut [[Line; 3]; BLOCK]) {
+        for row in lanes_of(rows) {
             for part in 0..F::PARTS {
-                let (now, centres) = (positions.load::<F>(token, part), RowCentres { lines, part });
+                let now = self.now[row].load::<F>(token, part);
+                self.ground(row, part).in_wind(&self.centres(row, part), now).store(&mut lowered[row], part);
+            }
+        }
+    }
+
+    /// Without `FLOWS` it leaves out the winds that have a velocity, and all fits in registers.
+    #[inline(always)]
+    fn advance<F: Real, const FLOWS: bool>(
+        self,
+        token: F::Token,
+        rows: u16,
+        pushes: &Pushes,
+        lowered: &[[Line; 3]; BLOCK],
+    ) {
+        let (rules, winds) = (self.tick.rules, self.tick.winds);
+        let tally = Tally::at(self.tick.number).filter(|_| rules.sleep);
+        for row in lanes_of(rows) {
+            prefetch(self.now.as_ptr().wrapping_add(row + BLOCK));
+            prefetch(self.trails.as_ptr().wrapping_add(row + BLOCK));
+            for part in 0..F::PARTS {
+                let mut wind = pushes.force::<F>(token, row, part);
+                if FLOWS {
+                    let place = if UNEVEN { lowered[row].load(token, part) } else { self.now[row].load(token, part) };
+                    let sum = wind::with_flows(wind, winds, &self.centres(row, part), place);
+                    forget_loads();
+                    wind =
+                        sum.acceleration(self.now[row].load(token, part) - self.trails[row].before.load(token, part));
+                }
+                let (now, before) = (self.now[row].load::<F>(token, part), self.trails[row].before.load(token, part));
+                let moving = F::mask(token, self.rows[row].moving, part);
                 if let Some(tally) = tally {
-                    let moving = F::mask(token, row.moving, part);
+                    let drift = &mut self.drift[row];
                     drift.store(formulas::tally(tally, moving, drift.load(token, part), now), part);
                 }
-                let ground = UnevenGround { tick, origins: self.origins, row, part };
-                let place = if UNEVEN { ground.in_wind(&centres, now) } else { now };
-                let wind =
-                    wind::sum(winds, &centres, place, F::load_words(token, &trail.keys, part), F::splat(token, 1.0));
-                forget_loads();
-                let (now, before) = (positions.load::<F>(token, part), trail.before.load(token, part));
-                let moving = F::mask(token, row.moving, part);
-                let next = formulas::predict(&rules, moving, [now, before], wind.acceleration(now - before));
+                let next = formulas::predict(&rules, moving, [now, before], wind);
                 let (next, last) = if UNEVEN {
-                    ground.resolve_move(moving, now, next)
+                    self.ground(row, part).resolve_move(moving, now, next)
                 } else {
                     response::resolve_level_move(moving, now, next, rules.friction)
                 };
-                positions.store(next, part);
-                trail.before.store(last, part);
+                self.now[row].store(next, part);
+                self.trails[row].before.store(last, part);
             }
         }
+    }
+}
+
+/// A block of rows, at their places in the wind.
+struct InWind<'a, Q, P, const UNEVEN: bool> {
+    pass: &'a PointPass<'a, P, UNEVEN>,
+    moving: u16,
+    places: &'a [Q],
+}
+
+impl<Q: Positions, P: Positions, const UNEVEN: bool> Block for InWind<'_, Q, P, UNEVEN> {
+    #[inline(always)]
+    fn rows(&self) -> u16 {
+        self.moving
+    }
+    #[inline(always)]
+    fn position<F: Real>(&self, token: F::Token, row: usize, part: usize) -> V3<F> {
+        self.places[row].load(token, part)
+    }
+    #[inline(always)]
+    fn centre<F: Real>(&self, token: F::Token, index: usize, row: usize, part: usize) -> [F; 2] {
+        self.pass.centres(row, part).of(token, index, &self.pass.tick.winds[index])
+    }
+    #[inline(always)]
+    fn keys<F: Real>(&self, token: F::Token, row: usize, part: usize) -> F::Words {
+        F::load_words(token, &self.pass.trails[row].keys, part)
     }
 }
 
