@@ -127,6 +127,22 @@ fn in_vortices_under_both_solvers() {
 }
 
 #[test]
+fn where_winds_of_every_model_overlap() {
+    on_cases(8, 4, vec((model(), 1..20usize), 1..4), |models| {
+        let tables = district(&models);
+        let scene = scene(&format!(
+            "solver.break_stretch = 0.1
+            [[tornado]]\nmodel = 'lerp'\npath = {{ size = 8, period = 3, kind = 'lissajous' }}
+            [[tornado]]\nfade_in = 0\nreach = 12\nstrength = 90\npath = {{ size = 15, period = 4 }}
+            [[tornado]]\nmodel = 'vortex'\ncore_radius = 3\nfade_in = 1\npath = {{ kind = 'still' }}
+            [[tornado]]\nmodel = 'lerp'\nforce_multiplier = -20\nradius = 6\npath = {{ kind = 'still' }}\n{}",
+            tables.toml()
+        ));
+        assert_same_bits(&scene, &[(3, None), (250, None)]).counts().breaks
+    });
+}
+
+#[test]
 fn on_the_town() {
     let world = assert_same_bits(&Scene::open("town").unwrap(), &[(500, None), (500, None)]);
     assert!(world.counts().breaks > 1000);

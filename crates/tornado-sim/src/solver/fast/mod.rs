@@ -16,6 +16,7 @@ mod point_pass;
 mod points;
 mod schedule;
 mod tile;
+mod uneven_ground;
 
 use super::{BarState, Break, ChunkBars, Chunks, Spans, State, StateOf, Step, Store, Tick, Zone};
 use crate::{
